@@ -1,0 +1,185 @@
+package dev.warren;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A message to send through {@link Outbox} or {@link Publisher}. Immutable: each {@code with} method gives a copy. */
+public final class OutboundMessage {
+    private final String exchange;
+    private final String routingKey;
+    private final Object body;
+    private Map<String, Object> headers = Map.of();
+    private @Nullable String id;
+    private @Nullable String key;
+    private @Nullable String contentType;
+    private @Nullable String contentEncoding;
+    private @Nullable String type;
+    private @Nullable String correlationId;
+    private @Nullable Integer priority;
+    private @Nullable Duration ttl;
+    private @Nullable Instant deliverAt;
+
+    private OutboundMessage(String exchange, String routingKey, Object body) {
+        this.exchange = requireNonNull(exchange, "exchange");
+        this.routingKey = requireNonNull(routingKey, "routingKey");
+        this.body = requireNonNull(body, "body");
+    }
+
+    /** A {@code byte[]} body is sent as it is, a {@code String} as UTF-8 text, and anything else as JSON. */
+    public static OutboundMessage toQueue(String queue, Object body) {
+        return new OutboundMessage("", queue, body);
+    }
+
+    /** The body is encoded as {@link #toQueue} describes. */
+    public static OutboundMessage toExchange(String exchange, String routingKey, Object body) {
+        return new OutboundMessage(exchange, routingKey, body);
+    }
+
+    /** The id that consumers deduplicate by. Without one, each send gets a new id. A queue's {@code id} setting wins. */
+    public OutboundMessage withId(@Nullable String id) {
+        OutboundMessage copy = copy();
+        copy.id = id;
+        return copy;
+    }
+
+    /** The sharding and ordering key. It travels in the header {@code warren-key}. */
+    public OutboundMessage withKey(@Nullable String key) {
+        OutboundMessage copy = copy();
+        copy.key = key;
+        return copy;
+    }
+
+    public OutboundMessage withContentType(@Nullable String contentType) {
+        OutboundMessage copy = copy();
+        copy.contentType = contentType;
+        return copy;
+    }
+
+    public OutboundMessage withContentEncoding(@Nullable String contentEncoding) {
+        OutboundMessage copy = copy();
+        copy.contentEncoding = contentEncoding;
+        return copy;
+    }
+
+    public OutboundMessage withType(@Nullable String type) {
+        OutboundMessage copy = copy();
+        copy.type = type;
+        return copy;
+    }
+
+    public OutboundMessage withCorrelationId(@Nullable String correlationId) {
+        OutboundMessage copy = copy();
+        copy.correlationId = correlationId;
+        return copy;
+    }
+
+    /** From 0 to 255; higher goes first, on a queue that has {@code priorities}. */
+    public OutboundMessage withPriority(@Nullable Integer priority) {
+        OutboundMessage copy = copy();
+        copy.priority = priority;
+        return copy;
+    }
+
+    /** How long the message may wait in its queue before it becomes a dead letter. */
+    public OutboundMessage withTtl(@Nullable Duration ttl) {
+        OutboundMessage copy = copy();
+        copy.ttl = ttl;
+        return copy;
+    }
+
+    /** Keeps the message in the database until then. */
+    public OutboundMessage withDeliverAt(@Nullable Instant deliverAt) {
+        OutboundMessage copy = copy();
+        copy.deliverAt = deliverAt;
+        return copy;
+    }
+
+    /** Keeps the message in the database for this long, counted from this call. */
+    public OutboundMessage withDelay(Duration delay) {
+        return withDeliverAt(Instant.now().plus(delay));
+    }
+
+    /** The value is text, bytes, a number, a boolean, a date, or a list or map of those. */
+    public OutboundMessage withHeader(String name, Object value) {
+        Map<String, Object> more = new LinkedHashMap<>(headers);
+        more.put(requireNonNull(name, "name"), requireNonNull(value, "value"));
+        OutboundMessage copy = copy();
+        copy.headers = Collections.unmodifiableMap(more);
+        return copy;
+    }
+
+    /** Empty for a message to a queue. */
+    public String exchange() {
+        return exchange;
+    }
+
+    /** The queue's name, for a message to a queue. */
+    public String routingKey() {
+        return routingKey;
+    }
+
+    public Object body() {
+        return body;
+    }
+
+    public Map<String, Object> headers() {
+        return headers;
+    }
+
+    public @Nullable String id() {
+        return id;
+    }
+
+    public @Nullable String key() {
+        return key;
+    }
+
+    public @Nullable String contentType() {
+        return contentType;
+    }
+
+    public @Nullable String contentEncoding() {
+        return contentEncoding;
+    }
+
+    public @Nullable String type() {
+        return type;
+    }
+
+    public @Nullable String correlationId() {
+        return correlationId;
+    }
+
+    public @Nullable Integer priority() {
+        return priority;
+    }
+
+    public @Nullable Duration ttl() {
+        return ttl;
+    }
+
+    public @Nullable Instant deliverAt() {
+        return deliverAt;
+    }
+
+    private OutboundMessage copy() {
+        OutboundMessage copy = new OutboundMessage(exchange, routingKey, body);
+        copy.headers = headers;
+        copy.id = id;
+        copy.key = key;
+        copy.contentType = contentType;
+        copy.contentEncoding = contentEncoding;
+        copy.type = type;
+        copy.correlationId = correlationId;
+        copy.priority = priority;
+        copy.ttl = ttl;
+        copy.deliverAt = deliverAt;
+        return copy;
+    }
+}

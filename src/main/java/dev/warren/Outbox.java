@@ -1,0 +1,24 @@
+package dev.warren;
+
+/**
+ * Sends messages as a part of the caller's transaction: they leave if it commits, and never if it rolls back.
+ *
+ * <p>After the commit a message reaches the broker at least once, through crashes and outages, always with the same
+ * id. Messages with one key that one transaction sends reach their queue in that order. One that cannot be routed is
+ * kept, shown as pending, and tried again.
+ */
+public interface Outbox {
+    /**
+     * Stores the message in the current transaction.
+     *
+     * @return the message's id
+     * @throws IllegalStateException outside a transaction
+     * @throws PublishException if the message is invalid or too large
+     */
+    String send(OutboundMessage message);
+
+    /** Sends {@code body} to a queue, encoded as {@link OutboundMessage#toQueue} describes. */
+    default String send(String queue, Object body) {
+        return send(OutboundMessage.toQueue(queue, body));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.warren;
+
+import java.util.List;
+
+/** Sends messages at once, whatever becomes of the caller's transaction. Inside one, prefer {@link Outbox}. */
+public interface Publisher {
+    /**
+     * Returns when the broker has confirmed and routed the message or, if it is delayed, when the database holds it.
+     *
+     * @return the message's id
+     * @throws PublishException with a status that says whether the message may have arrived all the same
+     */
+    String send(OutboundMessage message);
+
+    /** Sends {@code body} to a queue, encoded as {@link OutboundMessage#toQueue} describes. */
+    default String send(String queue, Object body) {
+        return send(OutboundMessage.toQueue(queue, body));
+    }
+
+    /**
+     * Sends many messages, and waits for their confirms together. Check each result: some may be safe and others not.
+     *
+     * @return one result for each message, in order
+     * @throws PublishException if any message is invalid or too large; then none was sent
+     */
+    List<PublishResult> sendAll(List<OutboundMessage> messages);
+
+    /**
+     * Like {@link #sendAll}, but many messages travel as one AMQP message, which is far cheaper for small ones. Each is
+     * still deduplicated, retried and dead-lettered by itself. Only Warren can consume a pack.
+     */
+    List<PublishResult> sendPacked(List<OutboundMessage> messages);
+}

@@ -1,0 +1,198 @@
+package dev.warren.config;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One queue's settings.
+ *
+ * @param handler the lower-case name of a built-in handler or {@code none}; null for a Java handler
+ * @param retry the delays between attempts
+ * @param prefetch null where it is left to {@link #prefetch(boolean)}
+ * @param pace the time between two messages that {@code rate} allows
+ * @param keys all of the queue's keys, from which a built-in handler reads its own
+ */
+public record QueueSettings(
+        String label,
+        String name,
+        @Nullable String handler,
+        boolean declare,
+        List<Binding> bindings,
+        ValueSource id,
+        boolean dropConflicts,
+        List<Duration> retry,
+        int workers,
+        @Nullable Integer prefetch,
+        Duration timeout,
+        @Nullable Duration pace,
+        QueueShape shape,
+        ValueSource key,
+        boolean ordered,
+        Section keys) {
+
+    public record Binding(String exchange, String pattern) {}
+
+    /** The keys that every queue takes. None holds a secret. */
+    public static final List<String> KEYS = List.of(
+            "name",
+            "handler",
+            "declare",
+            "bindings",
+            "id",
+            "conflicts",
+            "retry",
+            "workers",
+            "prefetch",
+            "timeout",
+            "rate",
+            "type",
+            "max-length",
+            "ttl",
+            "priorities",
+            "lazy",
+            "expires",
+            "auto-delete",
+            "exclusive",
+            "shards",
+            "key",
+            "ordered");
+
+    static final String PREFIX = "warren.queue.";
+
+    private static final List<Duration> RETRY = Stream.of("0s", "5s", "30s", "2m", "10m", "1h", "6h", "18h")
+            .map(text -> Durations.parse(text).orElseThrow())
+            .toList();
+    private static final Pattern RATE = Pattern.compile("(?i)([1-9]\\d{0,6})\\s*/\\s*([smh])");
+
+    /** Reads a queue from its keys without their prefix, such as {@code handler} and {@code retry}. */
+    public static QueueSettings of(String label, Map<String, String> keys) {
+        String prefix = PREFIX + label + ".";
+        return read(label, new Section(prefix, key -> keys.get(key.substring(prefix.length()))));
+    }
+
+    static QueueSettings read(String label, Section keys) {
+        String name = keys.text("name").orElse(label);
+        if (!Names.usable(name) || name.startsWith("amq.")) {
+            throw new SettingException("The queue name \"" + name + "\" (" + keys.fullKey("name")
+                    + ") must have 1 to 200 bytes, no control character, and not begin with warren. or amq.");
+        }
+        String handler =
+                keys.text("handler").map(text -> text.toLowerCase(Locale.ROOT)).orElse(null);
+        QueueSettings queue = new QueueSettings(
+                label,
+                name,
+                handler,
+                keys.flag("declare", true),
+                keys.list("bindings").stream().map(text -> binding(text, keys)).toList(),
+                keys.parsed("id", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.MESSAGE_ID),
+                keys.choice("conflicts", "dead-letter", "drop")
+                        .filter("drop"::equals)
+                        .isPresent(),
+                retry(keys, hasDestination(handler) ? RETRY.subList(1, RETRY.size()) : RETRY),
+                keys.integer("workers", 1, 1000).orElse(4),
+                keys.integer("prefetch", 1, 65535).orElse(null),
+                keys.duration("timeout").orElse(Duration.ofSeconds(60)),
+                keys.parsed("rate", "a rate such as 10/s, 500/m or 2000/h", QueueSettings::pace)
+                        .orElse(null),
+                QueueShape.read(keys),
+                keys.parsed("key", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.KEY_HEADER),
+                keys.flag("ordered", false),
+                keys);
+        queue.refuseContradictions();
+        return queue;
+    }
+
+    /** Whether Warren consumes the queue, and does not only declare it. */
+    public boolean handled() {
+        return !"none".equals(handler);
+    }
+
+    public int prefetch(boolean groupCommit) {
+        if (prefetch != null) {
+            return prefetch;
+        }
+        int usual = hasDestination(handler) ? 1 : groupCommit ? 500 : 20;
+        // More than a second's worth of a limited rate would only wait here, out of other instances' reach.
+        return pace == null
+                ? usual
+                : (int) Math.max(1, Math.min(usual, Duration.ofSeconds(1).dividedBy(pace)));
+    }
+
+    /** The values given for {@link #KEYS}, from which {@link #of} reads the same queue on another instance. */
+    public Map<String, String> given() {
+        Map<String, String> given = new LinkedHashMap<>();
+        KEYS.forEach(key -> keys.text(key).ifPresent(value -> given.put(key, value)));
+        return given;
+    }
+
+    private void refuseContradictions() {
+        if (shape.sharded() && !declare) {
+            throw keys.bad("declare", "true with shards: Warren declares the shards and their exchange");
+        }
+        if (shape.sharded() && !handled()) {
+            throw keys.bad("shards", "1 with handler=none: it takes Warren's consumers to read shards as one queue");
+        }
+        if (!ordered) {
+            return;
+        }
+        if (shape.ttl() != null || shape.priorities() != null || shape.scratch()) {
+            throw keys.bad(
+                    "ordered",
+                    "false with ttl, priorities, expires, auto-delete or exclusive: each lets a later message overtake");
+        }
+        if (!declare) {
+            throw keys.bad("declare", "true with ordered: Warren declares the queue with a single active consumer");
+        }
+        if (keys.text("workers").isPresent() && workers > 1) {
+            throw keys.bad(
+                    "workers", "1, or left out, with ordered: each shard has one worker, so raise shards instead");
+        }
+    }
+
+    private static boolean hasDestination(@Nullable String handler) {
+        return "email".equals(handler) || "webhook".equals(handler);
+    }
+
+    private static Binding binding(String text, Section keys) {
+        int colon = text.indexOf(':');
+        String exchange = text.substring(0, Math.max(colon, 0)).strip();
+        String pattern = text.substring(colon + 1).strip();
+        if (!Names.usable(exchange) || !Names.fitsShortString(pattern)) {
+            throw keys.bad(
+                    "bindings",
+                    "a comma-separated list of exchange:pattern, such as shop:order.*, with no warren. exchange");
+        }
+        return new Binding(exchange, pattern);
+    }
+
+    private static List<Duration> retry(Section keys, List<Duration> otherwise) {
+        if (keys.text("retry").isEmpty()) {
+            return otherwise;
+        }
+        List<String> delays = keys.list("retry");
+        if (delays.size() == 1 && delays.get(0).equalsIgnoreCase("none")) {
+            return List.of();
+        }
+        List<Duration> parsed =
+                delays.stream().flatMap(text -> Durations.parse(text).stream()).toList();
+        if (parsed.isEmpty() || parsed.size() < delays.size()) {
+            throw keys.bad("retry", "none, or a comma-separated list, each " + Durations.FORMAT);
+        }
+        return parsed;
+    }
+
+    private static Optional<Duration> pace(String text) {
+        Matcher rate = RATE.matcher(text);
+        return rate.matches()
+                ? Durations.parse("1" + rate.group(2)).map(unit -> unit.dividedBy(Long.parseLong(rate.group(1))))
+                : Optional.empty();
+    }
+}

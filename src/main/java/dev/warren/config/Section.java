@@ -1,0 +1,112 @@
+package dev.warren.config;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The settings under one prefix, read as typed values. A bad value is a {@link SettingException} that names its key. */
+public final class Section {
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(b|kib|mib)?");
+
+    private final String prefix;
+    private final Function<String, @Nullable String> source;
+
+    /** The source is asked for whole keys, prefix included. */
+    public Section(String prefix, Function<String, @Nullable String> source) {
+        this.prefix = prefix;
+        this.source = source;
+    }
+
+    public Section under(String more) {
+        return new Section(prefix + more, source);
+    }
+
+    public String fullKey(String key) {
+        return prefix + key;
+    }
+
+    /** Without the spaces around it; a blank value counts as not set. */
+    public Optional<String> text(String key) {
+        return Optional.ofNullable(source.apply(fullKey(key)))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty());
+    }
+
+    public String required(String key, String allowed) {
+        return text(key)
+                .orElseThrow(() -> new SettingException(fullKey(key) + " is not set. It must be " + allowed + "."));
+    }
+
+    /** A comma-separated list, without empty items. */
+    public List<String> list(String key) {
+        return text(key).stream()
+                .flatMap(value -> Arrays.stream(value.split(",")))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    /** The parser gives an empty result for a value that is not allowed. */
+    public <T> Optional<T> parsed(String key, String allowed, Function<String, Optional<T>> parser) {
+        return text(key).map(value -> parser.apply(value).orElseThrow(() -> bad(key, allowed)));
+    }
+
+    /** One of the given lower-case words, in any letter case. */
+    public Optional<String> choice(String key, String... words) {
+        return parsed(
+                key,
+                "one of " + String.join(", ", words),
+                value -> Arrays.stream(words).filter(value::equalsIgnoreCase).findFirst());
+    }
+
+    public boolean flag(String key, boolean otherwise) {
+        return choice(key, "true", "false").map(Boolean::valueOf).orElse(otherwise);
+    }
+
+    public Optional<Integer> integer(String key, int least, int most) {
+        return parsed(
+                key,
+                "a whole number from " + least + " to " + most,
+                value -> Optional.of(value)
+                        .filter(digits -> digits.matches("\\d{1,10}"))
+                        .map(Long::valueOf)
+                        .filter(number -> number >= least && number <= most)
+                        .map(Long::intValue));
+    }
+
+    /** A duration of a millisecond or more. */
+    public Optional<Duration> duration(String key) {
+        return parsed(
+                key,
+                Durations.FORMAT + ", and not zero",
+                value -> Durations.parse(value).filter(duration -> duration.toMillis() > 0));
+    }
+
+    Optional<Integer> bytes(String key, int mostMebibytes) {
+        return parsed(key, "a size such as 65536, 512KiB or 16MiB, up to " + mostMebibytes + "MiB", value -> {
+            Matcher matcher = SIZE.matcher(value.toLowerCase(Locale.ROOT));
+            if (!matcher.matches()) {
+                return Optional.empty();
+            }
+            int shift = "mib".equals(matcher.group(2)) ? 20 : "kib".equals(matcher.group(2)) ? 10 : 0;
+            long size = Long.parseLong(matcher.group(1)) << shift;
+            return size > 0 && size <= (long) mostMebibytes << 20 ? Optional.of((int) size) : Optional.empty();
+        });
+    }
+
+    /** The error for a wrong value. It quotes the value, so use {@link #badSecret} where that may hold a secret. */
+    public SettingException bad(String key, String allowed) {
+        return new SettingException(fullKey(key) + " is \"" + text(key).orElse("") + "\". It must be " + allowed + ".");
+    }
+
+    public SettingException badSecret(String key, String allowed) {
+        return new SettingException(
+                fullKey(key) + " is wrong (not shown, as it may hold a secret). It must be " + allowed + ".");
+    }
+}

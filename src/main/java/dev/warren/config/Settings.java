@@ -1,0 +1,184 @@
+package dev.warren.config;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of Warren's settings.
+ *
+ * @param keys everything under {@code warren.}, from which handlers read shared keys such as {@code smtp.host}
+ * @param fileKeys the keys in the settings file, each of which must mean something
+ */
+public record Settings(
+        List<BrokerUri> brokers,
+        @Nullable URI management,
+        String dataSource,
+        Duration inboxRetention,
+        Duration discardedRetention,
+        Duration publishTimeout,
+        int maxMessageSize,
+        Duration shutdownTimeout,
+        List<QueueSettings> queues,
+        Section keys,
+        Set<String> fileKeys) {
+
+    private static final List<String> KEYS = List.of(
+            "broker.uri",
+            "broker.management.uri",
+            "datasource",
+            "inbox.retention",
+            "discarded.retention",
+            "publish.timeout",
+            "publish.max-size",
+            "shutdown.timeout",
+            "tls.ca-file",
+            "smtp.host",
+            "smtp.port",
+            "smtp.user",
+            "smtp.password",
+            "smtp.tls");
+
+    private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
+    private static final Pattern QUEUE_VARIABLE = Pattern.compile("WARREN_QUEUE_(.+)_(HANDLER|NAME)");
+
+    /**
+     * Reads and checks the settings.
+     *
+     * @param names the keys of every source, among which the queues are found
+     */
+    public static Settings read(
+            Iterable<String> names, Function<String, @Nullable String> source, Set<String> fileKeys) {
+        Section keys = new Section("warren.", source);
+        Section environment = new Section(
+                "WARREN_", name -> source.apply(name.toLowerCase(Locale.ROOT).replace('_', '.')));
+        List<QueueSettings> queues = labels(names).stream()
+                .map(label -> QueueSettings.read(label, keys.under("queue." + label + ".")))
+                .toList();
+        refuseSharedNames(queues);
+        return new Settings(
+                brokers(environment),
+                environment
+                        .text("BROKER_MANAGEMENT_URI")
+                        .map(text -> management(text, environment))
+                        .orElse(null),
+                keys.text("datasource").orElse("jdbc/warren"),
+                keys.duration("inbox.retention").orElse(Duration.ofDays(7)),
+                keys.duration("discarded.retention").orElse(Duration.ofDays(30)),
+                keys.duration("publish.timeout").orElse(Duration.ofSeconds(10)),
+                keys.bytes("publish.max-size", 512).orElse(16 << 20),
+                keys.duration("shutdown.timeout").orElse(Duration.ofSeconds(25)),
+                queues,
+                keys,
+                Set.copyOf(fileKeys));
+    }
+
+    public int maxBatchSize() {
+        return Math.max(64 << 20, maxMessageSize);
+    }
+
+    /** The settings of a queue that only application code names: the defaults, unless the environment has others. */
+    public QueueSettings implicitQueue(String name) {
+        return QueueSettings.read(name, keys.under("queue." + name + "."));
+    }
+
+    /** Refuses the file's first key that means nothing, given the further keys that each queue's handler takes. */
+    public void refuseUnknownKeys(Function<QueueSettings, Collection<String>> handlerKeys) {
+        Set<String> known = new HashSet<>();
+        KEYS.forEach(key -> known.add(keys.fullKey(key)));
+        Map<String, List<String>> byLabel = new HashMap<>();
+        for (QueueSettings queue : queues) {
+            List<String> allowed = Stream.concat(QueueSettings.KEYS.stream(), handlerKeys.apply(queue).stream())
+                    .toList();
+            allowed.forEach(key -> known.add(queue.keys().fullKey(key)));
+            byLabel.put(queue.label(), allowed);
+        }
+        for (String key : new TreeSet<>(fileKeys)) {
+            if (!known.contains(key) && !key.startsWith("mp.") && !key.startsWith("otel.")) {
+                Matcher queueKey = QUEUE_KEY.matcher(key);
+                throw new SettingException("The settings file has the unknown key " + key + ". "
+                        + (queueKey.matches()
+                                ? "This queue takes: "
+                                        + String.join(", ", byLabel.getOrDefault(queueKey.group(1), List.of()))
+                                : "Keys are warren.queue.LABEL.KEY, or warren. and one of: " + String.join(", ", KEYS))
+                        + ".");
+            }
+        }
+    }
+
+    /** Without the management login. */
+    @Override
+    public String toString() {
+        return "Settings for " + brokers;
+    }
+
+    private static Set<String> labels(Iterable<String> names) {
+        Set<String> labels = new TreeSet<>();
+        Set<String> inEnvironment = new TreeSet<>();
+        for (String name : names) {
+            Matcher key = QUEUE_KEY.matcher(name);
+            Matcher variable = QUEUE_VARIABLE.matcher(name);
+            if (key.matches()) {
+                labels.add(key.group(1));
+            } else if (variable.matches()) {
+                inEnvironment.add(variable.group(1));
+            }
+        }
+        labels.forEach(label ->
+                inEnvironment.remove(label.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT)));
+        inEnvironment.forEach(label -> labels.add(label.toLowerCase(Locale.ROOT)));
+        return labels;
+    }
+
+    private static void refuseSharedNames(List<QueueSettings> queues) {
+        Map<String, String> labels = new HashMap<>();
+        for (QueueSettings queue : queues) {
+            String other = labels.put(queue.name(), queue.label());
+            if (other != null) {
+                throw new SettingException("warren.queue." + other + " and warren.queue." + queue.label()
+                        + " both name the queue \"" + queue.name() + "\". A queue has one set of settings.");
+            }
+        }
+    }
+
+    private static List<BrokerUri> brokers(Section environment) {
+        environment.required("BROKER_URI", BrokerUri.FORMAT);
+        List<BrokerUri> brokers = environment.list("BROKER_URI").stream()
+                .map(text ->
+                        BrokerUri.parse(text).orElseThrow(() -> environment.badSecret("BROKER_URI", BrokerUri.FORMAT)))
+                .toList();
+        if (brokers.stream().map(BrokerUri::virtualHost).distinct().count() != 1) {
+            throw environment.badSecret("BROKER_URI", "the nodes of one cluster, all with the same virtual host");
+        }
+        return brokers;
+    }
+
+    private static URI management(String text, Section environment) {
+        SettingException wrong =
+                environment.badSecret("BROKER_MANAGEMENT_URI", "http://USER:PASSWORD@HOST:PORT or https://...");
+        try {
+            URI uri = new URI(text);
+            if (uri.getHost() == null
+                    || uri.getScheme() == null
+                    || !uri.getScheme().matches("(?i)https?")) {
+                throw wrong;
+            }
+            return uri;
+        } catch (URISyntaxException e) {
+            throw wrong;
+        }
+    }
+}

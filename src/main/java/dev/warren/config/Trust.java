@@ -1,0 +1,61 @@
+package dev.warren.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+
+/** Whom Warren's outgoing TLS connections trust: the JDK's authorities, and those in {@code warren.tls.ca-file}. */
+public final class Trust {
+    private static final String KEY = "tls.ca-file";
+
+    private Trust() {}
+
+    /** The caller still has to turn on host name verification. */
+    public static SSLContext context(Settings settings) {
+        try {
+            KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
+            authorities.load(null, null);
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            factory.init((KeyStore) null);
+            List<Certificate> certificates = new ArrayList<>(privateAuthorities(settings.keys()));
+            Collections.addAll(certificates, ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers());
+            for (Certificate certificate : certificates) {
+                authorities.setCertificateEntry("authority-" + authorities.size(), certificate);
+            }
+            factory.init(authorities);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, factory.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("This JDK cannot set up TLS", e);
+        }
+    }
+
+    private static Collection<? extends Certificate> privateAuthorities(Section keys) {
+        return keys.parsed(KEY, "the path of a readable PEM file with one or more certificates", Trust::read)
+                .orElse(List.of());
+    }
+
+    private static Optional<List<Certificate>> read(String path) {
+        try (InputStream in = Files.newInputStream(Path.of(path))) {
+            List<Certificate> found =
+                    List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(in));
+            return found.isEmpty() ? Optional.empty() : Optional.of(found);
+        } catch (GeneralSecurityException | IOException e) {
+            return Optional.empty();
+        }
+    }
+}

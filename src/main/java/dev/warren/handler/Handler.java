@@ -1,0 +1,35 @@
+package dev.warren.handler;
+
+import java.util.Optional;
+
+/** Handles one queue's messages. Several workers call it at once, each inside a transaction in which the id is claimed. */
+public interface Handler {
+    /**
+     * An exception is a failed attempt: permanent if it is, or was caused by, a {@link dev.warren.PermanentFailure}. One
+     * that comes of a database outage spends no attempt.
+     */
+    Outcome handle(Job job) throws Exception;
+
+    /** Whether all effects are in the database, so that many messages may share a transaction and be run again. */
+    default boolean groupCommit() {
+        return false;
+    }
+
+    /** Whether no effect is in the database, so that work need not be repeated when only the commit failed. */
+    default boolean outsideOnly() {
+        return false;
+    }
+
+    /** Whether only one worker of an instance may call it at a time. */
+    default boolean serial() {
+        return false;
+    }
+
+    /** Asks the destination whether it is there, without sending anything. Empty if it is. */
+    default Optional<Outcome.Outage> probe() {
+        return Optional.empty();
+    }
+
+    /** Releases connections. No call comes after it. */
+    default void close() {}
+}

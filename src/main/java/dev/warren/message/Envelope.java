@@ -1,0 +1,152 @@
+package dev.warren.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
+import dev.warren.config.ValueSource;
+import jakarta.json.JsonValue;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An AMQP message: where it was sent, its properties and its exact bytes. */
+public final class Envelope {
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*\"?([^\\s\";]+)");
+
+    private final String exchange;
+    private final String routingKey;
+    private final AMQP.BasicProperties properties;
+    private final byte[] body;
+    private @Nullable JsonValue json;
+
+    public Envelope(String exchange, String routingKey, AMQP.BasicProperties properties, byte[] body) {
+        this.exchange = exchange;
+        this.routingKey = routingKey;
+        this.properties = properties;
+        this.body = body;
+    }
+
+    public String exchange() {
+        return exchange;
+    }
+
+    public String routingKey() {
+        return routingKey;
+    }
+
+    public AMQP.BasicProperties properties() {
+        return properties;
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    public Envelope withRoute(String exchange, String routingKey) {
+        return new Envelope(exchange, routingKey, properties, body);
+    }
+
+    public Envelope withProperties(AMQP.BasicProperties properties) {
+        return new Envelope(exchange, routingKey, properties, body);
+    }
+
+    /** A copy with one header set or, for a null value, removed. */
+    public Envelope withHeader(String name, @Nullable Object value) {
+        Map<String, Object> headers = new LinkedHashMap<>(headers());
+        headers.compute(name, (same, old) -> value);
+        return withProperties(properties.builder().headers(headers).build());
+    }
+
+    /** The headers with the client's own types. See {@link Headers#plain} for ones that are fit to show. */
+    public Map<String, Object> headers() {
+        return requireNonNullElse(properties.getHeaders(), Map.of());
+    }
+
+    /** A header as text, whatever type the producer gave it. HTTP loses letter case, so any case matches. */
+    public @Nullable String header(String name) {
+        Map<String, Object> headers = headers();
+        Object value = headers.get(name);
+        if (value == null) {
+            for (Map.Entry<String, Object> header : headers.entrySet()) {
+                if (header.getKey().equalsIgnoreCase(name)) {
+                    return Headers.text(header.getValue());
+                }
+            }
+        }
+        return Headers.text(value);
+    }
+
+    /**
+     * The body as text, without a byte order mark. The charset is the one that the content type or the content
+     * encoding names, or else UTF-8.
+     *
+     * @throws UnreadableMessage if the charset is unknown or the bytes are not valid in it
+     */
+    public String text() {
+        Charset charset = charset();
+        try {
+            String text = charset.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            throw new UnreadableMessage(
+                    "The body is not valid " + charset + ". Send UTF-8, or name the charset in the content type.");
+        }
+    }
+
+    /**
+     * The body as JSON, parsed once.
+     *
+     * @throws UnreadableMessage if it is not exactly one JSON value
+     */
+    public JsonValue json() {
+        if (json == null) {
+            json = JsonText.parse(text());
+        }
+        return json;
+    }
+
+    /**
+     * The id or key that a setting points to, or null if it is absent or empty.
+     *
+     * @throws UnreadableMessage if the source is the body, and that is not JSON
+     */
+    public @Nullable String value(ValueSource source) {
+        String value = switch (source.kind()) {
+            case MESSAGE_ID -> intactMessageId();
+            case HEADER -> header(source.path());
+            case BODY -> JsonText.scalarAt(json(), source.path());
+        };
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    /** The client replaces bytes that are not UTF-8, so that different ids would look the same. Better to have none. */
+    private @Nullable String intactMessageId() {
+        String id = properties.getMessageId();
+        return id == null || id.indexOf('\uFFFD') >= 0 ? null : id;
+    }
+
+    private Charset charset() {
+        String encoding =
+                requireNonNullElse(properties.getContentEncoding(), "").strip();
+        Charset charset = encoding.isEmpty() || encoding.equalsIgnoreCase("identity")
+                ? UTF_8
+                : charset(encoding, "content encoding");
+        Matcher named = CHARSET.matcher(requireNonNullElse(properties.getContentType(), ""));
+        return named.find() ? charset(named.group(1), "charset") : charset;
+    }
+
+    private static Charset charset(String name, String what) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new UnreadableMessage("The " + what + " \"" + name
+                    + "\" is not a charset that Warren can read. Send uncompressed UTF-8.");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.warren.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.rabbitmq.client.LongString;
+import dev.warren.config.ValueSource;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Collections;
+import java.util.Date;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** AMQP headers: the names that mean something to Warren or the broker, and values of any type. */
+public final class Headers {
+    public static final String KEY = ValueSource.KEY_HEADER.path();
+
+    /** Marks a message that the relay sent from a held row. See {@link CopyMark}. */
+    public static final String COPY = "warren-copy";
+
+    public static final String DELIVERY_COUNT = "x-delivery-count";
+
+    /** Far below the broker's frame size, which also has to hold what the broker adds. */
+    public static final int MOST_BYTES = 64 << 10;
+
+    private Headers() {}
+
+    /** Whether the broker or Warren acts on this header, so that it is neither taken from a user nor sent again. */
+    public static boolean reserved(String name) {
+        return name.equals("CC") || name.equals("BCC") || name.equalsIgnoreCase(COPY) || addedInTransit(name);
+    }
+
+    /** Whether the header tells of one trip through the broker, and is no part of the message. */
+    public static boolean addedInTransit(String name) {
+        return name.equals("x-death")
+                || name.startsWith("x-first-death-")
+                || name.startsWith("x-last-death-")
+                || name.equals(DELIVERY_COUNT)
+                || name.equals("x-acquired-count");
+    }
+
+    /** A single value as text. Bytes that are not UTF-8, such as a binary GUID, are given in hex. */
+    public static @Nullable String text(@Nullable Object value) {
+        if (value instanceof LongString string) {
+            return text(string.getBytes());
+        }
+        if (value instanceof byte[] bytes) {
+            try {
+                return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            } catch (CharacterCodingException e) {
+                return HexFormat.of().formatHex(bytes);
+            }
+        }
+        if (value instanceof Date date) {
+            return date.toInstant().toString();
+        }
+        return value == null || value instanceof Map || value instanceof List ? null : value.toString();
+    }
+
+    /** An unmodifiable copy in which text, at any depth, is a {@code String}. */
+    public static Map<String, @Nullable Object> plain(Map<?, ?> headers) {
+        Map<String, @Nullable Object> plain = new TreeMap<>();
+        headers.forEach((name, value) -> plain.put(String.valueOf(name), plainValue(value)));
+        return Collections.unmodifiableMap(plain);
+    }
+
+    private static @Nullable Object plainValue(@Nullable Object value) {
+        if (value instanceof Map<?, ?> table) {
+            return plain(table);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(Headers::plainValue).toList();
+        }
+        return value instanceof LongString ? text(value) : value;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.warren.message;
+
+import jakarta.json.JsonException;
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonString;
+import jakarta.json.JsonStructure;
+import jakarta.json.JsonValue;
+import jakarta.json.spi.JsonProvider;
+import jakarta.json.stream.JsonParser;
+import jakarta.json.stream.JsonParserFactory;
+import java.io.StringReader;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON, strictly. The parser limits nesting to 1,000 levels and a number to 1,100 characters. */
+public final class JsonText {
+    /** The static methods of {@code Json} look for the provider on every call. */
+    public static final JsonProvider PROVIDER = JsonProvider.provider();
+
+    private static final JsonParserFactory PARSERS = PROVIDER.createParserFactory(Map.of());
+
+    private JsonText() {}
+
+    /** Parses exactly one value, or throws {@link UnreadableMessage}. */
+    public static JsonValue parse(String text) {
+        if (text.isBlank()) {
+            throw new UnreadableMessage("The body is not JSON: it is empty.");
+        }
+        try (JsonParser parser = PARSERS.createParser(new StringReader(text))) {
+            parser.next();
+            JsonValue value = parser.getValue();
+            if (parser.hasNext()) {
+                throw new JsonException("there is more after the first value");
+            }
+            return value;
+        } catch (RuntimeException e) {
+            // The parser reports its limits with plain runtime exceptions.
+            throw new UnreadableMessage("The body is not JSON: " + e.getMessage());
+        }
+    }
+
+    /** The string or number at a JSON Pointer, as text; null if there is nothing there, or something else. */
+    static @Nullable String scalarAt(JsonValue document, String pointer) {
+        if (!(document instanceof JsonStructure structure)) {
+            return null;
+        }
+        try {
+            JsonValue value = PROVIDER.createPointer(pointer).getValue(structure);
+            if (value instanceof JsonString string) {
+                return string.getString();
+            }
+            return value instanceof JsonNumber ? value.toString() : null;
+        } catch (JsonException absent) {
+            return null;
+        }
+    }
+}

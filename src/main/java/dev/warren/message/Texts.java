@@ -1,0 +1,43 @@
+package dev.warren.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes strangers' text safe for a log line or a text column. */
+public final class Texts {
+    private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\u2028\\u2029]+");
+
+    private Texts() {}
+
+    /** At most about {@code most} characters, with no NUL, which PostgreSQL refuses in text. */
+    public static String clip(String text, int most) {
+        if (text.length() <= most) {
+            return text.replace('\0', '\u2400');
+        }
+        int end = Character.isHighSurrogate(text.charAt(most - 1)) ? most - 1 : most;
+        return text.substring(0, end).replace('\0', '\u2400') + "…";
+    }
+
+    /** Short, and on one line, so that it cannot pass for another log entry. */
+    public static String forLog(String text) {
+        return LINE_BREAKS.matcher(clip(text, 300)).replaceAll(" ");
+    }
+
+    /** An exception and its causes, outermost first. The list is bounded, as causes can form a loop. */
+    public static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(20)
+                .toList();
+    }
+
+    /** What the innermost cause says, which is usually the reason. */
+    public static String reason(Throwable thrown) {
+        List<Throwable> causes = causes(thrown);
+        Throwable root = causes.get(causes.size() - 1);
+        return forLog(requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
+    }
+}
