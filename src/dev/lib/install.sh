@@ -12,7 +12,10 @@ confirm() {
   fi
 }
 
-is_installed() { [ -f "$1/.complete" ]; }
+# The mark holds the folder's path, because programs from conda-forge do not survive a move.
+is_installed() { [ -f "$1/.complete" ] && [ "$(cat "$1/.complete")" -ef "$1" ]; }
+
+readable_by_all() { umask 022 && "$@"; }
 
 # install_into PREFIX COMMAND...: fills a private folder once. One left half done is started afresh.
 install_into() {
@@ -22,8 +25,8 @@ install_into() {
   lock "$prefix.lock" "Waiting for another command that installs $prefix."
   if ! is_installed "$prefix"; then
     rm -rf "$prefix"
-    if (umask 022 && "$@") </dev/null >"$prefix.log" 2>&1; then
-      touch "$prefix/.complete"
+    if step readable_by_all "$@" >"$prefix.log" 2>&1; then
+      echo "$prefix" >"$prefix/.complete"
     else
       tail -n 15 "$prefix.log" >&2
       say "That failed; the whole log is $prefix.log."
@@ -32,7 +35,7 @@ install_into() {
     fi
   fi
   unlock "$prefix.lock"
-  return $status
+  return "$status"
 }
 
 # from_conda PREFIX PACKAGE...

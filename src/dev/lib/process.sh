@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Background processes and locks. A process is known by its id and its start time, as ids are reused.
 
+STEP=''
+
 # Prints when a live process started. Fails for one that is gone or a zombie.
 started_at() {
   local stat fields
@@ -28,14 +30,54 @@ spawn() {
   shift 2
   [ ! -f "$log" ] || mv -f "$log" "$log.previous"
   : >"$log"
-  (
-    trap '' HUP
-    set -m
-    "$@" </dev/null >>"$log" 2>&1 &
-    set +m
-    echo $! >"$pid_file"
-    started_at $! >"$pid_file.started" || true
-  )
+  set -m
+  "$@" </dev/null >>"$log" 2>&1 &
+  set +m
+  echo $! >"$pid_file"
+  started_at $! >"$pid_file.started" || true
+}
+
+# step COMMAND...: runs a long command so that end_step can stop it, with its children. The shell
+# would put off a signal's trap until a command in the foreground had ended.
+step() {
+  set -m
+  "$@" </dev/null &
+  STEP=$!
+  set +m
+  finish_step
+}
+
+# The same for a command that may ask on the terminal. It has to stop its own children.
+asking_step() {
+  "$@" <&0 &
+  STEP=$!
+  finish_step
+}
+
+finish_step() {
+  local status=0
+  wait "$STEP" || status=$?
+  STEP=''
+  return "$status"
+}
+
+group_has_ended() { ! kill -0 -- "-$1" 2>/dev/null; }
+
+end_step() {
+  [ -n "$STEP" ] || return 0
+  kill -TERM -- "-$STEP" 2>/dev/null || kill -TERM "$STEP" 2>/dev/null || true
+  await 30 group_has_ended "$STEP" || kill -KILL -- "-$STEP" 2>/dev/null || true
+  finish_step 2>/dev/null || true
+}
+
+# on_exit FUNCTION: calls it however the script ends.
+on_exit() {
+  trap 'exit 129' HUP
+  trap 'exit 130' INT
+  trap 'exit 141' PIPE
+  trap 'exit 143' TERM
+  # shellcheck disable=SC2064 # The function's name is wanted now.
+  trap "trap '' HUP INT PIPE TERM; set +e; $1" EXIT
 }
 
 # await SECONDS COMMAND...: waits for the command to succeed.
@@ -85,3 +127,5 @@ lock() {
 }
 
 unlock() { rm -f "$1"; }
+
+lock_owner() { readlink "$1" | cut -d ' ' -f 1; }

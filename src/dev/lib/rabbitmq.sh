@@ -38,9 +38,12 @@ find_rabbitmq() {
 }
 
 use_unpacked_erlang() {
+  local erl=$1/usr/lib/erlang/bin/erl
   use_deb_libraries "$1"
   # Erlang is not among the unpacked packages if the system has it.
-  if [ -x "$1/usr/lib/erlang/bin/erl" ]; then
+  if [ -x "$erl" ]; then
+    # Debian's script ignores ERL_ROOTDIR, and names the system's folder instead.
+    if grep -q ROOTDIR=/usr "$erl"; then sed -i "s|ROOTDIR=/usr.*|ROOTDIR=\$ERL_ROOTDIR|" "$erl"; fi
     export ERL_ROOTDIR=$1/usr/lib/erlang PATH=$1/usr/lib/erlang/bin:$PATH
   else
     export ERL_LIBS=$1/usr/lib/erlang/lib

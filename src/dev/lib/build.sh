@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Builds Warren and lays out a Liberty server for it. Maven works on a copy of the sources, so the
+# result has no leftovers of earlier builds, and nothing that happens in target/ can disturb it.
+
+SOURCES=(pom.xml .mvn liberty src/main)
+
+checksum_of() { (cd "$ROOT" && find "$@" -type f -exec cksum {} + | LC_ALL=C sort | cksum); }
+
+# build DIR: leaves warren.war, warren-lib.jar, postgresql.jar and Liberty (wlp/) in DIR, and does
+# only what the changes since the last build there call for.
+build() {
+  local dir=$1 copy=$SCRATCH/build log=$WARREN_HOME/build.log goals=(package) sources pom
+  sources=$(checksum_of "${SOURCES[@]}")
+  pom=$(checksum_of pom.xml)
+  need_jdk
+  [ "$(cat "$dir/sources.sum" 2>/dev/null)" != "$sources" ] || return 0
+  [ "$(cat "$dir/pom.sum" 2>/dev/null)" = "$pom" ] || goals+=(liberty:create)
+  need_maven
+  mkdir -p "$dir" "$copy"
+  tar -C "$ROOT" -cf - "${SOURCES[@]}" | tar -C "$copy" -xf -
+  # Two Mavens that download at once can spoil the local repository.
+  lock "$USER_LOCKS-build" "Waiting for another build."
+  say "Building Warren; the log is $log. The first build downloads Open Liberty, and can take a few minutes."
+  if ! step mvn -B -f "$copy/pom.xml" -Dquick -Dmaven.test.skip "${goals[@]}" >"$log" 2>&1; then
+    { grep '^\[ERROR\]' "$log" || tail "$log"; } | sed -n 1,20p >&2
+    die "The build failed; the whole log is $log."
+  fi
+  unlock "$USER_LOCKS-build"
+  rm -rf "$dir/sources.sum" "$dir/output/warren/workarea"
+  mv -f "$copy/target/warren.war" "$copy/target/warren-lib.jar" "$dir/"
+  if [ -d "$copy/target/liberty/wlp" ]; then
+    rm -rf "$dir/pom.sum" "$dir/wlp"
+    mv -f "$copy/target/liberty/wlp/usr/servers/warren/jdbc/postgresql.jar" "$dir/"
+    rm -rf "$copy/target/liberty/wlp/usr/servers"
+    mv "$copy/target/liberty/wlp" "$dir/"
+    echo "$pom" >"$dir/pom.sum"
+  fi
+  echo "$sources" >"$dir/sources.sum"
+  rm -rf "$copy"
+}
+
+# lay_out_server DIR: makes server "warren" afresh from what build left in DIR, for DIR/wlp/bin/server.
+# What the server writes (logs, keys, its transaction log) is kept apart, in DIR/output.
+lay_out_server() {
+  local server=$1/usr/servers/warren
+  rm -rf "$server"
+  mkdir -p "$server/apps" "$server/jdbc"
+  cp -R "$ROOT/liberty/." "$server/"
+  cp -p "$1/warren.war" "$server/apps/"
+  cp -p "$1/postgresql.jar" "$server/jdbc/"
+  export WLP_USER_DIR=$1/usr WLP_OUTPUT_DIR=$1/output
+}
