@@ -64,5 +64,10 @@ kept_port() {
 }
 
 WARREN_HOME=$(absolute "${WARREN_HOME:-$ROOT/.warren}")
-WARREN_TOOLS=$(absolute "${WARREN_TOOLS:-$WARREN_HOME/tools}")
+# RabbitMQ's scripts, and many from conda-forge, cannot run from a path with a space.
+case $WARREN_HOME in
+  *' '*) WARREN_TOOLS=$(absolute "${WARREN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/warren}") ;;
+  *) WARREN_TOOLS=$(absolute "${WARREN_TOOLS:-$WARREN_HOME/tools}") ;;
+esac
+[[ $WARREN_TOOLS != *' '* ]] || die "Programs cannot run from $WARREN_TOOLS. Set WARREN_TOOLS to a path without a space."
 export WARREN_HOME WARREN_TOOLS

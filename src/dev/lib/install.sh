@@ -43,7 +43,7 @@ from_conda() {
   local prefix=$1 conda
   shift
   conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-  say "Getting $* from conda-forge into $prefix. This happens once, and can take a few minutes."
+  say "Getting $* from conda-forge into $prefix. This can take a few minutes, once."
   install_into "$prefix" "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
 }
 

@@ -3,6 +3,7 @@
 # Erlang cookie, the password and the list of members.
 
 DEFAULT_RABBITMQ=4.2.5
+DEBIAN_RABBITMQ=$WARREN_TOOLS/rabbitmq-debian
 
 rabbitmq_version_of() {
   local plugin
@@ -22,13 +23,14 @@ find_rabbitmq() {
     candidates+=("${wrapper%/*}/../lib/rabbitmq/sbin" "${wrapper%/*}")
   fi
   candidates+=(/usr/lib/rabbitmq/lib/rabbitmq_server-*/sbin {/opt/homebrew,/usr/local}/opt/rabbitmq/{,libexec/}sbin)
-  if is_installed "$prefix"; then
-    candidates+=("$prefix/lib/rabbitmq/sbin" "$prefix"/usr/lib/rabbitmq/lib/rabbitmq_server-*/sbin)
+  if is_installed "$prefix"; then candidates+=("$prefix/lib/rabbitmq/sbin"); fi
+  if is_installed "$DEBIAN_RABBITMQ"; then
+    candidates+=("$DEBIAN_RABBITMQ"/usr/lib/rabbitmq/lib/rabbitmq_server-*/sbin)
   fi
   for SBIN in "${candidates[@]}"; do
     if VERSION=$(rabbitmq_version_of "$SBIN") && [ "$VERSION" = "${1:-$VERSION}" ]; then
       case $SBIN in
-        "$prefix"/usr/*) use_unpacked_erlang "$prefix" ;;
+        "$DEBIAN_RABBITMQ"/*) use_unpacked_erlang "$DEBIAN_RABBITMQ" ;;
         */lib/rabbitmq/sbin) PATH=$SBIN/../../../bin:$PATH ;;
       esac
       return
@@ -60,8 +62,11 @@ rabbitmq_programs() {
   find_rabbitmq "$wanted" && return
   prefix=$WARREN_TOOLS/rabbitmq-${wanted:-$DEFAULT_RABBITMQ}
   case $wanted in
-    '') from_conda "$prefix" "rabbitmq-server=$DEFAULT_RABBITMQ" || from_debs "$prefix" rabbitmq-server || from_brew rabbitmq ;;
-    3.10.8) from_debs "$prefix" rabbitmq-server ;;
+    '')
+      from_conda "$prefix" "rabbitmq-server=$DEFAULT_RABBITMQ" || from_debs "$DEBIAN_RABBITMQ" rabbitmq-server ||
+        from_brew rabbitmq
+      ;;
+    3.10.8) from_debs "$DEBIAN_RABBITMQ" rabbitmq-server ;;
     *) from_conda "$prefix" "rabbitmq-server=$wanted" ;;
   esac || true
   find_rabbitmq "$wanted" || cannot_get "RabbitMQ${wanted:+ $wanted}"
