@@ -1,5 +1,6 @@
 package dev.warren.message;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
@@ -25,6 +26,11 @@ public final class Texts {
     /** Short, and on one line, so that it cannot pass for another log entry. */
     public static String forLog(String text) {
         return LINE_BREAKS.matcher(clip(text, 300)).replaceAll(" ");
+    }
+
+    /** Whether it can be written as UTF-8. A JSON escape can make half of a surrogate pair, which would become "?". */
+    public static boolean wellFormed(String text) {
+        return UTF_8.newEncoder().canEncode(text);
     }
 
     /** An exception and its causes, outermost first. The list is bounded, as causes can form a loop. */

@@ -1,0 +1,113 @@
+package dev.warren.handler.sql;
+
+import dev.warren.handler.Outcome;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one group's rows in order, leaving out those that the database refuses.
+ *
+ * <p>The database does not say which row of a batch it refused, so a failed batch is rolled back to a savepoint and
+ * split. Savepoints are set in SQL, as the server forbids the JDBC methods inside a container's transaction.
+ */
+final class Batch {
+    /** With a few bad rows in a group, most slices of this size are clean, and are sent only once more. */
+    private static final int SLICE = 32;
+
+    private final Statement control;
+    private final PreparedStatement statement;
+    private final boolean batchable;
+    private final BiConsumer<Row, Outcome.Failed> refused;
+    private @Nullable String beforeNextTry = "savepoint warren_sql";
+    private @Nullable BitSet integers;
+
+    Batch(Statement control, PreparedStatement statement, boolean batchable, BiConsumer<Row, Outcome.Failed> refused) {
+        this.control = control;
+        this.statement = statement;
+        this.batchable = batchable;
+        this.refused = refused;
+    }
+
+    /** Returns whether every row was written. */
+    boolean write(List<Row> rows) throws SQLException {
+        Outcome.Failed failure = tryAll(rows);
+        if (failure == null) {
+            return true;
+        }
+        if (rows.size() == 1) {
+            refused.accept(rows.get(0), failure);
+        } else if (rows.size() <= SLICE) {
+            halve(rows);
+        } else {
+            for (int from = 0; from < rows.size(); from += SLICE) {
+                write(rows.subList(from, Math.min(rows.size(), from + SLICE)));
+            }
+        }
+        return false;
+    }
+
+    private void halve(List<Row> rows) throws SQLException {
+        List<Row> rest = rows.subList(rows.size() / 2, rows.size());
+        if (write(rows.subList(0, rows.size() / 2)) && rest.size() > 1) {
+            // The bad row is in the rest, so trying that whole would only fail again.
+            halve(rest);
+        } else {
+            write(rest);
+        }
+    }
+
+    /** Writes all the rows and returns null, or writes none. */
+    private Outcome.@Nullable Failed tryAll(List<Row> rows) throws SQLException {
+        if (beforeNextTry != null) {
+            control.execute(beforeNextTry);
+        }
+        try {
+            for (Row row : rows) {
+                bind(row);
+                if (batchable) {
+                    statement.addBatch();
+                } else {
+                    statement.execute();
+                }
+            }
+            statement.executeBatch();
+            beforeNextTry = "release savepoint warren_sql; savepoint warren_sql";
+            return null;
+        } catch (SQLException e) {
+            Outcome.Failed failure = Refusals.outcome(e).orElseThrow(() -> e);
+            statement.clearBatch();
+            control.execute("rollback to savepoint warren_sql");
+            beforeNextTry = null;
+            return failure;
+        }
+    }
+
+    /** Every value goes as text of no type, which PostgreSQL reads as whatever the statement needs in that place. */
+    private void bind(Row row) throws SQLException {
+        for (int i = 0; i < row.values().size(); i++) {
+            Row.Value value = row.values().get(i);
+            String text = value.asInteger() != null && needsInteger(i + 1) ? value.asInteger() : value.text();
+            statement.setObject(i + 1, text, Types.OTHER);
+        }
+    }
+
+    /** Costs a round trip, once for each group that has a number such as 10.0. */
+    private boolean needsInteger(int parameter) throws SQLException {
+        if (integers == null) {
+            ParameterMetaData parameters = statement.getParameterMetaData();
+            integers = new BitSet();
+            for (int i = 1; i <= parameters.getParameterCount(); i++) {
+                int type = parameters.getParameterType(i);
+                integers.set(i, type == Types.SMALLINT || type == Types.INTEGER || type == Types.BIGINT);
+            }
+        }
+        return integers.get(parameter);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.warren.handler.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.handler.Outcome;
+import dev.warren.message.Texts;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Tells from an SQLSTATE whose fault an error is: the message's, the schema's, or the database's as a whole. */
+final class Refusals {
+    /** Connection, transaction state, deadlock, resources, lock time-out, cancellation, shutdown and I/O. */
+    private static final Pattern NOT_THE_MESSAGE = Pattern.compile("(08|25|40|53|57|58)...|55P03");
+
+    /** A bad value, a constraint other than a foreign key, a view's check, a size limit, or a trigger's RAISE. */
+    private static final Pattern PERMANENT = Pattern.compile("(?!23503)(22|23|44|54)...|P0001");
+
+    /** The driver puts the severity first, and details such as the whole failing row on indented lines. */
+    private static final Pattern NOISE = Pattern.compile("(?s)^\\p{Lu}+: +|\n  .*");
+
+    private Refusals() {}
+
+    /** Empty for an error that is none of this message's doing, and ends the whole transaction. */
+    static Optional<Outcome.Failed> outcome(SQLException thrown) {
+        SQLException error = requireNonNullElse(thrown.getNextException(), thrown);
+        String state = error.getSQLState();
+        if (state == null || NOT_THE_MESSAGE.matcher(state).matches()) {
+            return Optional.empty();
+        }
+        String reason =
+                NOISE.matcher(requireNonNullElse(error.getMessage(), "")).replaceAll("");
+        return Optional.of(new Outcome.Failed(
+                PERMANENT.matcher(state).matches(),
+                "The database refused it: " + Texts.forLog(reason) + " (SQLSTATE " + state + ")",
+                error,
+                Duration.ZERO,
+                null));
+    }
+}
