@@ -1,0 +1,60 @@
+package dev.warren.doctor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.json.JsonValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the connection behind a channel or a consumer, so that a client draws one finding for all of them. */
+final class Clients {
+    /** A connection with some of its channels or consumers. */
+    record Client(String subject, Item connection, List<Item> parts) {
+        long sum(String counter) {
+            return parts.stream().mapToLong(part -> part.count(counter)).sum();
+        }
+
+        double rate(String counter) {
+            return parts.stream().mapToDouble(part -> part.rate(counter)).sum();
+        }
+    }
+
+    private final Map<String, Item> connections = new HashMap<>();
+
+    Clients(Snapshot broker) {
+        broker.connections().items().forEach(connection -> connections.put(connection.name(), connection));
+    }
+
+    List<Client> ofChannels(List<Item> channels, Predicate<Item> wanted) {
+        return group(channels.stream().filter(wanted), "connection_details.name", "vhost");
+    }
+
+    List<Client> ofConsumers(List<Item> consumers, Predicate<Item> wanted) {
+        return group(consumers.stream().filter(wanted), "channel_details.connection_name", "queue.vhost");
+    }
+
+    private List<Client> group(Stream<Item> parts, String connectionName, String virtualHost) {
+        Map<String, Client> clients = new TreeMap<>();
+        parts.forEach(part -> {
+            String name = part.text(connectionName);
+            Item connection = connections.get(name);
+            // The lists are read one after another, so a connection can be missing from its own.
+            String subject = connection != null
+                    ? Words.client(connection)
+                    : "client in " + Words.virtualHost(part.text(virtualHost)) + " (connection " + Words.quoted(name)
+                            + ")";
+            clients.computeIfAbsent(
+                            subject,
+                            key -> new Client(
+                                    key, requireNonNullElse(connection, new Item(JsonValue.NULL)), new ArrayList<>()))
+                    .parts()
+                    .add(part);
+        });
+        return List.copyOf(clients.values());
+    }
+}

@@ -1,0 +1,8 @@
+package dev.warren.doctor;
+
+/**
+ * One breach of a rule. The subject and the evidence quote names that strangers chose, so show them as text.
+ *
+ * @param subject the client, queue, virtual host or node
+ */
+public record Finding(String rule, Severity severity, String subject, String evidence, String risk, String fix) {}

@@ -1,0 +1,123 @@
+package dev.warren.doctor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.config.Settings;
+import dev.warren.config.Trust;
+import dev.warren.message.Texts;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Sends GET requests. Java 17's {@code HttpClient} cannot be closed, so its thread would outlive an undeploy. */
+final class ManagementClient {
+    private static final int CONNECT_MILLIS = 3000;
+
+    /** Without the login, so that no exception can quote it. Null if there is no management API. */
+    private final @Nullable String base;
+
+    private final @Nullable String login;
+    private final @Nullable SSLSocketFactory tls;
+
+    ManagementClient(Settings settings) {
+        URI uri = settings.management();
+        base = uri == null ? null : base(uri);
+        login = uri == null ? null : uri.getUserInfo();
+        tls = uri != null && "https".equalsIgnoreCase(uri.getScheme())
+                ? Trust.context(settings).getSocketFactory()
+                : null;
+    }
+
+    static String queuesIn(String virtualHost) {
+        return "queues/" + URLEncoder.encode(virtualHost, UTF_8).replace("+", "%20");
+    }
+
+    /**
+     * Reads a path under {@code /api/}.
+     *
+     * @param deadline by {@link System#nanoTime}
+     */
+    byte[] get(String path, long deadline, int mostBytes) throws Unseen {
+        if (base == null) {
+            throw new Unseen("WARREN_BROKER_MANAGEMENT_URI is not set.");
+        }
+        String resource = "/api/" + Texts.forLog(path.split("\\?", 2)[0]);
+        try {
+            HttpURLConnection request = request(base + path, deadline);
+            try {
+                int status = request.getResponseCode();
+                if (status == 401 || status == 403) {
+                    throw new Unseen("The management API refuses the login for " + resource + " (HTTP " + status
+                            + "): check its password, its monitoring tag and its permissions.");
+                }
+                if (status != 200) {
+                    throw new Unseen("The management API answers " + resource + " with HTTP " + status + ".");
+                }
+                return body(request.getInputStream(), resource, deadline, mostBytes);
+            } finally {
+                request.disconnect();
+            }
+        } catch (SocketTimeoutException e) {
+            throw new Unseen("The management API did not answer " + resource + " in time.");
+        } catch (IOException | RuntimeException e) {
+            // HttpURLConnection reports a port out of range with a runtime exception.
+            throw new Unseen("The management API at " + base + " cannot be reached: " + Texts.reason(e) + ".");
+        }
+    }
+
+    private HttpURLConnection request(String url, long deadline) throws IOException {
+        int millis = millisUntil(deadline);
+        HttpURLConnection request = (HttpURLConnection) URI.create(url).toURL().openConnection();
+        if (tls != null && request instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(tls);
+        }
+        request.setConnectTimeout(Math.min(CONNECT_MILLIS, millis));
+        request.setReadTimeout(millis);
+        request.setInstanceFollowRedirects(false);
+        request.setRequestProperty("Accept", "application/json");
+        // A kept connection would start the JDK's keep-alive thread.
+        request.setRequestProperty("Connection", "close");
+        if (login != null) {
+            request.setRequestProperty(
+                    "Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+        }
+        return request;
+    }
+
+    private static byte[] body(InputStream in, String resource, long deadline, int mostBytes)
+            throws IOException, Unseen {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        byte[] chunk = new byte[16_384];
+        for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+            body.write(chunk, 0, length);
+            if (body.size() > mostBytes) {
+                throw new Unseen("The broker is too large: " + resource + " is more than the doctor reads.");
+            }
+            millisUntil(deadline);
+        }
+        return body.toByteArray();
+    }
+
+    private static int millisUntil(long deadline) throws SocketTimeoutException {
+        long millis = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+        if (millis <= 0) {
+            throw new SocketTimeoutException();
+        }
+        return (int) millis;
+    }
+
+    /** Keeps a path prefix, and takes the address with or without {@code /api}. */
+    private static String base(URI uri) {
+        return uri.getScheme() + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
+                + uri.getRawPath().replaceFirst("(/api)?/*$", "") + "/api/";
+    }
+}

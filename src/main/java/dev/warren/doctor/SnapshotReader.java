@@ -1,0 +1,126 @@
+package dev.warren.doctor;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the broker, one request at a time, and notes what this login and this broker's settings hide. */
+final class SnapshotReader {
+    static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    /** The broker cannot page consumers, so a longer list is not asked for. */
+    static final int MOST_CONSUMERS = 10_000;
+
+    static final int MOST_PERMISSION_PROBES = 20;
+
+    private static final String OVERVIEW = "rabbitmq_version,rates_mode,disable_stats,object_totals,churn_rates";
+    private static final String NODES = "name,running,mem_alarm,disk_free_alarm,partitions";
+    private static final String CONNECTIONS =
+            "name,vhost,user,user_provided_name,peer_host,protocol,timeout,channels,recv_oct";
+    private static final String CONSUMERS =
+            "queue,ack_required,prefetch_count,channel_details.name,channel_details.connection_name";
+    private static final String CHANNELS = "name,vhost,connection_details.name,consumer_count,confirm,transactional,"
+            + "global_prefetch_count,"
+            + traffic("publish", "publish_details.rate", "get", "get_no_ack", "get_empty", "drop_unroutable");
+    private static final String QUEUES = "name,vhost,type,durable,exclusive,auto_delete,arguments,"
+            + "effective_policy_definition,consumers,messages,messages_ready,"
+            + "messages_ready_details.rate,messages_unacknowledged,message_bytes,message_bytes_persistent,"
+            + traffic(
+                    "ack",
+                    "redeliver",
+                    "publish_details.rate",
+                    "ack_details.rate",
+                    "redeliver_details.rate",
+                    "deliver_no_ack_details.rate",
+                    "get_details.rate",
+                    "get_no_ack_details.rate",
+                    "get_empty_details.rate");
+
+    private static final String COLLECTOR_OFF =
+            "The broker's metrics collector, or its management statistics, are off.";
+    private static final String RATES_OFF = "The broker counts no messages: its management.rates_mode is none.";
+    private static final String NOT_MONITORING =
+            "The management login lacks the monitoring tag, so it sees only its own clients and virtual hosts.";
+
+    private SnapshotReader() {}
+
+    static Snapshot read(ManagementClient client) {
+        Visit visit = new Visit(client, PATIENCE);
+        try {
+            Item overview = visit.object("overview?columns=" + OVERVIEW, "rabbitmq_version");
+            Set<String> tags = new HashSet<>();
+            visit.object("whoami", "tags").list("tags").forEach(tag -> tags.add(Words.plain(tag)));
+            return read(visit, overview, tags);
+        } catch (Unseen e) {
+            return Snapshot.unseen(e.why());
+        }
+    }
+
+    private static Snapshot read(Visit visit, Item overview, Set<String> tags) {
+        boolean administrator = tags.contains("administrator");
+        boolean monitoring = administrator || tags.contains("monitoring");
+        boolean collecting = !overview.is("disable_stats");
+        List<String> rights = monitoring ? List.of() : List.of(NOT_MONITORING);
+        Listing off = Listing.unseen(COLLECTOR_OFF);
+
+        Listing nodes =
+                !monitoring ? Listing.unseen(NOT_MONITORING) : collecting ? visit.whole("nodes?columns=" + NODES) : off;
+        // RabbitMQ 4.2 answers 500 if this list is asked for with pages or columns.
+        Listing virtualHosts = visit.whole("vhosts");
+        Listing queues = visit.paged("queues", QUEUES);
+        List<String> hidden = monitoring && !administrator ? hidden(visit, virtualHosts, queues) : rights;
+        return new Snapshot(
+                new Listing(List.of(overview), rights),
+                nodes,
+                virtualHosts.withGaps(rights),
+                queues.withGaps(hidden),
+                collecting ? visit.paged("connections", CONNECTIONS).withGaps(rights) : off,
+                collecting ? visit.paged("channels", CHANNELS).withGaps(rights) : off,
+                collecting ? consumers(visit, overview).withGaps(hidden) : off,
+                !collecting
+                        ? List.of(COLLECTOR_OFF)
+                        : overview.text("rates_mode").equals("none") ? List.of(RATES_OFF) : List.of());
+    }
+
+    private static Listing consumers(Visit visit, Item overview) {
+        long count = overview.count("object_totals.consumers");
+        return count <= MOST_CONSUMERS
+                ? visit.whole("consumers?columns=" + CONSUMERS)
+                : Listing.unseen("The broker is too large: it has " + Words.count(count, "consumer")
+                        + ", and cannot list them in pages.");
+    }
+
+    /** Without permission, a virtual host looks empty in the list of all queues. Only asking for it tells. */
+    private static List<String> hidden(Visit visit, Listing virtualHosts, Listing queues) {
+        Set<String> silent = new TreeSet<>();
+        virtualHosts.items().forEach(virtualHost -> silent.add(virtualHost.name()));
+        queues.items().forEach(queue -> silent.remove(queue.virtualHost()));
+        List<String> hidden = new ArrayList<>();
+        for (String name : silent.stream().limit(MOST_PERMISSION_PROBES).toList()) {
+            try {
+                visit.object(ManagementClient.queuesIn(name) + "?page=1&page_size=1&columns=name", "page_count");
+            } catch (Unseen e) {
+                hidden.add(name);
+            }
+        }
+        List<String> gaps = new ArrayList<>(virtualHosts.gaps());
+        if (!hidden.isEmpty()) {
+            gaps.add("The management login cannot list the queues of vhost " + Words.some(hidden)
+                    + ": give it a permission there, even an empty one.");
+        }
+        if (silent.size() > MOST_PERMISSION_PROBES) {
+            gaps.add("No queues show in " + Words.count(silent.size() - MOST_PERMISSION_PROBES, "further vhost")
+                    + ", which may be for lack of permission.");
+        }
+        return gaps;
+    }
+
+    private static String traffic(String... counters) {
+        return Stream.of(counters).map(counter -> "message_stats." + counter).collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.warren.doctor;
+
+import dev.warren.message.Texts;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Phrases for findings. Names come from strangers, so each is cut short and kept on one line. */
+final class Words {
+    private static final int MOST_NAMES = 5;
+
+    private Words() {}
+
+    static String number(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    static String rate(double perSecond) {
+        return number(Math.round(perSecond)) + "/s";
+    }
+
+    static String count(long count, String noun) {
+        return number(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    static String quoted(String name) {
+        return '"' + Texts.forLog(name) + '"';
+    }
+
+    static String plain(JsonValue value) {
+        return value instanceof JsonString text ? text.getString() : value.toString();
+    }
+
+    /** The first few, and how many more. */
+    static String some(Collection<String> names) {
+        Set<String> sorted = new TreeSet<>(names);
+        return sorted.stream().limit(MOST_NAMES).map(Words::quoted).collect(Collectors.joining(", "))
+                + (sorted.size() > MOST_NAMES ? " and " + number(sorted.size() - MOST_NAMES) + " more" : "");
+    }
+
+    static String virtualHost(String name) {
+        return "vhost " + quoted(name);
+    }
+
+    static String queue(Item queue) {
+        return "queue " + quoted(queue.name()) + " in " + virtualHost(queue.virtualHost());
+    }
+
+    static String client(Item connection) {
+        String name = connection.text("user_provided_name");
+        return (name.isEmpty() ? "unnamed client" : "client " + quoted(name)) + " in "
+                + virtualHost(connection.virtualHost()) + " (user " + quoted(connection.text("user")) + ", "
+                + Texts.forLog(connection.name()) + ")";
+    }
+}
