@@ -1,0 +1,50 @@
+package dev.warren.handler.email;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.message.Texts;
+import jakarta.json.JsonValue;
+import jakarta.mail.internet.ContentType;
+import jakarta.mail.internet.ParseException;
+import java.util.Base64;
+import java.util.regex.Pattern;
+
+/** A file in a mail. */
+record Attachment(String filename, String contentType, byte[] bytes) {
+    private static final String ANY_BYTES = "application/octet-stream";
+    private static final int LONGEST_PARAMETER = 255;
+    private static final Pattern SPACE = Pattern.compile("\\s+");
+
+    static Attachment read(JsonValue value) {
+        Fields fields = new Fields("attachments[]", value).only("filename", "contentType", "base64");
+        String filename = fields.line("filename");
+        if (filename.isEmpty() || filename.getBytes(UTF_8).length > LONGEST_PARAMETER) {
+            throw Fields.wrong(fields.path("filename"), "must have 1 to " + LONGEST_PARAMETER + " bytes");
+        }
+        return new Attachment(filename, contentType(fields), bytes(fields));
+    }
+
+    private static String contentType(Fields fields) {
+        String given = fields.line("contentType");
+        try {
+            if (!Fields.printableAscii(given) || given.length() > LONGEST_PARAMETER) {
+                throw new ParseException();
+            }
+            ContentType type = new ContentType(given.isEmpty() ? ANY_BYTES : given);
+            // MIME does not let these be encoded, and without that their bytes would not arrive unchanged.
+            return type.match("multipart/*") || type.match("message/*") ? ANY_BYTES : type.toString();
+        } catch (ParseException e) {
+            throw Fields.wrong(fields.path("contentType"), "must be a media type, such as application/pdf");
+        }
+    }
+
+    private static byte[] bytes(Fields fields) {
+        String base64 = fields.text("base64").orElseThrow(() -> Fields.wrong(fields.path("base64"), "is missing"));
+        try {
+            // The MIME decoder would take line breaks too, but it also skips anything else without a word.
+            return Base64.getDecoder().decode(SPACE.matcher(base64).replaceAll(""));
+        } catch (IllegalArgumentException e) {
+            throw Fields.wrong(fields.path("base64"), "is not Base64: " + Texts.reason(e));
+        }
+    }
+}

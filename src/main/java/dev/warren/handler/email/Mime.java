@@ -1,0 +1,115 @@
+package dev.warren.handler.email;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.handler.Job;
+import jakarta.activation.DataHandler;
+import jakarta.mail.Address;
+import jakarta.mail.Message.RecipientType;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.ContentDisposition;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeBodyPart;
+import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.internet.MimeMultipart;
+import jakarta.mail.internet.MimePart;
+import jakarta.mail.internet.MimeUtility;
+import jakarta.mail.internet.ParameterList;
+import jakarta.mail.util.ByteArrayDataSource;
+import java.util.Base64;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Writes a mail as seven-bit MIME. The charset is named everywhere, as Jakarta Mail would take the platform's. */
+final class Mime {
+    private static final String CHARSET = "UTF-8";
+
+    /** Text that a reader would decode though it is meant as it is, or that cannot be folded to the longest line. */
+    private static final Pattern NOT_SAFE_AS_IT_IS = Pattern.compile("=\\?|(?<!\\S)\\S{800}|\\s{80}");
+
+    private static final Pattern ONE_ENCODED_WORD = Pattern.compile("(?s).{1,11}");
+
+    private Mime() {}
+
+    static MimeMessage compose(Mail mail, InternetAddress from, Job job, Session session) throws MessagingException {
+        String messageId = messageId(job, from);
+        MimeMessage message = new MimeMessage(session) {
+            @Override
+            protected void updateMessageID() throws MessagingException {
+                setHeader("Message-ID", messageId);
+            }
+        };
+        message.setFrom(from);
+        message.setRecipients(RecipientType.TO, mail.to().toArray(Address[]::new));
+        message.setRecipients(RecipientType.CC, mail.cc().toArray(Address[]::new));
+        message.setReplyTo(mail.replyTo().toArray(Address[]::new));
+        addHeader(message, "Subject", mail.subject());
+        for (Map.Entry<String, String> header : mail.headers().entrySet()) {
+            addHeader(message, header.getKey(), header.getValue());
+        }
+        if (mail.attachments().isEmpty()) {
+            setBody(message, mail);
+        } else {
+            MimeMultipart mixed = new MimeMultipart();
+            setBody(newPart(mixed), mail);
+            for (Attachment attachment : mail.attachments()) {
+                setFile(newPart(mixed), attachment);
+            }
+            message.setContent(mixed);
+        }
+        message.saveChanges();
+        return message;
+    }
+
+    private static String messageId(Job job, InternetAddress from) {
+        UUID unique = UUID.nameUUIDFromBytes((job.queue() + "\n" + job.id()).getBytes(UTF_8));
+        return "<" + unique + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
+    }
+
+    private static void addHeader(MimeMessage message, String name, String text) throws MessagingException {
+        boolean plain =
+                Fields.printableAscii(text) && !NOT_SAFE_AS_IT_IS.matcher(text).find();
+        message.addHeader(name, MimeUtility.fold(name.length() + 2, plain ? text : encodedWords(text)));
+    }
+
+    /** Jakarta Mail cannot be made to encode text that is all ASCII. */
+    private static String encodedWords(String text) {
+        return ONE_ENCODED_WORD
+                .matcher(text)
+                .results()
+                .map(word -> "=?UTF-8?B?"
+                        + Base64.getEncoder().encodeToString(word.group().getBytes(UTF_8)) + "?=")
+                .collect(Collectors.joining(" "));
+    }
+
+    private static void setBody(MimePart part, Mail mail) throws MessagingException {
+        if (mail.html().isEmpty()) {
+            part.setText(mail.text(), CHARSET);
+        } else if (mail.text().isEmpty()) {
+            part.setText(mail.html(), CHARSET, "html");
+        } else {
+            MimeMultipart alternatives = new MimeMultipart("alternative");
+            newPart(alternatives).setText(mail.text(), CHARSET);
+            newPart(alternatives).setText(mail.html(), CHARSET, "html");
+            part.setContent(alternatives);
+        }
+    }
+
+    private static void setFile(MimePart part, Attachment attachment) throws MessagingException {
+        ParameterList filename = new ParameterList();
+        filename.set("filename", attachment.filename(), CHARSET);
+        part.setDataHandler(new DataHandler(new ByteArrayDataSource(attachment.bytes(), attachment.contentType())));
+        part.setHeader("Content-Type", attachment.contentType());
+        part.setHeader("Content-Disposition", new ContentDisposition("attachment", filename).toString());
+        part.setHeader("Content-Transfer-Encoding", "base64");
+    }
+
+    private static MimeBodyPart newPart(MimeMultipart parent) throws MessagingException {
+        MimeBodyPart part = new MimeBodyPart();
+        parent.addBodyPart(part);
+        return part;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.warren.handler.webhook;
+
+import dev.warren.config.QueueSettings;
+import dev.warren.config.Settings;
+import dev.warren.config.Trust;
+import dev.warren.handler.BuiltInHandler;
+import dev.warren.handler.Handler;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedExecutorService;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.List;
+
+/** Makes the handler for each queue with {@code handler=webhook}. */
+@ApplicationScoped
+public class WebhookHandlers implements BuiltInHandler {
+    @Resource
+    ManagedExecutorService executor;
+
+    @Override
+    public String name() {
+        return "webhook";
+    }
+
+    @Override
+    public List<String> keys() {
+        return List.of("url", "secret");
+    }
+
+    @Override
+    public Handler create(QueueSettings queue, Settings settings) {
+        return new WebhookHandler(queue, Trust.context(settings), executor);
+    }
+}

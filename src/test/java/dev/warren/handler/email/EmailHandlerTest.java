@@ -1,0 +1,272 @@
+package dev.warren.handler.email;
+
+import static dev.warren.handler.Jobs.assertOutage;
+import static dev.warren.handler.Jobs.assertPermanent;
+import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.testing.Waiting.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
+import dev.warren.handler.Jobs;
+import dev.warren.handler.Outcome;
+import dev.warren.testing.Proxy;
+import dev.warren.testing.SmtpServer;
+import dev.warren.testing.TestCertificates;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(50)
+class EmailHandlerTest {
+    private static final String SENDER = "shop@example.com";
+    private static final String ANN = "ann@example.com";
+    private static final String BOB = "bob@example.com";
+    private static final String CAT = "cat@example.com";
+    private static final String TO_ANN = "{\"to\": \"ann@example.com\", \"text\": \"Hello\"}";
+    private static final String TO_ALL = """
+            {"to": "ann@example.com", "cc": "bob@example.com", "bcc": "cat@example.com", "text": "Hello"}""";
+
+    @AutoClose("shutdownNow")
+    private final ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
+
+    @AutoClose
+    private final SmtpServer server = new SmtpServer();
+
+    private final EmailHandler handler = handler(server.port(), Map.of());
+
+    @Test
+    void eachRecipientHasItsOwnResultThroughRetryAndReplay() throws Exception {
+        server.reply(BOB, "550 5.1.1 No such user");
+        server.reply(CAT, "451 4.3.0 Try later");
+
+        Outcome.Failed first = assertRetried(handler.handle(Jobs.of(TO_ALL)), CAT + " (451", BOB + " (550");
+        Outcome.Failed second = assertPermanent(again(TO_ALL, first), BOB + " (550 5.1.1 No such user)");
+        assertThat(second.error()).doesNotContain(ANN, CAT);
+        assertThat(server.asked()).containsExactly(ANN, BOB, CAT, CAT);
+
+        assertThat(again(TO_ALL, second)).isEqualTo(Outcome.HANDLED);
+        assertThat(server.received())
+                .extracting(SmtpServer.Received::recipients)
+                .containsExactly(List.of(ANN), List.of(CAT), List.of(BOB));
+        assertThat(server.received())
+                .extracting(mail -> mail.parsed().getMessageID())
+                .containsOnly(server.received().get(0).parsed().getMessageID());
+        assertThat(server.received()).noneMatch(mail -> new String(mail.bytes(), UTF_8).contains(CAT));
+    }
+
+    @Test
+    void anEditedReplayGoesOnlyToWhoIsNew() throws Exception {
+        server.reply(BOB, "552 5.2.2 Mailbox over quota");
+        Outcome.Failed dead = assertPermanent(handler.handle(Jobs.of(TO_ALL)), BOB);
+
+        assertThat(again(TO_ANN, dead)).isEqualTo(Outcome.HANDLED);
+        assertThat(again(TO_ALL.replace("bob@", "rob@").replace("ann@", "Ann@"), dead))
+                .isEqualTo(Outcome.HANDLED);
+
+        assertThat(server.asked()).containsExactly(ANN, BOB, CAT, "rob@example.com");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {SENDER, ANN, SmtpServer.CONTENT})
+    void aReplyCountsAtEveryStage(String stage) throws Exception {
+        server.reply(
+                stage,
+                "451 Later",
+                "554 Never",
+                "421 Closing",
+                "550 5.4.5 Daily user sending quota exceeded",
+                "454 Throttling failure: Daily message quota exceeded",
+                "530 5.7.0 Authentication required");
+
+        assertRetried(handler.handle(Jobs.of(TO_ANN)), "451 Later");
+        assertPermanent(handler.handle(Jobs.of(TO_ANN)), ANN, "554 Never");
+        for (String code : List.of("421", "550", "454", "530")) {
+            assertOutage(handler.handle(Jobs.of(TO_ANN)), "takes no mail: " + code);
+        }
+        assertThat(server.received()).isEmpty();
+    }
+
+    @Test
+    void refusedContentServesNobody() throws Exception {
+        server.reply(BOB, "550 No such user");
+        server.reply(SmtpServer.CONTENT, "451 Later");
+
+        assertPermanent(again(TO_ALL, assertRetried(handler.handle(Jobs.of(TO_ALL)), ANN, CAT)), BOB);
+
+        assertThat(server.received())
+                .extracting(SmtpServer.Received::recipients)
+                .containsExactly(List.of(ANN, CAT));
+    }
+
+    @Test
+    void closingAmongTheRecipientsIsAnOutage() throws Exception {
+        server.reply(BOB, "421 Closing");
+
+        assertOutage(handler.handle(Jobs.of(TO_ALL)), "421 Closing");
+    }
+
+    @Test
+    void aQuotaThatEndsHalfWayKeepsWhoWasServed() throws Exception {
+        server.reply(CAT, "550 5.4.5 Daily user sending quota exceeded");
+
+        assertThat(again(TO_ALL, assertRetried(handler.handle(Jobs.of(TO_ALL)), CAT)))
+                .isEqualTo(Outcome.HANDLED);
+        assertThat(server.asked()).containsExactly(ANN, BOB, CAT, CAT);
+    }
+
+    @Test
+    void noSingleMailPassesForAnOutage() throws Exception {
+        server.reply(
+                ANN,
+                "550 <sendingquota@example.com> is unknown",
+                "452 4.2.2 Mailbox quota exceeded",
+                SmtpServer.HANG_UP);
+        server.reply(SmtpServer.CONTENT, SmtpServer.HANG_UP);
+
+        assertPermanent(handler.handle(Jobs.of(TO_ANN)), "is unknown");
+        assertRetried(handler.handle(Jobs.of(TO_ANN)), "Mailbox quota");
+        assertRetried(handler.handle(Jobs.of(TO_ANN)), "before it had the mail");
+        assertRetried(handler.handle(Jobs.of(TO_ANN)), "may have taken the mail");
+    }
+
+    @Test
+    void anUnreadableMailIsNotSent() throws Exception {
+        assertPermanent(handler.handle(Jobs.of("{")), "not JSON");
+        assertPermanent(handler.handle(Jobs.of(TO_ALL.replace("bob", "иван"))), "иван@example.com", "not ASCII");
+        assertThat(server.asked()).isEmpty();
+    }
+
+    @Test
+    void aConnectionIsUsedAgainUntilTheServerTiresOfIt() throws Exception {
+        server.reply(SENDER, "250 Ok", "250 Ok", "421 Too many mails on this connection");
+
+        for (int i = 0; i < 4; i++) {
+            assertThat(handler.handle(Jobs.of("id-" + i, TO_ANN, null))).isEqualTo(Outcome.HANDLED);
+        }
+
+        assertThat(server.connections()).isEqualTo(2);
+        assertThat(server.received())
+                .extracting(mail -> mail.parsed().getMessageID())
+                .hasSize(4)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aStoppedServerIsAnOutageUntilAProbeGetsThrough() throws Exception {
+        handler.handle(Jobs.of(TO_ANN));
+        server.stop();
+
+        assertOutage(handler.handle(Jobs.of(TO_ANN)), "Connection refused");
+        assertThat(handler.probe()).isPresent();
+
+        server.reply(SENDER, "421 Not yet");
+        server.start();
+        assertOutage(handler.probe().orElseThrow(), "421 Not yet");
+        assertThat(handler.probe()).isEmpty();
+        assertThat(server.received()).hasSize(1);
+    }
+
+    @Test
+    void silenceIsAnOutageAndClosingLeavesNoConnection() throws Exception {
+        try (Proxy proxy = new Proxy(server.port())) {
+            EmailHandler distant = handler(proxy.port(), Map.of());
+            distant.handle(Jobs.of(TO_ANN));
+            assertThat(proxy.openConnections()).isPositive();
+            distant.close();
+            until(() -> proxy.openConnections() == 0);
+
+            distant.handle(Jobs.of(TO_ANN));
+            proxy.silence();
+            assertOutage(distant.handle(Jobs.within(Duration.ofMillis(600), TO_ANN)), "no answer in time");
+        }
+    }
+
+    @Test
+    void aStalledMailEndsAtTheDeadline() throws Exception {
+        handler.handle(Jobs.of(TO_ANN));
+        server.reply(SmtpServer.CONTENT, SmtpServer.STALL);
+
+        assertRetried(handler.handle(Jobs.within(Duration.ofSeconds(1), TO_ANN)), "no answer in time");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"starttls", "implicit"})
+    void tlsNeedsATrustedCertificateForTheHostNameAndThenALogin(String tls) throws Exception {
+        Map<String, String> right = Map.of(
+                "smtp.tls",
+                tls,
+                "smtp.user",
+                "me@example.com",
+                "smtp.password",
+                "hush %41:я",
+                "tls.ca-file",
+                TestCertificates.authority().toString());
+        try (SmtpServer secure = new SmtpServer(tls, "me@example.com", "hush %41:я")) {
+            assertOutage(sendWith(secure, right, "tls.ca-file", ""), "certification path");
+            assertOutage(sendWith(secure, right, "smtp.host", "127.0.0.1"), "127.0.0.1 found");
+            assertOutage(sendWith(secure, right, "smtp.password", "wrong"), "login was refused: 535");
+            assertThat(secure.received()).isEmpty();
+
+            assertThat(sendWith(secure, right, "smtp.host", "localhost")).isEqualTo(Outcome.HANDLED);
+            assertThat(secure.receivedBy(ANN)).hasSize(1);
+        }
+    }
+
+    @Test
+    void byDefaultNothingIsSentInTheClear() throws Exception {
+        assertOutage(sendWith(server, Map.of(), "smtp.tls", ""), "STARTTLS is required");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            queue.q.from | ''                           | warren.queue.q.from is not set
+            queue.q.from | Shop                         | warren.queue.q.from is "Shop"
+            queue.q.from | a@example.com, b@example.com | one address
+            smtp.host    | ''                           | WARREN_SMTP_HOST
+            smtp.host    | localhost:25                 | with no port
+            smtp.tls     | ssl                          | starttls, implicit, none
+            smtp.user    | me                           | warren.smtp.password is not set
+            """)
+    void aWrongSettingIsNamed(String key, String value, String error) {
+        assertThatThrownBy(() -> handler(server.port(), Map.of(key, value)))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining(error);
+    }
+
+    private Outcome again(String body, Outcome.Failed earlier) throws Exception {
+        return handler.handle(Jobs.of("id-1", body, earlier.progress()));
+    }
+
+    private Outcome sendWith(SmtpServer target, Map<String, String> keys, String key, String value) throws Exception {
+        Map<String, String> changed = new HashMap<>(keys);
+        changed.put(key, value);
+        return handler(target.port(), changed).handle(Jobs.of(TO_ANN));
+    }
+
+    private EmailHandler handler(int port, Map<String, String> more) {
+        Map<String, String> keys = new HashMap<>(Map.of(
+                "queue.q.from",
+                "Shop <" + SENDER + ">",
+                "smtp.host",
+                "localhost",
+                "smtp.port",
+                Integer.toString(port),
+                "smtp.tls",
+                "none"));
+        keys.putAll(more);
+        Settings settings = Jobs.settings(keys);
+        return new EmailHandler(settings.queues().get(0), SmtpSettings.read(settings), scheduler);
+    }
+}

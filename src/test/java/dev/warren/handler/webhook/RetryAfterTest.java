@@ -1,0 +1,34 @@
+package dev.warren.handler.webhook;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RetryAfterTest {
+    private static final Instant NOW = Instant.parse("2026-03-02T10:00:00Z");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ' 120 '                       | 120
+            99999999999999999999999       | 3600
+            Mon, 02 Mar 2026 10:01:30 GMT | 90
+            Tue, 03 Mar 2026 10:00:00 GMT | 3600
+            Sun, 01 Mar 2026 10:00:00 GMT | 0
+            -5                            | 0
+            soon                          | 0
+            """)
+    void isSecondsOrADate(String header, long seconds) {
+        assertThat(RetryAfter.parse(header, NOW)).hasSeconds(seconds);
+    }
+
+    @Property(seed = "1", tries = 200)
+    void isNeverNegativeOrOverAnHour(@ForAll String text, @ForAll long number) {
+        assertThat(RetryAfter.parse(text, NOW)).isBetween(Duration.ZERO, Duration.ofHours(1));
+        assertThat(RetryAfter.parse(Long.toString(number), NOW)).isBetween(Duration.ZERO, Duration.ofHours(1));
+    }
+}
