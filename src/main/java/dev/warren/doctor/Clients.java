@@ -30,6 +30,14 @@ final class Clients {
         broker.connections().items().forEach(connection -> connections.put(connection.name(), connection));
     }
 
+    /**
+     * The broker samples a channel's settings as it opens, before the client has made any, and again only when it idles
+     * or some seconds have passed. Its counters are live all the while.
+     */
+    static boolean isTooNewToJudge(Item channel) {
+        return !channel.has("idle_since") && channel.rate("reductions") == 0;
+    }
+
     List<Client> ofChannels(List<Item> channels, Predicate<Item> wanted) {
         return group(channels.stream().filter(wanted), "connection_details.name", "vhost");
     }

@@ -1,6 +1,7 @@
 package dev.warren.doctor;
 
 import dev.warren.doctor.Clients.Client;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.stream.Collectors;
 
 /** How clients take messages. */
 record ConsumerRules(Snapshot broker, Clients clients) {
+    private static final String CHANNEL = "channel_details.name";
     private static final String GLOBAL_PREFETCH = "global_prefetch_count";
     private static final List<String> GETS =
             List.of("message_stats.get", "message_stats.get_no_ack", "message_stats.get_empty");
@@ -45,29 +47,33 @@ record ConsumerRules(Snapshot broker, Clients clients) {
     }
 
     void unboundedPrefetch(Verdict verdict) {
-        Map<String, Long> globalPrefetch = new HashMap<>();
-        broker.channels()
-                .where(channel -> channel.has(GLOBAL_PREFETCH))
-                .items()
-                .forEach(channel -> globalPrefetch.put(channel.name(), channel.count(GLOBAL_PREFETCH)));
-        for (Client client : clients.ofConsumers(
-                verdict.read(broker.consumers(), "ack_required", "prefetch_count"),
-                consumer -> consumer.is("ack_required")
-                        && consumer.count("prefetch_count") == 0
-                        && globalPrefetch.getOrDefault(consumer.text("channel_details.name"), 0L) == 0)) {
+        Map<String, Item> channels = new HashMap<>();
+        verdict.read(broker.channels()).forEach(channel -> channels.put(channel.name(), channel));
+        List<Item> consumers = verdict.read(broker.consumers(), "ack_required", "prefetch_count");
+        boolean showsGlobal = showsGlobalPrefetch();
+        List<Item> unbounded = new ArrayList<>();
+        for (Item consumer : consumers) {
+            // Protocols without channels have their own flow control.
+            if (!consumer.is("ack_required") || consumer.count("prefetch_count") > 0 || !consumer.has(CHANNEL)) {
+                continue;
+            }
+            Item channel = channels.get(consumer.text(CHANNEL));
+            if (channel == null || (showsGlobal && Clients.isTooNewToJudge(channel))) {
+                verdict.unchecked("The broker does not yet show the prefetch of some consumers' channels.");
+            } else if (channel.count(GLOBAL_PREFETCH) == 0) {
+                unbounded.add(consumer);
+            }
+        }
+        String doubt = showsGlobal ? "" : ", or a channel-wide one that this broker does not show";
+        for (Client client : clients.ofConsumers(unbounded, consumer -> true)) {
             verdict.found(
-                    client.subject(),
-                    "It consumes " + queuesOf(client) + " with prefetch 0"
-                            + (globalPrefetch.isEmpty()
-                                    ? ", or a channel-wide one that this broker does not show."
-                                    : "."),
-                    UNBOUNDED);
+                    client.subject(), "It consumes " + queuesOf(client) + " with prefetch 0" + doubt + ".", UNBOUNDED);
         }
     }
 
     void globalPrefetch(Verdict verdict) {
         List<Item> channels = verdict.read(broker.channels());
-        if (!channels.isEmpty() && channels.stream().noneMatch(channel -> channel.has(GLOBAL_PREFETCH))) {
+        if (!channels.isEmpty() && !showsGlobalPrefetch()) {
             verdict.unchecked("This version of RabbitMQ does not report channel-wide prefetch."
                     + " A consumer with no other prefetch shows under unbounded-prefetch.");
         }
@@ -99,6 +105,10 @@ record ConsumerRules(Snapshot broker, Clients clients) {
                 verdict.found(Words.queue(queue), "It is polled with basic.get at " + Words.rate(rate) + ".", POLLING);
             }
         }
+    }
+
+    private boolean showsGlobalPrefetch() {
+        return broker.channels().items().stream().anyMatch(channel -> channel.has(GLOBAL_PREFETCH));
     }
 
     private static String queuesOf(Client client) {

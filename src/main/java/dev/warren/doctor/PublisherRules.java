@@ -42,10 +42,15 @@ record PublisherRules(Snapshot broker, Clients clients, Thresholds limits) {
     }
 
     void noConfirms(Verdict verdict) {
-        // A new channel can have counters before it has its flags.
-        verdict.read(broker.channels().where(channel -> channel.count(PUBLISHED) > 0), "confirm");
-        for (Client client : publishers(
-                verdict, channel -> channel.has("confirm") && !channel.is("confirm") && !channel.is("transactional"))) {
+        Predicate<Item> suspect = channel -> channel.count(PUBLISHED) > 0
+                && channel.count("message_stats.confirm") == 0
+                && !channel.is("confirm")
+                && !channel.is("transactional");
+        Predicate<Item> tooNew = Clients::isTooNewToJudge;
+        if (broker.channels().items().stream().anyMatch(suspect.and(tooNew))) {
+            verdict.unchecked("The broker does not yet say whether some new channels use confirms.");
+        }
+        for (Client client : publishers(verdict, suspect.and(tooNew.negate()))) {
             verdict.found(client.subject(), published(client) + " without confirms or transactions.", NO_CONFIRMS);
         }
     }

@@ -25,8 +25,9 @@ final class SnapshotReader {
     private static final String CONSUMERS =
             "queue,ack_required,prefetch_count,channel_details.name,channel_details.connection_name";
     private static final String CHANNELS = "name,vhost,connection_details.name,consumer_count,confirm,transactional,"
-            + "global_prefetch_count,"
-            + traffic("publish", "publish_details.rate", "get", "get_no_ack", "get_empty", "drop_unroutable");
+            + "global_prefetch_count,idle_since,reductions_details.rate,"
+            + traffic(
+                    "publish", "publish_details.rate", "confirm", "get", "get_no_ack", "get_empty", "drop_unroutable");
     private static final String QUEUES = "name,vhost,type,durable,exclusive,auto_delete,arguments,"
             + "effective_policy_definition,consumers,messages,messages_ready,"
             + "messages_ready_details.rate,messages_unacknowledged,message_bytes,message_bytes_persistent,"
@@ -74,13 +75,15 @@ final class SnapshotReader {
         Listing virtualHosts = visit.whole("vhosts");
         Listing queues = visit.paged("queues", QUEUES);
         List<String> hidden = monitoring && !administrator ? hidden(visit, virtualHosts, queues) : rights;
+        // Before connections, so that their byte counts cover the messages counted here.
+        Listing channels = collecting ? visit.paged("channels", CHANNELS).withGaps(rights) : off;
         return new Snapshot(
                 new Listing(List.of(overview), rights),
                 nodes,
                 virtualHosts.withGaps(rights),
                 queues.withGaps(hidden),
                 collecting ? visit.paged("connections", CONNECTIONS).withGaps(rights) : off,
-                collecting ? visit.paged("channels", CHANNELS).withGaps(rights) : off,
+                channels,
                 collecting ? consumers(visit, overview).withGaps(hidden) : off,
                 !collecting
                         ? List.of(COLLECTOR_OFF)
