@@ -63,6 +63,13 @@
       <artifactId>amqp-client</artifactId>
       <version>5.38.0</version>
     </dependency>
+    <!-- Sends the log of the RabbitMQ client and of Flyway to Liberty's. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-database-postgresql</artifactId>

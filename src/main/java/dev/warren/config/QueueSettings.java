@@ -78,12 +78,21 @@ public record QueueSettings(
         return read(label, new Section(prefix, key -> keys.get(key.substring(prefix.length()))));
     }
 
+    /** The defaults, for a queue that no instance runs and whose name may be anything. */
+    public static QueueSettings ofStranger(String name) {
+        return read(name, name, new Section(PREFIX, key -> null));
+    }
+
     static QueueSettings read(String label, Section keys) {
         String name = keys.text("name").orElse(label);
         if (!Names.usable(name) || name.startsWith("amq.")) {
             throw new SettingException("The queue name \"" + name + "\" (" + keys.fullKey("name")
                     + ") must have 1 to 200 bytes, no control character, and not begin with warren. or amq.");
         }
+        return read(label, name, keys);
+    }
+
+    private static QueueSettings read(String label, String name, Section keys) {
         String handler =
                 keys.text("handler").map(text -> text.toLowerCase(Locale.ROOT)).orElse(null);
         QueueSettings queue = new QueueSettings(
@@ -131,6 +140,12 @@ public record QueueSettings(
         Map<String, String> given = new LinkedHashMap<>();
         KEYS.forEach(key -> keys.text(key).ifPresent(value -> given.put(key, value)));
         return given;
+    }
+
+    public QueueSettings withShards(int shards) {
+        Map<String, String> given = given();
+        given.put("shards", Integer.toString(shards));
+        return of(label, given);
     }
 
     private void refuseContradictions() {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All of Warren's settings.
  *
+ * @param holdTimeout how long a worker may keep a delivery without starting it
  * @param keys everything under {@code warren.}, from which handlers read shared keys such as {@code smtp.host}
  * @param fileKeys the keys in the settings file, each of which must mean something
  */
@@ -32,6 +33,7 @@ public record Settings(
         Duration publishTimeout,
         int maxMessageSize,
         Duration shutdownTimeout,
+        Duration holdTimeout,
         List<QueueSettings> queues,
         Section keys,
         Set<String> fileKeys) {
@@ -45,6 +47,7 @@ public record Settings(
             "publish.timeout",
             "publish.max-size",
             "shutdown.timeout",
+            "hold.timeout",
             "tls.ca-file",
             "smtp.host",
             "smtp.port",
@@ -81,6 +84,7 @@ public record Settings(
                 keys.duration("publish.timeout").orElse(Duration.ofSeconds(10)),
                 keys.bytes("publish.max-size", 512).orElse(16 << 20),
                 keys.duration("shutdown.timeout").orElse(Duration.ofSeconds(25)),
+                keys.duration("hold.timeout").orElse(Duration.ofMinutes(5)),
                 queues,
                 keys,
                 Set.copyOf(fileKeys));

@@ -21,6 +21,12 @@ public final class Headers {
     /** Marks a message that the relay sent from a held row. See {@link CopyMark}. */
     public static final String COPY = "warren-copy";
 
+    /** Marks a pack, and gives its format's version. See {@link Pack}. */
+    public static final String PACK = "warren-pack";
+
+    /** The exchange and routing key that a message had before Warren passed it on to a shard. */
+    public static final String ROUTE = "warren-route";
+
     public static final String DELIVERY_COUNT = "x-delivery-count";
 
     /** Far below the broker's frame size, which also has to hold what the broker adds. */
@@ -30,12 +36,14 @@ public final class Headers {
 
     /** Whether the broker or Warren acts on this header, so that it is neither taken from a user nor sent again. */
     public static boolean reserved(String name) {
-        return name.equals("CC") || name.equals("BCC") || name.equalsIgnoreCase(COPY) || addedInTransit(name);
+        return name.equals("CC") || name.equals("BCC") || name.equalsIgnoreCase(PACK) || addedInTransit(name);
     }
 
     /** Whether the header tells of one trip through the broker, and is no part of the message. */
     public static boolean addedInTransit(String name) {
-        return name.equals("x-death")
+        return name.equalsIgnoreCase(COPY)
+                || name.equalsIgnoreCase(ROUTE)
+                || name.equals("x-death")
                 || name.startsWith("x-first-death-")
                 || name.startsWith("x-last-death-")
                 || name.equals(DELIVERY_COUNT)

@@ -5,6 +5,8 @@ import jakarta.json.JsonNumber;
 import jakarta.json.JsonString;
 import jakarta.json.JsonStructure;
 import jakarta.json.JsonValue;
+import jakarta.json.bind.Jsonb;
+import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonParser;
 import jakarta.json.stream.JsonParserFactory;
@@ -19,7 +21,16 @@ public final class JsonText {
 
     private static final JsonParserFactory PARSERS = PROVIDER.createParserFactory(Map.of());
 
+    private static final class Binding {
+        static final Jsonb JSONB = JsonbBuilder.create();
+    }
+
     private JsonText() {}
+
+    /** The one JSON-B instance, which caches what it learns of each class. */
+    public static Jsonb binding() {
+        return Binding.JSONB;
+    }
 
     /** Parses exactly one value, or throws {@link UnreadableMessage}. */
     public static JsonValue parse(String text) {

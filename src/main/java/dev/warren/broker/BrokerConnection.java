@@ -1,0 +1,157 @@
+package dev.warren.broker;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.MalformedFrameException;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.warren.config.BrokerUri;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** A named connection to any one node, which can be opened again after it is lost. */
+public final class BrokerConnection {
+    private static final Logger LOG = Logger.getLogger(BrokerConnection.class.getName());
+
+    private final String name;
+    private final Connections connections;
+    private volatile @Nullable Connection connection;
+    private volatile @Nullable Socket socket;
+    private volatile @Nullable String blockedBy;
+    private volatile String lastError = "not connected yet";
+    private volatile Instant changedAt = Instant.now();
+    private volatile Instant undecodableAt = Instant.EPOCH;
+
+    BrokerConnection(String name, Connections connections) {
+        this.name = name;
+        this.connections = connections;
+    }
+
+    public boolean isOpen() {
+        Connection current = connection;
+        return current != null && current.isOpen();
+    }
+
+    /** Why nothing can be sent on it now; empty if it is open and not blocked. */
+    public Optional<String> trouble() {
+        if (!isOpen()) {
+            return Optional.of("The broker cannot be reached: " + lastError);
+        }
+        return Optional.ofNullable(blockedBy).map(reason -> "The broker blocks publishers: " + reason);
+    }
+
+    /** When it last opened, closed, or was blocked or unblocked. */
+    public Instant changedAt() {
+        return changedAt;
+    }
+
+    /** When a message that the client cannot decode last killed it. */
+    public Instant undecodableAt() {
+        return undecodableAt;
+    }
+
+    public Channel createChannel() throws IOException {
+        Connection current = connection;
+        if (current == null) {
+            throw new IOException(lastError);
+        }
+        try {
+            return current.openChannel().orElseThrow(() -> new IOException("the broker allows no more channels"));
+        } catch (ShutdownSignalException closed) {
+            throw new IOException(closed);
+        }
+    }
+
+    /** Tries each node once, unless it is open already. */
+    public boolean open() {
+        if (isOpen()) {
+            return true;
+        }
+        sever();
+        for (BrokerUri node : connections.nodesToTry()) {
+            try {
+                connect(node);
+                connections.worked(node);
+                return true;
+            } catch (IOException | TimeoutException | ShutdownSignalException e) {
+                sever();
+                lastError = node + ": " + BrokerErrors.describe(e);
+            }
+        }
+        return false;
+    }
+
+    /** Says goodbye if the broker listens, and never hangs if it does not. */
+    public void close() {
+        Connection current = connection;
+        if (current != null && blockedBy == null) {
+            current.abort(1000);
+        }
+        sever();
+    }
+
+    /** Closes the socket, which is the only way to free a thread that is stuck writing to it. */
+    void sever() {
+        Socket current = socket;
+        if (current == null || current.isClosed()) {
+            return;
+        }
+        try (current) {
+            current.setSoLinger(true, 0); // or a TLS socket would wait for that same thread
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "The socket was closed already", e);
+        }
+    }
+
+    /** Lazy mode has had no effect since 3.12. */
+    boolean honoursLazyQueues() {
+        Connection current = connection;
+        return current != null
+                && String.valueOf(current.getServerProperties().get("version")).matches("3\\.(\\d|1[01])\\..*");
+    }
+
+    private void connect(BrokerUri node) throws IOException, TimeoutException {
+        ConnectionFactory factory = connections.factory(node);
+        factory.setSocketConfigurator(opened -> {
+            opened.setTcpNoDelay(true);
+            socket = opened;
+        });
+        if (node.tls()) {
+            factory.enableHostnameVerification(); // adds to the configurator above, so it comes after it
+        }
+        Connection opened = factory.newConnection(name);
+        blockedBy = null;
+        opened.addBlockedListener(this::blocked, () -> blocked(null));
+        opened.addShutdownListener(signal -> lost(node, signal));
+        connection = opened;
+        changedAt = Instant.now();
+        LOG.info(() -> name + " is connected to " + node);
+    }
+
+    private void blocked(@Nullable String reason) {
+        blockedBy = reason;
+        changedAt = Instant.now();
+        LOG.warning(
+                () -> reason == null ? "The broker takes messages again" : "The broker blocks publishers: " + reason);
+    }
+
+    private void lost(BrokerUri node, ShutdownSignalException signal) {
+        changedAt = Instant.now();
+        if (signal.isInitiatedByApplication()) {
+            lastError = "Warren closed the connection";
+            return;
+        }
+        Throwable cause = signal.getCause();
+        if (cause instanceof MalformedFrameException || cause instanceof RuntimeException || cause instanceof Error) {
+            undecodableAt = changedAt;
+        }
+        lastError = node + ": " + BrokerErrors.describe(signal);
+        LOG.warning(() -> name + " lost its connection to " + lastError);
+    }
+}

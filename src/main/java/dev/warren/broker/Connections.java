@@ -1,0 +1,139 @@
+package dev.warren.broker;
+
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import dev.warren.config.BrokerUri;
+import dev.warren.config.Instance;
+import dev.warren.config.Settings;
+import dev.warren.config.Trust;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLContext;
+
+/** Produces the instance's two connections. They start closed: the {@link Supervisor} opens them. */
+@Singleton
+public class Connections {
+    /** Short, because a dead connection keeps its messages from everyone until it is noticed. */
+    private static final int HEARTBEAT_SECONDS = 5;
+
+    private static final int CONNECT_MILLIS = 4_000;
+    private static final int CALL_MILLIS = 10_000;
+
+    /** Above the most that a broker can be set to take: a body at the client's limit kills the connection. */
+    private static final int LARGEST_BODY = (512 << 20) + 1;
+
+    private final List<BrokerUri> nodes;
+    private final SSLContext trust;
+    private final AtomicInteger preferredNode;
+
+    @Resource
+    ManagedThreadFactory threads;
+
+    @Inject
+    Connections(Settings settings) {
+        nodes = settings.brokers();
+        trust = Trust.context(settings);
+        preferredNode = new AtomicInteger(ThreadLocalRandom.current().nextInt(nodes.size()));
+    }
+
+    @Produces
+    @Singleton
+    @Publishing
+    BrokerConnection publishing() {
+        return create("publish");
+    }
+
+    @Produces
+    @Singleton
+    @Consuming
+    BrokerConnection consuming() {
+        return create("consume");
+    }
+
+    /** A further connection, for work that may kill it. The caller opens and closes it. */
+    public BrokerConnection create(String purpose) {
+        return new BrokerConnection("warren-" + purpose + " " + Instance.NAME, this);
+    }
+
+    /** Every node, the one that last worked first. */
+    List<BrokerUri> nodesToTry() {
+        List<BrokerUri> order = new ArrayList<>(nodes);
+        Collections.rotate(order, -preferredNode.get());
+        return order;
+    }
+
+    void worked(BrokerUri node) {
+        preferredNode.set(nodes.indexOf(node));
+    }
+
+    ConnectionFactory factory(BrokerUri node) {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setHost(node.host());
+        factory.setPort(node.port());
+        factory.setUsername(node.user());
+        factory.setPassword(node.password());
+        factory.setVirtualHost(node.virtualHost());
+        if (node.tls()) {
+            factory.useSslProtocol(trust);
+        }
+        // The client's recovery misses closed channels and cancelled consumers, and confirms what never arrived.
+        factory.setAutomaticRecoveryEnabled(false);
+        factory.setRequestedHeartbeat(HEARTBEAT_SECONDS);
+        factory.setConnectionTimeout(CONNECT_MILLIS);
+        factory.setHandshakeTimeout(2 * CONNECT_MILLIS); // half for each of its two steps
+        factory.setChannelRpcTimeout(CALL_MILLIS);
+        factory.setChannelShouldCheckRpcResponseType(true);
+        factory.setMaxInboundMessageBodySize(LARGEST_BODY);
+        factory.setThreadFactory(threads);
+        factory.setSharedExecutor(new SameThread());
+        factory.setExceptionHandler(new ForgivingExceptionHandler() {
+            @Override
+            public void handleUnexpectedConnectionDriverException(
+                    com.rabbitmq.client.Connection connection, Throwable thrown) {
+                // BrokerConnection reports the loss, in one line.
+            }
+        });
+        return factory;
+    }
+
+    /** A delivery only goes into a buffer, so the connection's reader can do that, and nothing piles up unaccounted. */
+    private static final class SameThread extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return true;
+        }
+    }
+}

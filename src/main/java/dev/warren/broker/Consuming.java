@@ -1,0 +1,10 @@
+package dev.warren.broker;
+
+import jakarta.inject.Qualifier;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/** The connection that consumes and declares. */
+@Qualifier
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Consuming {}

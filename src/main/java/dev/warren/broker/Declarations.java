@@ -1,0 +1,130 @@
+package dev.warren.broker;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.warren.config.QueueSettings;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Declares and inspects on one long-lived channel, which it replaces whenever the broker closes it over a refusal. */
+@Singleton
+public class Declarations {
+    /** Ready messages and consumers. */
+    public record Depth(long ready, int consumers) {}
+
+    private interface Call<T> {
+        T on(Channel channel) throws IOException;
+    }
+
+    private final BrokerConnection connection;
+    private final Connections connections;
+    private @Nullable Channel channel;
+
+    @Inject
+    Declarations(@Consuming BrokerConnection connection, Connections connections) {
+        this.connection = connection;
+        this.connections = connections;
+    }
+
+    /** Empty if there is no such queue. */
+    public Optional<Depth> depth(String queue) throws IOException {
+        try {
+            AMQP.Queue.DeclareOk found = call(open -> open.queueDeclarePassive(queue));
+            return Optional.of(new Depth(Integer.toUnsignedLong(found.getMessageCount()), found.getConsumerCount()));
+        } catch (IOException e) {
+            rethrowUnless(AMQP.NOT_FOUND, e);
+            return Optional.empty();
+        }
+    }
+
+    /** The arguments with which Warren declares this queue on this broker. */
+    public Map<String, Object> arguments(QueueSettings queue) {
+        return Layout.arguments(queue, connection.honoursLazyQueues());
+    }
+
+    /** Gives the broker's account of the difference, if the queue exists with other arguments. It is left as it is. */
+    Optional<String> queue(String name, boolean exclusive, boolean autoDelete, Map<String, Object> arguments)
+            throws IOException {
+        try {
+            call(open -> open.queueDeclare(name, true, exclusive, autoDelete, arguments));
+            return Optional.empty();
+        } catch (IOException e) {
+            rethrowUnless(AMQP.PRECONDITION_FAILED, e);
+            if (depth(name).isEmpty()) {
+                throw e;
+            }
+            return Optional.of(BrokerErrors.describe(e));
+        }
+    }
+
+    /** An exchange that exists is used whatever its type. */
+    void exchangeIfMissing(String name, BuiltinExchangeType type) throws IOException {
+        if (!exchangeExists(name)) {
+            call(open -> open.exchangeDeclare(name, type, true));
+        }
+    }
+
+    /** On a connection of its own, since a broker without the plugin answers by closing the connection. */
+    void hashExchangeIfMissing(String name) throws IOException {
+        if (exchangeExists(name)) {
+            return;
+        }
+        BrokerConnection expendable = connections.create("declare");
+        try {
+            expendable.open();
+            expendable.createChannel().exchangeDeclare(name, "x-consistent-hash", true);
+        } catch (IOException e) {
+            if (BrokerErrors.describe(e).contains("x-consistent-hash")) {
+                throw new IOException(
+                        "shards needs a plugin; on each node run: rabbitmq-plugins enable rabbitmq_consistent_hash_exchange");
+            }
+            throw e;
+        } finally {
+            expendable.close();
+        }
+    }
+
+    void bind(String queue, String exchange, String pattern) throws IOException {
+        call(open -> open.queueBind(queue, exchange, pattern));
+    }
+
+    void unbind(String queue, String exchange, String pattern) throws IOException {
+        call(open -> open.queueUnbind(queue, exchange, pattern));
+    }
+
+    private boolean exchangeExists(String name) throws IOException {
+        try {
+            call(open -> open.exchangeDeclarePassive(name));
+            return true;
+        } catch (IOException e) {
+            rethrowUnless(AMQP.NOT_FOUND, e);
+            return false;
+        }
+    }
+
+    private synchronized <T> T call(Call<T> call) throws IOException {
+        Channel open = channel != null && channel.isOpen() ? channel : connection.createChannel();
+        channel = null;
+        try {
+            T result = call.on(open);
+            channel = open;
+            return result;
+        } catch (IOException | ShutdownSignalException e) {
+            // After a time-out the channel is still open, and the late reply would pass for the next call's.
+            BrokerErrors.discard(open);
+            throw new IOException(e);
+        }
+    }
+
+    private static void rethrowUnless(int code, IOException e) throws IOException {
+        if (BrokerErrors.channelCode(e) != code) {
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.warren.broker;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One queue in the broker, as the supervisor last saw it: a whole Warren queue, or one of its shards. */
+public final class Lane {
+    private final String name;
+    private final AtomicInteger incarnation = new AtomicInteger();
+    private volatile boolean exists;
+    private volatile boolean declaredByWarren;
+    private volatile long ready;
+    private volatile Instant undecodableAt = Instant.EPOCH;
+
+    Lane(String name) {
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean exists() {
+        return exists;
+    }
+
+    /** Changes when the queue was found missing. The broker does not always tell the old one's consumers. */
+    public int incarnation() {
+        return incarnation.get();
+    }
+
+    /** Whether it is known to dead-letter to {@link Layout#DEAD}. */
+    public boolean declaredByWarren() {
+        return declaredByWarren;
+    }
+
+    public long ready() {
+        return ready;
+    }
+
+    Instant undecodableAt() {
+        return undecodableAt;
+    }
+
+    void undecodableAt(Instant when) {
+        undecodableAt = when;
+    }
+
+    void declaredByWarren(boolean declared) {
+        declaredByWarren = declared;
+    }
+
+    void saw(Optional<Declarations.Depth> depth) {
+        if (depth.isEmpty() && exists) {
+            incarnation.incrementAndGet();
+            declaredByWarren = false;
+        }
+        exists = depth.isPresent();
+        ready = depth.map(Declarations.Depth::ready).orElse(0L);
+    }
+}

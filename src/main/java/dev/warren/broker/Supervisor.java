@@ -1,0 +1,131 @@
+package dev.warren.broker;
+
+import com.rabbitmq.client.BuiltinExchangeType;
+import dev.warren.config.QueueSettings;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.logging.Logger;
+
+/** The one owner of reconnection: it opens both connections, and declares whatever the broker lacks. */
+@Singleton
+public class Supervisor {
+    private static final Logger LOG = Logger.getLogger(Supervisor.class.getName());
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
+    private static final Duration REBIND_EVERY = Duration.ofSeconds(30);
+    private static final long LONGEST_BACKOFF_MILLIS = 2_000;
+
+    private final BrokerConnection publishing;
+    private final BrokerConnection consuming;
+    private final Declarations broker;
+    private final List<QueueTopology> queues = new CopyOnWriteArrayList<>();
+    private final Lane dead = new Lane(Layout.DEAD);
+    private final Lane unreadable = new Lane(Layout.UNREADABLE);
+    private volatile Instant nextLook = Instant.EPOCH;
+    private Instant nextRebind = Instant.EPOCH;
+    private long backoffMillis;
+    private String lastComplaint = "";
+
+    @Inject
+    Supervisor(@Publishing BrokerConnection publishing, @Consuming BrokerConnection consuming, Declarations broker) {
+        this.publishing = publishing;
+        this.consuming = consuming;
+        this.broker = broker;
+    }
+
+    public QueueTopology manage(QueueSettings queue) {
+        QueueTopology topology = new QueueTopology(queue, broker);
+        queues.add(topology);
+        lookSoon();
+        return topology;
+    }
+
+    public boolean connected() {
+        return consuming.isOpen();
+    }
+
+    public Lane dead() {
+        return dead;
+    }
+
+    /** How many messages lie in {@link Layout#UNREADABLE}. */
+    public long unreadable() {
+        return unreadable.ready();
+    }
+
+    /** For a consumer that the broker has cancelled or refused. */
+    public void lookSoon() {
+        nextLook = Instant.EPOCH;
+    }
+
+    /** Does what is due, and gives the time until the next step. */
+    public Duration step() {
+        boolean afresh = !consuming.isOpen();
+        if (!consuming.open()) {
+            return backOff(consuming);
+        }
+        Instant now = Instant.now();
+        if (afresh || now.isAfter(nextLook)) {
+            nextLook = now.plus(LOOK_EVERY);
+            boolean rebind = now.isAfter(nextRebind);
+            if (rebind) {
+                nextRebind = now.plus(REBIND_EVERY);
+            }
+            maintainDeadLetterQueues(afresh || rebind);
+            queues.forEach(queue -> queue.maintain(afresh, rebind));
+        }
+        // Opened last, so that nothing is published to a queue that is about to be declared.
+        if (!publishing.open()) {
+            return backOff(publishing);
+        }
+        backoffMillis = 0;
+        return TICK;
+    }
+
+    public void close() {
+        publishing.close();
+        consuming.close();
+    }
+
+    private void maintainDeadLetterQueues(boolean declareAnyway) {
+        try {
+            for (Lane lane : List.of(unreadable, dead)) {
+                Optional<Declarations.Depth> depth = broker.depth(lane.name());
+                lane.saw(depth);
+                if (declareAnyway || depth.isEmpty()) {
+                    broker.exchangeIfMissing(lane.name(), BuiltinExchangeType.FANOUT);
+                    broker.queue(
+                            lane.name(),
+                            false,
+                            false,
+                            lane == dead ? Layout.deadArguments() : Layout.unreadableArguments());
+                    broker.bind(lane.name(), lane.name(), "");
+                    lane.saw(broker.depth(lane.name()));
+                }
+            }
+            lastComplaint = "";
+        } catch (IOException e) {
+            complain("Warren's own queues cannot be set up: " + BrokerErrors.describe(e));
+        }
+    }
+
+    private Duration backOff(BrokerConnection connection) {
+        connection.trouble().ifPresent(this::complain);
+        backoffMillis = Math.min(LONGEST_BACKOFF_MILLIS, 2 * backoffMillis + 200);
+        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(backoffMillis / 2, backoffMillis + 1));
+    }
+
+    private void complain(String complaint) {
+        if (!complaint.equals(lastComplaint)) {
+            lastComplaint = complaint;
+            LOG.warning(complaint + ". Warren keeps trying.");
+        }
+    }
+}

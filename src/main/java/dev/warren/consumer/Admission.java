@@ -1,0 +1,161 @@
+package dev.warren.consumer;
+
+import dev.warren.consumer.Case.Fate;
+
+/** The first part of a transaction: it claims the messages' ids, and finds out which of them the handler is to see. */
+final class Admission {
+    private static final Duration RIVAL_PATIENCE = Duration.ofSeconds(2);
+
+    private final QueueSettings queue;
+    private final Inbox inbox;
+
+    Admission(QueueSettings queue, Inbox inbox) {
+        this.queue = queue;
+        this.inbox = inbox;
+    }
+
+    void admit(Sql sql, List<Case> cases) {
+        List<UUID> copied = cases.stream().map(one -> one.item.mark).filter(Objects::nonNull).map(CopyMark::row).toList();
+        if (!copied.isEmpty() || queue.ordered()) {
+            sql.bound(queue.timeout(), RIVAL_PATIENCE);
+        }
+        Map<UUID, HeldRow> rows = copied.isEmpty() ? Map.of() : HeldMessages.lock(sql, copied);
+        for (Case one : cases) {
+            matchCopy(one, rows);
+            identify(one);
+        }
+        deferRepeats(cases);
+        List<Case> live = cases.stream().filter(one -> one.fate == Fate.RUN || one.fate == Fate.CONCLUDED).toList();
+        if (live.isEmpty()) {
+            return;
+        }
+        List<byte[]> keys = live.stream().map(one -> one.orderKey).filter(Objects::nonNull).toList();
+        if (!keys.isEmpty()) {
+            KeyOrder.lock(sql, queue.name(), keys);
+        }
+        claim(sql, live);
+        if (!keys.isEmpty() && queue.ordered()) {
+            Lines.keep(live, KeyOrder.lines(sql, queue.name(), keys, live.size() + 1));
+        }
+    }
+
+    /** A mark that names no row of this queue was passed on from some other message, and means nothing here. */
+    private void matchCopy(Case one, Map<UUID, HeldRow> rows) {
+        CopyMark mark = one.item.mark;
+        HeldRow row = mark == null ? null : rows.get(mark.row());
+        if (mark == null || row == null || !row.queue().equals(queue.name())) {
+            return;
+        }
+        if (row.awaits(mark.generation())) {
+            one.adopt(row);
+        } else {
+            one.fate = Fate.SKIP;
+        }
+    }
+
+    private void identify(Case one) {
+        HeldRow row = one.row;
+        String id = null;
+        try {
+            // A pack that is here whole is corrupt, or stands for its members. The queue's settings are not about it.
+            id = Pack.isPack(one.envelope) ? null : Identity.id(one.envelope, queue);
+            one.key = Pack.isPack(one.envelope) ? null : key(one);
+        } catch (UnreadableMessage e) {
+            if (one.fate == Fate.RUN) {
+                one.conclude(Finding.dead(Reason.PERMANENT, String.valueOf(e.getMessage())));
+            }
+        }
+        one.hasOwnId = id != null || row != null;
+        one.id = row == null ? requireNonNullElseGet(id, one.item::givenId)
+                : row.runAs() != null ? row.runAs() : requireNonNullElse(id, row.messageId());
+        one.bodyHash = Ids.hash(one.envelope.body());
+        one.orderKey = row != null && row.orderKey() != null ? row.orderKey()
+                : queue.ordered() && one.key != null ? Ids.indexKey(one.key) : null;
+    }
+
+    private @Nullable String key(Case one) {
+        Envelope envelope = one.envelope;
+        if (!envelope.exchange().equals(Layout.shardExchange(queue.name())) || !queue.ordered()) {
+            return Identity.key(envelope, queue);
+        }
+        String key = Identity.keyIfAny(envelope, queue);
+        if (key == null && !envelope.routingKey().isEmpty()) {
+            return envelope.routingKey();
+        }
+        if (key != null && one.row == null && !Layout.shardRoutingKey(key).equals(envelope.routingKey())) {
+            throw new UnreadableMessage("The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
+        }
+        return Identity.key(envelope, queue);
+    }
+
+    /** The second message with an id has to see what became of the first. Whatever shares its key waits with it. */
+    private static void deferRepeats(List<Case> cases) {
+        if (cases.size() == 1) {
+            return;
+        }
+        Set<String> ids = new HashSet<>();
+        Set<UUID> rows = new HashSet<>();
+        Set<ByteBuffer> waitingKeys = new HashSet<>();
+        for (Case one : cases) {
+            if (one.fate == Fate.SKIP) {
+                continue;
+            }
+            ByteBuffer key = one.orderKey == null ? null : ByteBuffer.wrap(one.orderKey);
+            boolean repeat = !ids.add(one.id) || (one.row != null && !rows.add(one.row.id()));
+            if (repeat || waitingKeys.contains(key)) {
+                one.fate = Fate.DEFER;
+                if (key != null) {
+                    waitingKeys.add(key);
+                }
+            }
+        }
+    }
+
+    private void claim(Sql sql, List<Case> live) {
+        List<Inbox.Claim> claims = live.stream().map(one -> new Inbox.Claim(one.id, one.bodyHash)).toList();
+        List<Inbox.Precedent> precedents = inbox.claim(sql, queue.name(), claims, queue.timeout());
+        List<UUID> held = IntStream.range(0, live.size())
+                .filter(i -> live.get(i).row == null)
+                .mapToObj(i -> precedents.get(i).heldRow())
+                .filter(Objects::nonNull)
+                .toList();
+        Map<UUID, HeldRow> rows = held.isEmpty() ? Map.of() : HeldMessages.lock(sql, held);
+        for (int i = 0; i < live.size(); i++) {
+            Inbox.Precedent precedent = precedents.get(i);
+            judge(live.get(i), precedent.handledHash(), precedent.heldRow() == null ? null : rows.get(precedent.heldRow()));
+        }
+    }
+
+    /** {@code sameMessage} is the row with this id and body, for a message that carries no mark. */
+    private void judge(Case one, @Nullable Long handledHash, @Nullable HeldRow sameMessage) {
+        one.claimed = handledHash == null;
+        if (one.row == null && sameMessage != null) {
+            if (!sameMessage.awaits(0)) {
+                one.fate = Fate.SKIP;
+                return;
+            }
+            one.adopt(sameMessage);
+        }
+        Finding known = one.item.finding;
+        HeldRow row = one.row;
+        if (handledHash != null && (handledHash == one.bodyHash || queue.dropConflicts())) {
+            one.fate = Fate.SKIP;
+        } else if (handledHash != null) {
+            one.conclude(Finding.dead(Reason.CONFLICT, "A message with this id and another body has been handled."));
+        } else if (known != null && (known.attemptsBefore() == Finding.ANY_TIME || known.attemptsBefore() == one.attemptsSoFar())) {
+            one.conclude(known);
+        } else if (one.fate == Fate.RUN) {
+            judgeSuspicion(one, row);
+        }
+    }
+
+    private static void judgeSuspicion(Case one, @Nullable HeldRow row) {
+        if (row != null && row.startedBy() != null && !row.startedBy().equals(Instance.ID)) {
+            one.conclude(new Finding(Settlement.CRASHED, null, Duration.ZERO, row.attemptCount()));
+        } else if (one.item.suspected) {
+            one.fate = Fate.SUSPECT;
+        } else if (row != null && row.suspect() && !one.item.alone) {
+            one.fate = Fate.DEFER;
+        }
+    }
+}

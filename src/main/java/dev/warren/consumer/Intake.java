@@ -1,0 +1,127 @@
+package dev.warren.consumer;
+
+/** One worker's subscription, and the deliveries that it has taken from it and not yet answered. */
+final class Intake {
+    private static final Duration PATIENCE = Duration.ofMillis(250);
+    private static final long MOST_BYTES_AT_ONCE = 4 << 20;
+
+    /** RabbitMQ 3.10 tells a consumer nothing if its queue is deleted and made again at once. An idle one starts anew. */
+    private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+
+    private final Lane lane;
+    private final Subscriptions subscriptions;
+    private final Prefetch prefetch;
+    private final Duration holdTimeout;
+    private final boolean dispensable;
+    private final Deque<InHand> inHand = new ArrayDeque<>();
+    private volatile @Nullable Subscription subscription;
+    private volatile @Nullable Instant latestTimestamp;
+    private boolean isolated;
+    private int incarnation;
+    private long lastActive;
+
+    /** The subscription is {@code dispensable} unless the broker deletes the queue when it ends. */
+    Intake(Lane lane, Subscriptions subscriptions, int prefetch, Duration holdTimeout, boolean dispensable) {
+        this.lane = lane;
+        this.subscriptions = subscriptions;
+        this.prefetch = new Prefetch(prefetch, holdTimeout);
+        this.holdTimeout = holdTimeout;
+        this.dispensable = dispensable;
+    }
+
+    boolean subscribed() {
+        return subscription != null;
+    }
+
+    int unacked() {
+        Subscription current = subscription;
+        return current == null ? 0 : current.unsettled();
+    }
+
+    int prefetch() {
+        return prefetch.current();
+    }
+
+    /** The timestamp that its producer gave the message that was taken last. */
+    @Nullable
+    Instant latestTimestamp() {
+        return latestTimestamp;
+    }
+
+    void subscribe(boolean isolate) throws IOException {
+        incarnation = lane.incarnation();
+        isolated = isolate;
+        lastActive = System.nanoTime();
+        subscription = isolate ? subscriptions.openIsolated(lane) : subscriptions.open(lane, prefetch.current());
+    }
+
+    /**
+     * Whether the subscription has to end, so that a new one can start.
+     *
+     * @param stalled whether the worker is waiting out an outage, which is no reason for a smaller prefetch
+     */
+    boolean spent(boolean isolate, boolean stalled) {
+        Subscription current = subscription;
+        if (current == null) {
+            return false;
+        }
+        if (!current.isOpen() || isolate != isolated || incarnation != lane.incarnation()) {
+            return true;
+        }
+        long now = System.nanoTime();
+        Received oldest = inHand.isEmpty() ? current.peek() : inHand.getFirst().received();
+        boolean heldTooLong = oldest != null && now - oldest.nanoTime() > holdTimeout.toNanos();
+        if (current.drainedAfterOverflow() || (heldTooLong && dispensable && !stalled)) {
+            prefetch.shrink();
+            return true;
+        }
+        boolean idle = oldest == null && now - lastActive > LONGEST_IDLE.toNanos();
+        return dispensable && (heldTooLong || idle || (inHand.isEmpty() && !stalled && prefetch.grow()));
+    }
+
+    /** What has arrived, after a short wait if nothing has. It never waits for more. */
+    List<InHand> take(int most) throws InterruptedException {
+        List<Received> taken = requireNonNull(subscription).take(most, MOST_BYTES_AT_ONCE, PATIENCE);
+        if (taken.isEmpty()) {
+            return List.of();
+        }
+        lastActive = System.nanoTime();
+        taken.forEach(received -> prefetch.saw(received, lastActive));
+        latestTimestamp = Optional.ofNullable(taken.get(0).envelope().properties().getTimestamp()).map(java.util.Date::toInstant).orElse(null);
+        List<InHand> deliveries = taken.stream().map(InHand::new).toList();
+        inHand.addAll(deliveries);
+        return deliveries;
+    }
+
+    /** Answers the settled deliveries at the front. Their nacks go first, as the one ack covers all that is earlier. */
+    void reply() {
+        Subscription current = subscription;
+        List<Received> acked = new ArrayList<>();
+        while (current != null && !inHand.isEmpty() && inHand.getFirst().settled()) {
+            InHand delivery = inHand.removeFirst();
+            if (delivery.reply() == Reply.ACK) {
+                acked.add(delivery.received());
+            } else {
+                current.nack(delivery.received(), delivery.reply() == Reply.REQUEUE);
+            }
+        }
+        if (current != null) {
+            current.ackThrough(acked);
+        }
+    }
+
+    /** Acks what is finished, and gives the rest back to the broker. */
+    void close() {
+        Subscription current = subscription;
+        if (current == null) {
+            return;
+        }
+        reply();
+        inHand.stream()
+                .filter(delivery -> delivery.settled() && delivery.reply() == Reply.ACK)
+                .forEach(delivery -> current.ackThrough(List.of(delivery.received())));
+        inHand.clear();
+        current.close();
+        subscription = null;
+    }
+}

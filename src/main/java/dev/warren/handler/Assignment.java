@@ -1,0 +1,74 @@
+package dev.warren.handler;
+
+/**
+ * A queue and who handles it.
+ *
+ * @param handlerName a built-in handler's name, {@code none}, or where the application's handler is
+ * @param handler null for {@code none}
+ */
+public record Assignment(QueueSettings queue, String handlerName, @Nullable Handler handler) {
+    private static final String NONE = "none";
+
+    /** Pairs every queue with exactly one handler, or throws {@link SettingException}. */
+    public static List<Assignment> of(Settings settings, List<BuiltInHandler> builtIns, List<ApplicationHandlers.Found> found) {
+        Map<String, BuiltInHandler> byName = new TreeMap<>();
+        builtIns.forEach(builtIn -> byName.put(builtIn.name(), builtIn));
+        String names = Stream.concat(byName.keySet().stream(), Stream.of(NONE)).collect(Collectors.joining(", "));
+        for (QueueSettings queue : settings.queues()) {
+            if (queue.handler() != null && queue.handled() && !byName.containsKey(queue.handler())) {
+                throw queue.keys().bad("handler", "one of " + names + "; or left out for a Java handler");
+            }
+        }
+        settings.refuseUnknownKeys(queue -> {
+            BuiltInHandler builtIn = byName.get(requireNonNullElse(queue.handler(), NONE));
+            return builtIn == null ? List.of() : builtIn.keys();
+        });
+
+        Map<String, Assignment> assignments = new TreeMap<>();
+        for (ApplicationHandlers.Found handler : found) {
+            QueueSettings queue = named(settings, handler.queue());
+            if (queue.handler() != null) {
+                throw queue.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
+            }
+            Assignment other = assignments.put(queue.name(), new Assignment(queue, handler.origin(), handler.handler()));
+            if (other != null) {
+                throw new SettingException("Both " + other.handlerName() + " and " + handler.origin() + " handle the queue "
+                        + queue.name() + ". A queue has one handler; bind two queues to an exchange to have two.");
+            }
+        }
+        for (QueueSettings queue : settings.queues()) {
+            if (!assignments.containsKey(queue.name())) {
+                String name = queue.keys().required("handler", "one of " + names + ", as no Java handler takes the queue " + queue.name()).toLowerCase(Locale.ROOT);
+                BuiltInHandler builtIn = byName.get(name);
+                assignments.put(queue.name(), new Assignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
+            }
+        }
+        return List.copyOf(assignments.values());
+    }
+
+    public boolean groupCommit() {
+        return handler != null && handler.groupCommit();
+    }
+
+    /** The workers for the queue of this name or, if it is sharded, for each shard. */
+    public int workersPerLane() {
+        if (handler == null) {
+            return 0;
+        }
+        int shards = queue.shape().shards();
+        return queue.ordered() || handler.serial() ? 1 : (queue.workers() + shards - 1) / shards;
+    }
+
+    /** How many threads and database connections it can occupy at once. */
+    public int workers() {
+        return queue.shape().sharded() ? workersPerLane() * queue.shape().shards() + 1 : workersPerLane();
+    }
+
+    private static QueueSettings named(Settings settings, String name) {
+        return Stream.concat(
+                        settings.queues().stream().filter(queue -> queue.name().equals(name)),
+                        settings.queues().stream().filter(queue -> queue.label().equals(name)))
+                .findFirst()
+                .orElseGet(() -> settings.implicitQueue(name));
+    }
+}

@@ -1,0 +1,12 @@
+package dev.warren.handler;
+
+import jakarta.enterprise.context.control.ActivateRequestContext;
+
+/** Gives application code a request scope of its own for each message. */
+@Singleton
+public class RequestScope {
+    @ActivateRequestContext
+    public <T> T call(Callable<T> work) throws Exception {
+        return work.call();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.warren.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
+import dev.warren.config.ValueSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What is taken off a message when it arrives, and what must not go with it when it is sent again. */
+public final class Transit {
+    private Transit() {}
+
+    /** The message as its producer sent it, without the marks of the trip. */
+    public static Envelope arrived(Envelope envelope) {
+        Map<String, Object> headers = envelope.headers();
+        if (headers.isEmpty() || headers.keySet().stream().noneMatch(Headers::addedInTransit)) {
+            return envelope;
+        }
+        Envelope clean = envelope.withProperties(envelope.properties()
+                .builder()
+                .headers(without(headers, Headers::addedInTransit))
+                .build());
+        if (headers.get(Headers.ROUTE) instanceof List<?> route && route.size() == 2) {
+            return clean.withRoute(
+                    requireNonNullElse(Headers.text(route.get(0)), ""),
+                    requireNonNullElse(Headers.text(route.get(1)), ""));
+        }
+        return clean;
+    }
+
+    /**
+     * A persistent copy that the broker takes from any account and routes nowhere else: {@code user_id} has to be the
+     * sender's own, and {@code CC} names further queues.
+     */
+    private static Envelope resendable(Envelope envelope) {
+        Map<String, Object> headers = without(envelope.headers(), name -> name.equals("CC") || name.equals("BCC"));
+        AMQP.BasicProperties properties = envelope.properties()
+                .builder()
+                .headers(headers)
+                .userId(null)
+                .deliveryMode(2)
+                .build();
+        return envelope.withProperties(WireForm.decode(WireForm.encodeReceived(properties)));
+    }
+
+    /**
+     * The copy of a held row. It has no expiry, as that was for the first trip. Headers that would leave no room in the
+     * frame stay behind: the consumer reads them from the row.
+     */
+    public static Envelope copyOf(Envelope held, CopyMark mark) {
+        Envelope copy = resendable(held);
+        AMQP.BasicProperties.Builder properties = copy.properties().builder().expiration(null);
+        if (hasLargeHeaders(copy)) {
+            properties.headers(null);
+        }
+        return copy.withProperties(properties.build()).withHeader(Headers.COPY, mark.toString());
+    }
+
+    /** A copy for a shard, which remembers the route that it came by, and has an id so that a repeat is harmless. */
+    public static Envelope passedOn(Envelope envelope) {
+        Envelope copy = resendable(envelope.withHeader(Headers.DELIVERY_COUNT, null));
+        if (hasLargeHeaders(copy)) {
+            return copy;
+        }
+        if (copy.value(ValueSource.MESSAGE_ID) == null) {
+            copy = copy.withProperties(
+                    copy.properties().builder().messageId(Ids.next().toString()).build());
+        }
+        return copy.withHeader(Headers.ROUTE, List.of(envelope.exchange(), envelope.routingKey()));
+    }
+
+    /** Whether the headers might outgrow a frame once the broker adds its own, which no client could then read. */
+    public static boolean hasLargeHeaders(Envelope envelope) {
+        return WireForm.encodeReceived(envelope.properties()).length > Headers.MOST_BYTES;
+    }
+
+    private static Map<String, Object> without(Map<String, Object> headers, Predicate<String> unwanted) {
+        Map<String, Object> kept = new LinkedHashMap<>(headers);
+        kept.keySet().removeIf(unwanted);
+        return kept;
+    }
+}

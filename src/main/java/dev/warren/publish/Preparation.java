@@ -1,0 +1,170 @@
+package dev.warren.publish;
+
+import java.util.Date;
+
+/** Checks a message and gives it its id and properties. Whatever the broker would refuse is refused here, by name. */
+@Singleton
+class Preparation {
+    /** The client reads at most 32 levels, and the broker may add some. */
+    private static final int DEEPEST_HEADER = 16;
+
+    private final QueueRegistry registry;
+    private final Traces traces;
+    private final int maxSize;
+
+    @Inject
+    Preparation(QueueRegistry registry, Traces traces, Settings settings) {
+        this.registry = registry;
+        this.traces = traces;
+        this.maxSize = settings.maxMessageSize();
+    }
+
+    /** Throws {@link PublishException} for a message that cannot be sent as it is. */
+    Prepared prepare(OutboundMessage message) {
+        String exchange = message.exchange().equals("amq.default") ? "" : message.exchange();
+        checkAddress(exchange, message.routingKey());
+        QueueSettings queue = exchange.isEmpty() ? registry.settings(message.routingKey()) : null;
+        Envelope envelope = new Envelope(exchange, message.routingKey(), properties(message, queue), body(message));
+        checkSize(envelope);
+        String id = requireNonNull(envelope.properties().getMessageId());
+        String key = message.key();
+        if (queue != null) {
+            try {
+                id = requireNonNull(Identity.id(envelope, queue));
+                key = queue.ordered() || queue.shape().sharded() ? Identity.key(envelope, queue) : key;
+            } catch (UnreadableMessage e) {
+                throw invalid(Texts.clip(String.valueOf(e.getMessage()), 1_000));
+            }
+        }
+        AMQP.BasicProperties.Builder properties = envelope.properties().builder();
+        if (Names.fitsShortString(id)) {
+            properties.messageId(id);
+        }
+        Instant dueAt = message.deliverAt();
+        if (dueAt != null && dueAt.isAfter(Instant.now().plus(Durations.LONGEST))) {
+            throw invalid("The delivery time is more than 3650 days away.");
+        }
+        if (dueAt != null) {
+            dueAt = Collections.max(List.of(dueAt, Instant.now()));
+        }
+        properties.timestamp(Date.from(requireNonNullElse(dueAt, Instant.now())));
+        Map<String, String> trace = traces.create(exchange.isEmpty() ? message.routingKey() : exchange, id);
+        if (!trace.isEmpty()) {
+            Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
+            headers.putAll(trace);
+            properties.headers(headers);
+        }
+        return new Prepared(id, key, envelope.withProperties(properties.build()), queue, dueAt);
+    }
+
+    private static void checkAddress(String exchange, String routingKey) {
+        String name = exchange.isEmpty() ? routingKey : exchange;
+        String what = exchange.isEmpty() ? "queue name" : "exchange name";
+        checkShort(what, name);
+        checkShort("routing key", routingKey);
+        if (name.isEmpty() || name.chars().anyMatch(Character::isISOControl)) {
+            throw invalid("The " + what + " must not be empty or have a control character.");
+        }
+        if (Names.reserved(name)) {
+            throw new PublishException(PublishStatus.RESERVED, null, "Names that begin with \"warren.\" are Warren's own.");
+        }
+    }
+
+    private AMQP.BasicProperties properties(OutboundMessage message, @Nullable QueueSettings queue) {
+        String id = message.id();
+        if (id != null && (id.isEmpty() || id.indexOf('\uFFFD') >= 0 || !UTF_8.newEncoder().canEncode(id))) {
+            throw invalid("The message id must be valid text, and not empty.");
+        }
+        Integer priority = message.priority();
+        if (priority != null && (priority < 0 || priority > 255)) {
+            throw invalid("The priority must be from 0 to 255.");
+        }
+        Duration ttl = message.ttl();
+        if (ttl != null && (ttl.isNegative() || ttl.compareTo(Durations.LONGEST) > 0)) {
+            throw invalid("The TTL must be from 0 to 3650 days.");
+        }
+        if (ttl != null && queue != null && queue.ordered()) {
+            throw invalid("The queue " + queue.name() + " is ordered, so it takes no TTL: later messages would overtake an expired one.");
+        }
+        return new AMQP.BasicProperties.Builder()
+                .deliveryMode(2)
+                .messageId(id == null ? Ids.next().toString() : checkShort("message id", id))
+                .contentType(checkShort("content type", message.contentType() != null ? message.contentType() : contentType(message.body())))
+                .contentEncoding(checkShort("content encoding", message.contentEncoding()))
+                .type(checkShort("type", message.type()))
+                .correlationId(checkShort("correlation id", message.correlationId()))
+                .priority(priority)
+                .expiration(ttl == null ? null : Long.toString(ttl.toMillis()))
+                .headers(headers(message, queue))
+                .build();
+    }
+
+    private @Nullable Map<String, Object> headers(OutboundMessage message, @Nullable QueueSettings queue) {
+        Map<String, Object> headers = new LinkedHashMap<>(message.headers());
+        headers.forEach((name, value) -> {
+            checkShort("name of a header", name);
+            if (Headers.reserved(name)) {
+                throw invalid("The header " + name + " is the broker's or Warren's own, and cannot be set.");
+            }
+            checkDepth(name, value, DEEPEST_HEADER);
+        });
+        String key = message.key();
+        if (key != null) {
+            if (key.isEmpty() || !UTF_8.newEncoder().canEncode(key)) {
+                throw invalid("The key must be valid text, and not empty.");
+            }
+            headers.put(queue == null ? Headers.KEY : Identity.keyHeader(queue), key);
+        }
+        return headers.isEmpty() ? null : headers;
+    }
+
+    private static void checkDepth(String name, @Nullable Object value, int levelsLeft) {
+        if (levelsLeft < 0) {
+            throw invalid("The header " + name + " is nested more than " + DEEPEST_HEADER + " deep.");
+        }
+        Collection<?> inner = value instanceof Map<?, ?> table ? table.values()
+                : value instanceof List<?> list ? list
+                : value instanceof Object[] array ? Arrays.asList(array) : List.of();
+        inner.forEach(item -> checkDepth(name, item, levelsLeft - 1));
+    }
+
+    private void checkSize(Envelope envelope) {
+        if (envelope.body().length > maxSize) {
+            throw new PublishException(PublishStatus.TOO_LARGE, null,
+                    "The body has " + envelope.body().length + " bytes, and the limit is " + maxSize + " (warren.publish.max-size).");
+        }
+        try {
+            if (!envelope.headers().isEmpty() && WireForm.encode(envelope.properties()).length > Headers.MOST_BYTES) {
+                throw new PublishException(PublishStatus.TOO_LARGE, null, "The headers are larger than the limit of " + Headers.MOST_BYTES + " bytes.");
+            }
+        } catch (IllegalArgumentException | ClassCastException e) {
+            throw invalid("A header has a value that AMQP cannot carry: " + Texts.reason(e));
+        }
+    }
+
+    private static byte[] body(OutboundMessage message) {
+        if (message.body() instanceof byte[] bytes) {
+            return bytes;
+        }
+        try {
+            return (message.body() instanceof String text ? text : JsonText.binding().toJson(message.body())).getBytes(UTF_8);
+        } catch (JsonbException e) {
+            throw invalid("The body cannot be written as JSON: " + Texts.reason(e));
+        }
+    }
+
+    private static @Nullable String contentType(Object body) {
+        return body instanceof byte[] ? null : body instanceof String ? "text/plain; charset=UTF-8" : "application/json";
+    }
+
+    private static @Nullable String checkShort(String what, @Nullable String value) {
+        if (value != null && !Names.fitsShortString(value)) {
+            throw invalid("The " + what + " is longer than the limit of " + Names.SHORT_STRING + " bytes.");
+        }
+        return value;
+    }
+
+    private static PublishException invalid(String detail) {
+        return new PublishException(PublishStatus.INVALID, null, detail);
+    }
+}

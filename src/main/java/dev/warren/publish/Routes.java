@@ -1,0 +1,13 @@
+package dev.warren.publish;
+
+/** Turns "to this queue" into the way there, which for a sharded queue is its hash exchange. */
+final class Routes {
+    private Routes() {}
+
+    static Envelope toShard(Envelope envelope, @Nullable QueueSettings queue, @Nullable String key) {
+        if (queue == null || !queue.shape().sharded()) {
+            return envelope;
+        }
+        return envelope.withRoute(Layout.shardExchange(queue.name()), Layout.shardRoutingKey(key));
+    }
+}

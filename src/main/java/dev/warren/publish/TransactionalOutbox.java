@@ -1,0 +1,88 @@
+package dev.warren.publish;
+
+import jakarta.transaction.Status;
+
+/** Stores messages in the caller's transaction, and wakes the relay once that has committed. */
+@Singleton
+class TransactionalOutbox implements Outbox {
+    private static final int MOST_BUFFERED = 500;
+    private static final int MOST_BUFFERED_BYTES = 1 << 20;
+
+    private final Preparation preparation;
+    private final Database database;
+    private final Relay relay;
+
+    @Resource
+    TransactionSynchronizationRegistry transactions;
+
+    @Inject
+    TransactionalOutbox(Preparation preparation, Database database, Relay relay) {
+        this.preparation = preparation;
+        this.database = database;
+        this.relay = relay;
+    }
+
+    @Override
+    public String send(OutboundMessage message) {
+        int status = transactions.getTransactionStatus();
+        if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK) {
+            throw new IllegalStateException("The outbox needs a transaction. Make the caller @Transactional, or use Publisher.");
+        }
+        Prepared prepared = preparation.prepare(message);
+        if (status == Status.STATUS_ACTIVE) {
+            buffer().add(prepared);
+        }
+        return prepared.id();
+    }
+
+    private Buffer buffer() {
+        if (transactions.getResource(this) instanceof Buffer buffer) {
+            return buffer;
+        }
+        Buffer buffer = new Buffer();
+        transactions.registerInterposedSynchronization(buffer);
+        transactions.putResource(this, buffer);
+        return buffer;
+    }
+
+    /** One transaction's messages, written together so that a group of handlers makes one round trip for them all. */
+    private final class Buffer implements Synchronization {
+        private final List<DueMessages.Scheduled> unwritten = new ArrayList<>();
+        private long bytes;
+        private boolean completing;
+
+        void add(Prepared message) {
+            unwritten.add(message.scheduled());
+            bytes += message.envelope().body().length;
+            // An entity listener may send during the flush that comes after this buffer's last call.
+            if (completing || unwritten.size() >= MOST_BUFFERED || bytes >= MOST_BUFFERED_BYTES) {
+                write();
+            }
+        }
+
+        @Override
+        public void beforeCompletion() {
+            completing = true;
+            write();
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            if (status == Status.STATUS_COMMITTED) {
+                relay.nudge();
+            }
+        }
+
+        private void write() {
+            try (Sql sql = database.join()) {
+                DueMessages.schedule(sql, unwritten);
+            } catch (DatabaseException e) {
+                // A caller that swallowed this would commit without its messages.
+                transactions.setRollbackOnly();
+                throw e;
+            }
+            unwritten.clear();
+            bytes = 0;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.warren.rest;
+
+import jakarta.json.stream.JsonParser;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+
+/** Reads a batch, a JSON array or JSON Lines, an item at a time, so that it stops at the first one past the limit. */
+final class Batch {
+    static final int MOST_ITEMS = 10_000;
+
+    record Item(@Nullable String id, @Nullable String key, byte[] body) {}
+
+    private final List<Item> items = new ArrayList<>();
+
+    private Batch() {}
+
+    /** Throws a {@link Problem} that names the first bad item by its index, from 0. */
+    static List<Item> parse(byte[] body) {
+        Batch batch = new Batch();
+        try (BufferedReader text = new BufferedReader(new InputStreamReader(new ByteArrayInputStream(body), UTF_8.newDecoder()))) {
+            if (skipToContent(text) == '[') {
+                batch.readArray(text);
+            } else {
+                batch.readLines(text);
+            }
+        } catch (Problem problem) {
+            throw problem;
+        } catch (IOException | RuntimeException e) {
+            throw Texts.causes(e).stream().anyMatch(CharacterCodingException.class::isInstance)
+                    ? Problem.invalid("The batch is not valid UTF-8.")
+                    : batch.bad("is not JSON: " + String.valueOf(e.getMessage()).replace("The body is not JSON: ", ""));
+        }
+        if (batch.items.isEmpty()) {
+            throw Problem.invalid("The batch has no items. Send a JSON array, or JSON Lines, of {\"id\"?, \"key\"?, \"body\"}.");
+        }
+        return batch.items;
+    }
+
+    private static int skipToContent(BufferedReader text) throws IOException {
+        int next;
+        do {
+            text.mark(1);
+            next = text.read();
+        } while (next == '\uFEFF' || Character.isWhitespace(next));
+        text.reset();
+        return next;
+    }
+
+    private void readArray(BufferedReader text) {
+        try (JsonParser parser = JsonText.PROVIDER.createParser(text)) {
+            parser.next();
+            while (parser.next() != JsonParser.Event.END_ARRAY) {
+                add(parser.getValue());
+            }
+            if (parser.hasNext()) {
+                throw bad("follows the end of the array");
+            }
+        }
+    }
+
+    private void readLines(BufferedReader text) throws IOException {
+        for (String line = text.readLine(); line != null; line = text.readLine()) {
+            if (!line.isBlank()) {
+                add(JsonText.parse(line));
+            }
+        }
+    }
+
+    private void add(JsonValue value) {
+        if (items.size() == MOST_ITEMS) {
+            throw Problem.of(PublishStatus.TOO_LARGE, "The batch has more than the limit of " + MOST_ITEMS + " items.");
+        }
+        if (!(value instanceof JsonObject item) || !item.containsKey("body")) {
+            throw bad("must be an object with a \"body\"");
+        }
+        for (String field : item.keySet()) {
+            if (!field.equals("id") && !field.equals("key") && !field.equals("body")) {
+                throw bad("has the unknown field \"" + Texts.clip(field, 100) + "\"; there are id, key and body");
+            }
+        }
+        String body = String.valueOf(item.get("body"));
+        if (!UTF_8.newEncoder().canEncode(body)) {
+            throw bad("has half of a surrogate pair in its body");
+        }
+        items.add(new Item(text(item, "id"), text(item, "key"), body.getBytes(UTF_8)));
+    }
+
+    private @Nullable String text(JsonObject item, String field) {
+        JsonValue value = item.getOrDefault(field, JsonValue.NULL);
+        return switch (value.getValueType()) {
+            case NULL -> null;
+            case STRING -> ((JsonString) value).getString();
+            case NUMBER -> value.toString();
+            default -> throw bad("must have text or a number as its \"" + field + "\"");
+        };
+    }
+
+    private Problem bad(String what) {
+        return Problem.invalid("Item " + items.size() + " " + what + (what.endsWith(".") ? "" : ".") + " Nothing was sent.");
+    }
+}

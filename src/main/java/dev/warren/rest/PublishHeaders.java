@@ -1,0 +1,94 @@
+package dev.warren.rest;
+
+import jakarta.servlet.http.HttpServletRequest;
+
+/** The request headers of a publish, checked before the body is read. A misspelt {@code Warren-} header is refused. */
+final class PublishHeaders {
+    private static final String OWN = "warren-";
+    private static final String CUSTOM = "warren-header-";
+    private static final List<String> KNOWN = List.of(
+            "Warren-Key", "Warren-Type", "Warren-Correlation-Id", "Warren-Priority", "Warren-TTL", "Warren-Delay", "Warren-Deliver-At");
+    private static final Pattern QUOTED = Pattern.compile("\"(.*)\"");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\([\"\\\\])");
+
+    private final HttpServletRequest request;
+    private final Map<String, String> custom = new LinkedHashMap<>();
+    private final @Nullable String idempotencyKey;
+    private final @Nullable String key;
+    private final @Nullable String type;
+    private final @Nullable String correlationId;
+    private final @Nullable Integer priority;
+    private final @Nullable Duration ttl;
+    private final @Nullable Instant deliverAt;
+
+    PublishHeaders(HttpServletRequest request) {
+        this.request = request;
+        for (String name : Collections.list(request.getHeaderNames())) {
+            String lower = name.toLowerCase(Locale.ROOT);
+            if (lower.startsWith(CUSTOM) && lower.length() > CUSTOM.length()) {
+                custom.put(name.substring(CUSTOM.length()), requireNonNullElse(value(name), ""));
+            } else if (lower.equals("traceparent") || lower.equals("tracestate")) {
+                custom.put(lower, request.getHeader(name));
+            } else if (lower.startsWith(OWN) && KNOWN.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw Problem.invalid("The header " + name + " is unknown. There are " + String.join(", ", KNOWN) + " and Warren-Header-NAME.");
+            }
+        }
+        idempotencyKey = parsed("Idempotency-Key", "1 to 255 bytes of text", PublishHeaders::unquote);
+        key = parsed("Warren-Key", "text that is not empty", text -> Optional.of(text).filter(given -> !given.isEmpty()));
+        type = value("Warren-Type");
+        correlationId = value("Warren-Correlation-Id");
+        priority = parsed("Warren-Priority", "a whole number from 0 to 255",
+                text -> Optional.of(text).filter(digits -> digits.matches("\\d{1,3}")).map(Integer::valueOf).filter(number -> number <= 255));
+        ttl = parsed("Warren-TTL", Durations.FORMAT, Durations::parse);
+        Duration delay = parsed("Warren-Delay", Durations.FORMAT, Durations::parse);
+        Instant at = parsed("Warren-Deliver-At", Times.FORMAT, Times::parse);
+        if (delay != null && at != null) {
+            throw Problem.invalid("Give Warren-Delay or Warren-Deliver-At, not both.");
+        }
+        deliverAt = delay == null ? at : Instant.now().plus(delay);
+    }
+
+    @Nullable
+    String idempotencyKey() {
+        return idempotencyKey;
+    }
+
+    /** All that a batch's messages share; the caller sets the id and the content type. */
+    OutboundMessage applyTo(OutboundMessage message) {
+        OutboundMessage result = message.withKey(key).withType(type).withCorrelationId(correlationId)
+                .withPriority(priority).withTtl(ttl).withDeliverAt(deliverAt);
+        for (Map.Entry<String, String> header : custom.entrySet()) {
+            result = result.withHeader(header.getKey(), header.getValue());
+        }
+        return result;
+    }
+
+    /** The one value of a header. The container reads its bytes as ISO 8859-1, and people send UTF-8. */
+    @Nullable
+    String value(String name) {
+        if (request.getHeader(name) == null) {
+            return null;
+        }
+        List<String> values = Collections.list(request.getHeaders(name));
+        if (new HashSet<>(values).size() > 1) {
+            throw Problem.invalid("The header " + name + " is given twice, with different values.");
+        }
+        try {
+            return UTF_8.newDecoder().decode(ISO_8859_1.encode(values.get(0))).toString().strip();
+        } catch (CharacterCodingException e) {
+            throw Problem.invalid("The header " + name + " is not UTF-8.");
+        }
+    }
+
+    private <T> @Nullable T parsed(String name, String allowed, Function<String, Optional<T>> parser) {
+        String text = value(name);
+        return text == null ? null : parser.apply(text)
+                .orElseThrow(() -> Problem.invalid("The header " + name + " is \"" + Texts.clip(text, 100) + "\". It must be " + allowed + "."));
+    }
+
+    private static Optional<String> unquote(String text) {
+        Matcher quoted = QUOTED.matcher(text);
+        String key = quoted.matches() ? ESCAPE.matcher(quoted.group(1)).replaceAll("$1") : text;
+        return key.isEmpty() || !Names.fitsShortString(key) ? Optional.empty() : Optional.of(key);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.warren.rest;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+
+/** Publishing. A 202 means that the broker confirmed and routed the message, or that the database holds it. */
+@Path("/")
+@ApplicationScoped
+@RolesAllowed({Api.ADMIN, Api.PUBLISHER})
+public class PublishResource {
+    @Inject Publisher publisher;
+    @Inject RequestBodies bodies;
+    @Inject Settings settings;
+
+    @POST
+    @Path("queues/{queue}/messages")
+    public Response toQueue(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        Query.of(request);
+        return publish(request, body -> OutboundMessage.toQueue(queue, body));
+    }
+
+    @POST
+    @Path("exchanges/{exchange}/messages")
+    public Response toExchange(@PathParam("exchange") String exchange, @Context HttpServletRequest request) {
+        String routingKey = Query.of(request, "routingKey").getOrDefault("routingKey", "");
+        return publish(request, body -> OutboundMessage.toExchange(exchange, routingKey, body));
+    }
+
+    @POST
+    @Path("queues/{queue}/batches")
+    public Response batch(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        boolean pack = Query.flag(Query.of(request, "pack"), "pack");
+        PublishHeaders headers = new PublishHeaders(request);
+        return bodies.read(request, settings.maxBatchSize(), "the limit for a batch", body -> {
+            List<OutboundMessage> messages = new ArrayList<>();
+            for (Batch.Item item : Batch.parse(body)) {
+                String sharedKey = headers.idempotencyKey();
+                String id = item.id() == null && sharedKey != null ? sharedKey + ":" + messages.size() : item.id();
+                OutboundMessage message = headers.applyTo(OutboundMessage.toQueue(queue, item.body()))
+                        .withId(id)
+                        .withContentType(MediaType.APPLICATION_JSON);
+                messages.add(item.key() == null ? message : message.withKey(item.key()));
+            }
+            return answer(pack ? publisher.sendPacked(messages) : publisher.sendAll(messages));
+        });
+    }
+
+    private Response publish(HttpServletRequest request, Function<byte[], OutboundMessage> address) {
+        PublishHeaders headers = new PublishHeaders(request);
+        String id = bodies.read(request, settings.maxMessageSize(), "warren.publish.max-size", body ->
+                publisher.send(headers.applyTo(address.apply(body))
+                        .withId(headers.idempotencyKey())
+                        .withContentType(headers.value(HttpHeaders.CONTENT_TYPE))
+                        .withContentEncoding(headers.value(HttpHeaders.CONTENT_ENCODING))));
+        return accepted(JsonText.PROVIDER.createObjectBuilder().add("id", id));
+    }
+
+    /** The worst status is the one that leaves the most in doubt. */
+    private static Response answer(List<PublishResult> results) {
+        JsonArrayBuilder each = JsonText.PROVIDER.createArrayBuilder();
+        for (PublishResult result : results) {
+            JsonObjectBuilder item = JsonText.PROVIDER.createObjectBuilder().add("id", result.id()).add("status", Problem.code(result.status()));
+            each.add(result.accepted() ? item : item.add("type", result.status().word()));
+        }
+        JsonObjectBuilder members = JsonText.PROVIDER.createObjectBuilder().add("results", each);
+        PublishResult worst = Collections.max(results, Comparator.comparing(result -> Problem.code(result.status())));
+        return worst.accepted() ? accepted(members) : Problem.of(worst.status(), worst.detail()).toResponse(members);
+    }
+
+    private static Response accepted(JsonObjectBuilder body) {
+        return Response.accepted(body.build().toString().getBytes(UTF_8)).type(MediaType.APPLICATION_JSON_TYPE).build();
+    }
+}

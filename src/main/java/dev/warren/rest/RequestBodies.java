@@ -1,0 +1,73 @@
+package dev.warren.rest;
+
+import jakarta.servlet.http.HttpServletRequest;
+
+/** Reads request bodies whole, within a limit for each and a budget for all that are in memory at once. */
+@Singleton
+class RequestBodies {
+    private static final int BUDGET = (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8);
+
+    /** Bodies up to this size are bounded well enough by the number of threads. */
+    private static final int FREE = 64 << 10;
+
+    private final Semaphore budget = new Semaphore(BUDGET, true);
+    private final Duration patience;
+
+    @Inject
+    RequestBodies(Settings settings) {
+        patience = settings.publishTimeout();
+    }
+
+    /**
+     * Gives the body to {@code use}, and counts it against the budget until that returns.
+     *
+     * @param limitName the setting or rule that the limit comes from
+     */
+    <T> T read(HttpServletRequest request, int limit, String limitName, Function<byte[], T> use) {
+        long declared = request.getContentLengthLong();
+        if (declared > limit) {
+            throw tooLarge(limit, limitName);
+        }
+        int reserved = 0;
+        try {
+            InputStream in = request.getInputStream();
+            byte[] body = in.readNBytes(declared >= 0 && declared <= FREE ? (int) declared : Math.min(FREE, limit) + 1);
+            if (body.length > Math.min(FREE, limit)) {
+                int expected = declared >= 0 ? (int) declared : limit + 1;
+                reserved = reserve(Math.min(expected, BUDGET));
+                int start = body.length;
+                body = Arrays.copyOf(body, expected);
+                int length = start + in.readNBytes(body, start, expected - start);
+                body = length == expected ? body : Arrays.copyOf(body, length);
+            }
+            if (body.length > limit) {
+                throw tooLarge(limit, limitName);
+            }
+            if (body.length < declared) {
+                throw new EOFException("it is shorter than its Content-Length");
+            }
+            return use.apply(body);
+        } catch (IOException e) {
+            throw Problem.invalid("The body did not arrive whole: " + Texts.reason(e));
+        } finally {
+            if (reserved > 0) {
+                budget.release(reserved);
+            }
+        }
+    }
+
+    private int reserve(int bytes) {
+        try {
+            if (budget.tryAcquire(bytes, patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                return bytes;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw Problem.of(PublishStatus.NOT_SENT, "Too many large bodies are being posted at once.");
+    }
+
+    private static Problem tooLarge(int limit, String limitName) {
+        return Problem.of(PublishStatus.TOO_LARGE, "The body is larger than the limit of " + limit + " bytes (" + limitName + ").");
+    }
+}

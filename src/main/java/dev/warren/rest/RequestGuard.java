@@ -1,0 +1,35 @@
+package dev.warren.rest;
+
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.PreMatching;
+import jakarta.ws.rs.ext.Provider;
+
+/** Turns away other sites' pages, and keeps JAX-RS from acting on a message's content type. */
+@Provider
+@PreMatching
+public class RequestGuard implements ContainerRequestFilter {
+    private static final Set<String> READING = Set.of("GET", "HEAD", "OPTIONS");
+
+    @Override
+    public void filter(ContainerRequestContext request) {
+        if (READING.contains(request.getMethod())) {
+            return;
+        }
+        if (fromAnotherSite(request)) {
+            request.abortWith(new Problem(403, "cross-site", "A page on another site may not change anything here.").toResponse());
+        }
+        // Bodies are read as bytes. JAX-RS would refuse a malformed type, and take a form apart.
+        request.getHeaders().remove(HttpHeaders.CONTENT_TYPE);
+    }
+
+    /** A browser adds a cached login to any page's form post, but it also says where the page is from. */
+    private static boolean fromAnotherSite(ContainerRequestContext request) {
+        String site = request.getHeaderString("Sec-Fetch-Site");
+        if (site != null) {
+            return !site.equals("same-origin") && !site.equals("none");
+        }
+        String origin = request.getHeaderString("Origin");
+        return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeaderString(HttpHeaders.HOST));
+    }
+}

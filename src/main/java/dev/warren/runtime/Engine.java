@@ -1,0 +1,121 @@
+package dev.warren.runtime;
+
+/** The running parts, in the order in which they start. */
+@Singleton
+class Engine {
+    private static final Logger LOG = Logger.getLogger(Engine.class.getName());
+    private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration WATCH = Duration.ofMillis(200);
+    private static final Duration PURGE = Duration.ofMinutes(1);
+
+    enum Phase {
+        STARTING,
+        RUNNING,
+        STOPPING
+    }
+
+    @Inject Settings settings;
+    @Inject DatabaseHealth database;
+    @Inject QueueRegistry registry;
+    @Inject Retention retention;
+    @Inject Supervisor supervisor;
+    @Inject Sender sender;
+    @Inject Relay relay;
+    @Inject Consumers consumers;
+    @Inject Loops loops;
+
+    private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
+    private final CountDownLatch databaseTried = new CountDownLatch(1);
+    private final Thread onSignal = new Thread(this::stopIntake, "warren-stop");
+    private boolean intakeStopped;
+
+    Phase phase() {
+        return requireNonNull(phase.get());
+    }
+
+    void start(List<Assignment> assignments) {
+        consumers.start(assignments);
+        loops.start("heartbeat", this::heartbeat);
+        loops.start("supervisor", this::supervise);
+        loops.start("watchdog", () -> {
+            consumers.enforceTimeouts();
+            sender.freeStuckWriters();
+            return WATCH;
+        });
+        loops.start("relay", () -> {
+            relay.step();
+            return Duration.ZERO;
+        });
+        loops.start("purge", this::purge);
+        // On SIGTERM Liberty waits for its executor before it stops applications, and workers are on that executor.
+        Runtime.getRuntime().addShutdownHook(onSignal);
+    }
+
+    void stop() {
+        stopIntake();
+        try {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        } catch (IllegalStateException exiting) {
+            LOG.fine("The JVM is exiting");
+        }
+        try {
+            relay.nudge();
+            loops.stop();
+            if (database.isUp()) {
+                registry.leave();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (DatabaseException e) {
+            LOG.warning(() -> "The other instances will notice this one's absence by themselves: " + e.getMessage());
+        } finally {
+            supervisor.close();
+        }
+        LOG.info("Warren has stopped");
+    }
+
+    private synchronized void stopIntake() {
+        phase.set(Phase.STOPPING);
+        if (intakeStopped) {
+            return;
+        }
+        intakeStopped = true;
+        try {
+            consumers.stop(settings.shutdownTimeout());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The first probe applies the migrations. */
+    private Duration heartbeat() {
+        try {
+            if (database.check()) {
+                registry.exchange();
+                consumers.resendLostCopies();
+            }
+        } finally {
+            databaseTried.countDown();
+        }
+        return HEARTBEAT;
+    }
+
+    /** Warren has started once it has tried both its dependencies, whether they answered or not. */
+    private Duration supervise() {
+        boolean databaseWasTried = databaseTried.getCount() == 0;
+        consumers.reconcile();
+        Duration pause = supervisor.step();
+        consumers.reconcile();
+        if (databaseWasTried && phase.compareAndSet(Phase.STARTING, Phase.RUNNING)) {
+            LOG.info(() -> "Warren " + Instance.NAME + " has started");
+        }
+        return pause;
+    }
+
+    private Duration purge() {
+        if (!database.isUp()) {
+            return HEARTBEAT;
+        }
+        return retention.purgeSome() ? Duration.ZERO : Collections.min(List.of(PURGE, settings.inboxRetention(), settings.discardedRetention()));
+    }
+}

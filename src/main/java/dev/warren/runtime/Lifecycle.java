@@ -1,0 +1,64 @@
+package dev.warren.runtime;
+
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Shutdown;
+import jakarta.enterprise.event.Startup;
+import jakarta.enterprise.inject.Any;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/** Starts Warren with the application, and stops it first. Only a wrong setting aborts; an outage is waited out. */
+@Singleton
+class Lifecycle {
+    private static final Logger LOG = Logger.getLogger(Lifecycle.class.getName());
+
+    /** EX_CONFIG, so that a supervisor can tell that a restart will not help. */
+    private static final int WRONG_SETTING = 78;
+
+    private final jakarta.enterprise.inject.Instance<Object> beans;
+    private volatile @Nullable Engine engine;
+
+    @Inject
+    Lifecycle(@Any jakarta.enterprise.inject.Instance<Object> beans) {
+        this.beans = beans;
+    }
+
+    /** Null until the settings have been read. */
+    @Nullable
+    Engine engine() {
+        return engine;
+    }
+
+    /** Beans are looked up here and not injected, as making them is what reads the settings. */
+    void start(@Observes Startup event) {
+        try {
+            Settings settings = beans.select(Settings.class).get();
+            List<Assignment> assignments = Assignment.of(
+                    settings,
+                    beans.select(BuiltInHandler.class).stream().toList(),
+                    beans.select(ApplicationHandlers.class).stream().flatMap(source -> source.find().stream()).toList());
+            Capacity.check(settings.keys(), assignments);
+            Engine started = beans.select(Engine.class).get();
+            engine = started;
+            started.start(assignments);
+        } catch (RuntimeException e) {
+            throw Texts.causes(e).stream().filter(SettingException.class::isInstance).findFirst().map(Lifecycle::refuse).orElse(e);
+        }
+    }
+
+    void stop(@Observes Shutdown event) {
+        Engine running = engine;
+        if (running != null) {
+            running.stop();
+        }
+    }
+
+    /** Liberty would go on running without the application, which a server that is Warren's alone should not. */
+    static RuntimeException refuse(Throwable wrongSetting) {
+        String message = "Warren cannot start. " + wrongSetting.getMessage();
+        LOG.severe(message);
+        if (ConfigProvider.getConfig().getOptionalValue("warren.owns.server", Boolean.class).orElse(false)) {
+            Runtime.getRuntime().halt(WRONG_SETTING);
+        }
+        return new SettingException(message);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.warren.runtime;
+
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+
+/** Warren's background loops, each on a managed thread of its own so that none waits for another's outage. */
+@Dependent
+class Loops {
+    private static final Logger LOG = Logger.getLogger(Loops.class.getName());
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(2);
+
+    interface Step {
+        /** Gives the time to wait before the next step. */
+        Duration take() throws InterruptedException;
+    }
+
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    @Resource
+    ManagedThreadFactory factory;
+
+    void start(String name, Step step) {
+        Thread thread = factory.newThread(() -> run(name, step));
+        thread.setName("warren-" + name);
+        threads.add(thread);
+        thread.start();
+    }
+
+    /** Lets each step finish, unless it takes long. */
+    void stop() throws InterruptedException {
+        stopped.countDown();
+        Instant deadline = Instant.now().plus(LONGEST_STOP);
+        for (Thread thread : threads) {
+            thread.join(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
+            thread.interrupt();
+        }
+    }
+
+    private void run(String name, Step step) {
+        String lastFailure = "";
+        try {
+            Duration pause = Duration.ZERO;
+            while (!stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                try {
+                    pause = step.take();
+                    lastFailure = "";
+                } catch (RuntimeException | Error e) {
+                    pause = AFTER_FAILURE;
+                    String failure = Texts.reason(e);
+                    if (!failure.equals(lastFailure)) {
+                        LOG.log(Level.WARNING, "The " + name + " failed, and tries again: " + failure, e instanceof DatabaseException ? null : e);
+                    }
+                    lastFailure = failure;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

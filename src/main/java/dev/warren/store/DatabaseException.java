@@ -1,0 +1,35 @@
+package dev.warren.store;
+
+/** A statement or a commit of Warren's own failed. */
+public final class DatabaseException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Connection, login, missing database, resources, shutdown, I/O, and read-only. */
+    private static final Pattern OUTAGE = Pattern.compile("08...|28...|3D000|53...|57P..|58...|25006|25P03");
+
+    DatabaseException(Throwable cause) {
+        super(Texts.reason(cause), cause);
+    }
+
+    DatabaseException(String message) {
+        super(message);
+    }
+
+    /** Whether an exception from anywhere says that a database could not be used, whatever was asked of it. */
+    public static boolean looksLikeOutage(Throwable thrown) {
+        return Texts.causes(thrown).stream()
+                .anyMatch(cause -> cause instanceof java.sql.SQLTransientConnectionException
+                        || cause instanceof java.sql.SQLRecoverableException
+                        || (cause instanceof SQLException sql && OUTAGE.matcher(String.valueOf(sql.getSQLState())).matches()));
+    }
+
+    /** Whether the transaction only lost to another one, by a deadlock or a lock time-out. */
+    public static boolean lostToRival(Throwable thrown) {
+        return hasState(thrown, "40P01", "40001", "55P03");
+    }
+
+    static boolean hasState(Throwable thrown, String... states) {
+        return Texts.causes(thrown).stream()
+                .anyMatch(cause -> cause instanceof SQLException sql && Arrays.asList(states).contains(sql.getSQLState()));
+    }
+}

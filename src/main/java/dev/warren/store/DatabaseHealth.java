@@ -1,0 +1,91 @@
+package dev.warren.store;
+
+/** Whether the database can be used. The probe is a committed write, as a read-only database answers any query. */
+@Singleton
+public class DatabaseHealth {
+    private static final Logger LOG = Logger.getLogger(DatabaseHealth.class.getName());
+    private static final Duration PROBE_LIMIT = Duration.ofSeconds(3);
+
+    private static final String UNUSABLE = "The database cannot be used: ";
+
+    private final Database database;
+    private final Migrations migrations;
+    private volatile @Nullable String trouble = "The database has not been reached yet";
+    private volatile Instant changedAt = Instant.now();
+    private long lastProbeStart = System.nanoTime();
+    private boolean migrated;
+    private boolean abortedSessions;
+
+    @Inject
+    DatabaseHealth(Database database, Migrations migrations) {
+        this.database = database;
+        this.migrations = migrations;
+    }
+
+    /** What the last probe found; empty if all was well. */
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    public boolean isUp() {
+        return trouble == null;
+    }
+
+    public Instant changedAt() {
+        return changedAt;
+    }
+
+    /** Whether a probe that began after this call succeeds. Callers that come together share one. */
+    public boolean check() {
+        long asked = System.nanoTime();
+        synchronized (this) {
+            if (lastProbeStart - asked <= 0) {
+                lastProbeStart = System.nanoTime();
+                report(probe());
+            }
+            return isUp();
+        }
+    }
+
+    private @Nullable String probe() {
+        if (!migrated) {
+            Optional<RuntimeException> failure = migrations.apply(database.source());
+            if (failure.isPresent()) {
+                return (DatabaseException.looksLikeOutage(failure.get()) ? UNUSABLE : "Warren's tables cannot be set up: ") + Texts.reason(failure.get());
+            }
+            migrated = true;
+        }
+        try {
+            database.transaction(PROBE_LIMIT, this::write);
+            abortedSessions = false;
+            return null;
+        } catch (RuntimeException e) {
+            if (Texts.causes(e).stream().anyMatch(java.net.SocketTimeoutException.class::isInstance)) {
+                database.abortAll();
+                abortedSessions = true;
+            }
+            // A missing schema, function or table: the database was replaced with an empty one.
+            migrated = !DatabaseException.hasState(e, "3F000", "42883", "42P01");
+            return UNUSABLE + Texts.reason(e);
+        }
+    }
+
+    private int write(Sql sql) {
+        if (abortedSessions) {
+            database.endAbortedSessions(sql);
+        }
+        return sql.execute("""
+                insert into warren.instance values (?, now()) on conflict (id) do update set seen_at = now()
+                """, Instance.ID);
+    }
+
+    private void report(@Nullable String found) {
+        if ((found == null) != (trouble == null)) {
+            changedAt = Instant.now();
+        }
+        if (!Objects.equals(found, trouble)) {
+            LOG.log(found == null ? Level.INFO : Level.WARNING, found == null ? "The database is up" : found + ". Warren keeps trying.");
+        }
+        trouble = found;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.warren.store;
+
+/** The held rows that the relay sends: scheduled messages, and copies for another attempt. */
+public final class DueMessages {
+    /**
+     * A message for the outbox, or a delayed one.
+     *
+     * @param orderKey what it must not overtake an earlier message with
+     * @param dueAt null for as soon as the transaction commits
+     */
+    public record Scheduled(String id, Envelope envelope, byte @Nullable [] orderKey, @Nullable Instant dueAt) {}
+
+    /**
+     * A row that the relay has claimed.
+     *
+     * @param mark what the copy carries; null for a scheduled message, which has not been delivered before
+     */
+    public record Due(UUID id, long seq, String queue, Envelope envelope, @Nullable CopyMark mark, @Nullable ByteBuffer orderKey, int sendFailures) {}
+
+    public record Failure(Due row, String cause, Duration backoff) {}
+
+    private DueMessages() {}
+
+    public static void schedule(Sql sql, List<Scheduled> messages) {
+        sql.batch("""
+                insert into warren.held
+                    (id, state, queue, message_id, message_key, body_hash, order_key, due_at, exchange, routing_key, properties, body)
+                values (?, 'scheduled', ?, ?, ?, 0, ?::bytea, coalesce(?::timestamptz, now()), ?, ?, ?, ?)
+                """, messages, message -> {
+            Envelope envelope = message.envelope();
+            return Sql.values(
+                    Ids.next(),
+                    envelope.exchange().isEmpty() ? envelope.routingKey() : "",
+                    message.id().getBytes(UTF_8),
+                    Ids.indexKey(message.id()),
+                    message.orderKey(),
+                    message.dueAt(),
+                    envelope.exchange().getBytes(UTF_8),
+                    envelope.routingKey().getBytes(UTF_8),
+                    WireForm.encode(envelope.properties()),
+                    envelope.body());
+        });
+    }
+
+    /** Locks due rows that no other relay has, and reads as many as fit in {@code mostBytes}, but at least one. */
+    public static List<Due> claim(Sql sql, int most, long mostBytes) {
+        return sql.query("""
+                with claimed as materialized (
+                    select id, seq, due_at, octet_length(coalesce(edited_body, body)) + octet_length(properties) as size
+                    from warren.held where state in ('scheduled', 'retrying') and due_at <= now()
+                    order by due_at, seq limit ? for update skip locked)
+                select held.* from (
+                    select id, sum(size) over (order by due_at, seq) - size as before from claimed) as fitting,
+                lateral (
+                    select id, seq, state, queue, generation, order_key, send_failures, exchange, routing_key, properties,
+                           coalesce(edited_body, body) as body
+                    from warren.held where held.id = fitting.id offset 0) as held
+                where before < ? order by seq
+                """, DueMessages::read, most, mostBytes);
+    }
+
+    /**
+     * Those of the claimed rows that have to wait for an earlier scheduled row with their key, which is backing off or
+     * is in another relay's hands.
+     */
+    public static Set<UUID> behindOthers(Sql sql, List<Due> claimed) {
+        String[] keyed = claimed.stream()
+                .filter(row -> row.mark() == null && row.orderKey() != null)
+                .map(row -> row.id().toString())
+                .toArray(String[]::new);
+        if (keyed.length == 0) {
+            return Set.of();
+        }
+        return Set.copyOf(sql.query("""
+                with mine as materialized (select id, seq, order_key from warren.held where id = any (?::uuid[])),
+                others as (
+                    select order_key, (
+                        select seq from warren.held
+                        where state = 'scheduled' and order_key = keys.order_key and id not in (select id from mine)
+                        order by seq limit 1) as first_seq
+                    from (select distinct order_key from mine) as keys)
+                select id from mine join others using (order_key) where first_seq < seq
+                """, row -> row.getObject(1, UUID.class), (Object) keyed));
+    }
+
+    /** Puts rows off until the first scheduled row with their key is due. */
+    public static void deferBehindOthers(Sql sql, Collection<UUID> ids) {
+        sql.batch("""
+                update warren.held as later set due_at = greatest(now() + interval '50 ms', (
+                    select due_at from warren.held where state = 'scheduled' and order_key = later.order_key
+                    order by seq limit 1))
+                where id = ?
+                """, ids, id -> Sql.values(id));
+    }
+
+    public static void delete(Sql sql, List<Due> rows) {
+        if (!rows.isEmpty()) {
+            sql.execute("delete from warren.held where id = any (?::uuid[])", (Object) ids(rows));
+        }
+    }
+
+    public static void markSent(Sql sql, List<Due> rows, HeldState state) {
+        if (!rows.isEmpty()) {
+            sql.execute("""
+                    update warren.held set state = ?, due_at = null, send_failures = 0, send_error = null, changed_at = now()
+                    where id = any (?::uuid[])
+                    """, state.word(), ids(rows));
+        }
+    }
+
+    public static void backOff(Sql sql, List<Failure> failures) {
+        sql.batch("""
+                update warren.held
+                set due_at = now() + ? * interval '1 ms', send_failures = send_failures + 1, send_error = ? where id = ?
+                """, failures, failure -> Sql.values(failure.backoff().toMillis(), Texts.clip(failure.cause(), 2_000), failure.row().id()));
+    }
+
+    /** The time until the next row is due that is not due yet. */
+    public static Optional<Duration> untilNext(Sql sql) {
+        return sql.first("""
+                select ceil(extract(epoch from due_at - clock_timestamp()) * 1000) from warren.held
+                where state in ('scheduled', 'retrying') and due_at > now() order by due_at limit 1
+                """, row -> Duration.ofMillis(row.getLong(1)));
+    }
+
+    private static String[] ids(List<Due> rows) {
+        return rows.stream().map(row -> row.id().toString()).toArray(String[]::new);
+    }
+
+    private static Due read(ResultSet row) throws SQLException {
+        UUID id = row.getObject("id", UUID.class);
+        boolean scheduled = HeldState.of(row.getString("state")) == HeldState.SCHEDULED;
+        byte[] orderKey = row.getBytes("order_key");
+        return new Due(
+                id,
+                row.getLong("seq"),
+                row.getString("queue"),
+                HeldRow.envelope(row, row.getBytes("body")),
+                scheduled ? null : new CopyMark(id, row.getInt("generation")),
+                orderKey == null ? null : ByteBuffer.wrap(orderKey),
+                row.getInt("send_failures"));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.warren.store;
+
+/** One failure, cut to a size and form that the database cannot refuse. */
+public record FailedAttempt(String error, @Nullable String stackTrace, Duration took) {
+    private static final int LONGEST_ERROR = 2_000;
+    private static final int LONGEST_TRACE = 32_000;
+
+    /** What differs between two errors with one cause: UUIDs, addresses, quoted values, and words with a digit. */
+    private static final Pattern PARTICULARS = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
+            + "|(?<![\\w.+-])[\\w.+-]++@[\\w.-]++"
+            + "|(?<==\\()[^)]*+(?=\\))"
+            + "|(?<=: )\"[^\"]*+\"$"
+            + "|(?<![\\p{L}\\p{N}_-])(?=[\\p{L}_-]*+\\p{N})[\\p{L}\\p{N}_-]++(?:[.,:]\\p{N}++)*+");
+
+    public FailedAttempt {
+        error = Texts.clip(error, LONGEST_ERROR);
+        stackTrace = stackTrace == null ? null : Texts.clip(stackTrace, LONGEST_TRACE);
+    }
+
+    public static FailedAttempt of(String error, @Nullable Throwable cause, Duration took) {
+        if (cause == null) {
+            return new FailedAttempt(error, null, took);
+        }
+        StringWriter trace = new StringWriter();
+        cause.printStackTrace(new PrintWriter(trace));
+        // Line by line, so that a huge message leaves room for the frames.
+        return new FailedAttempt(error, trace.toString().lines().map(line -> Texts.clip(line, LONGEST_ERROR)).collect(Collectors.joining("\n")), took);
+    }
+
+    /** The error's first line with its particulars left out, which is the same for all failures with one cause. */
+    public static String cause(String error) {
+        return PARTICULARS.matcher(Texts.clip(error.lines().findFirst().orElse(""), 300)).replaceAll("#");
+    }
+
+    long causeGroup(String queue, Reason reason) {
+        return Ids.hash((queue + '\0' + reason.word() + '\0' + cause(error)).getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.warren.store;
+
+/**
+ * What a worker needs to know of a held message.
+ *
+ * @param runAs the id to claim in place of the message's own, for a replayed conflict
+ * @param failures the place in the retry schedule
+ * @param startedBy the instance that began to run it alone, and has not recorded an end
+ * @param first the route and properties of its first delivery, with no body
+ */
+public record HeldRow(
+        UUID id,
+        String queue,
+        String messageId,
+        @Nullable String runAs,
+        HeldState state,
+        int generation,
+        int failures,
+        int attemptCount,
+        byte @Nullable [] orderKey,
+        boolean suspect,
+        @Nullable UUID startedBy,
+        @Nullable String progress,
+        Envelope first) {
+
+    static final String COLUMNS = """
+            id, queue, message_id, run_as, state, generation, failures, attempt_count, order_key, suspect, started_by,
+            progress, exchange, routing_key, properties""";
+
+    /** Whether a copy of that generation is the one to run. It may arrive before the relay has noted it as sent. */
+    public boolean awaits(int copyGeneration) {
+        return generation == copyGeneration
+                && (state == HeldState.RETRYING || state == HeldState.SENT || state == HeldState.FORWARDED);
+    }
+
+    static HeldRow read(ResultSet row) throws SQLException {
+        return new HeldRow(
+                row.getObject("id", UUID.class),
+                row.getString("queue"),
+                Sql.text(row, "message_id"),
+                row.getBytes("run_as") == null ? null : Sql.text(row, "run_as"),
+                HeldState.of(row.getString("state")),
+                row.getInt("generation"),
+                row.getInt("failures"),
+                row.getInt("attempt_count"),
+                row.getBytes("order_key"),
+                row.getBoolean("suspect"),
+                row.getObject("started_by", UUID.class),
+                row.getString("progress"),
+                envelope(row, new byte[0]));
+    }
+
+    /** Reads the columns {@code exchange}, {@code routing_key} and {@code properties}. */
+    public static Envelope envelope(ResultSet row, byte[] body) throws SQLException {
+        return new Envelope(Sql.text(row, "exchange"), Sql.text(row, "routing_key"), WireForm.decode(row.getBytes("properties")), body);
+    }
+}

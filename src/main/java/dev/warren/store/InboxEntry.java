@@ -1,0 +1,43 @@
+package dev.warren.store;
+
+import java.io.Serializable;
+import java.sql.Timestamp;
+
+/** A message id that a queue has handled. Mapped in {@code META-INF/warren-orm.xml}. */
+@SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // JPA sets and reads the fields
+public class InboxEntry {
+    private String queue;
+    private byte[] messageKey;
+    private long bodyHash;
+    private Timestamp processedAt;
+
+    protected InboxEntry() {}
+
+    Instant processedAt() {
+        return processedAt.toInstant();
+    }
+
+    public static class Key implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private String queue;
+        private byte[] messageKey;
+
+        public Key() {}
+
+        Key(String queue, byte[] messageKey) {
+            this.queue = queue;
+            this.messageKey = messageKey;
+        }
+
+        @Override
+        public final boolean equals(@Nullable Object other) {
+            return other instanceof Key key && queue.equals(key.queue) && Arrays.equals(messageKey, key.messageKey);
+        }
+
+        @Override
+        public final int hashCode() {
+            return 31 * queue.hashCode() + Arrays.hashCode(messageKey);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.warren.store;
+
+import org.flywaydb.core.Flyway;
+
+/** Brings schema {@code warren} up to date. It has its own folder and history, apart from an application's. */
+@Singleton
+class Migrations {
+    /** Without a scope of its own, Liberty would keep Flyway's connections for this thread until the thread ends. */
+    @Transactional(Transactional.TxType.NOT_SUPPORTED)
+    public Optional<RuntimeException> apply(DataSource source) {
+        try {
+            Flyway.configure(Migrations.class.getClassLoader())
+                    .dataSource(source)
+                    .locations("classpath:db/warren")
+                    .callbackLocations("classpath:db/warren")
+                    .failOnMissingLocations(true)
+                    .schemas("warren")
+                    .table("migration")
+                    .load()
+                    .migrate();
+            return Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(e);
+        }
+    }
+}

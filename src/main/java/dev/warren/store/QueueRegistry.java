@@ -1,0 +1,115 @@
+package dev.warren.store;
+
+/**
+ * The queues of all instances. Each instance writes its own and reads everyone's once a second, and answers from that
+ * copy, so that publishing and the status page go on while the database is down.
+ */
+@Singleton
+public class QueueRegistry {
+    private static final Duration LIMIT = Duration.ofSeconds(3);
+
+    /** The queues as last read, and how much of this instance's counts they include. */
+    private record Snapshot(Map<String, RegisteredQueue> queues, Map<String, LocalQueue.Counts> counted, @Nullable Instant at) {}
+
+    private final Database database;
+    private final Map<String, LocalQueue> local = new ConcurrentSkipListMap<>();
+    private final Map<String, QueueSettings> written = new HashMap<>();
+    private volatile Snapshot snapshot = new Snapshot(Map.of(), Map.of(), null);
+
+    @Inject
+    QueueRegistry(Database database) {
+        this.database = database;
+    }
+
+    public void add(LocalQueue queue) {
+        local.put(queue.settings().name(), queue);
+    }
+
+    /** When the registry was last read; empty until the database has been reached. */
+    public Optional<Instant> readAt() {
+        return Optional.ofNullable(snapshot.at());
+    }
+
+    /** This instance's settings for the queue or, failing that, another's. */
+    public @Nullable QueueSettings settings(String name) {
+        LocalQueue mine = local.get(name);
+        return mine != null ? mine.settings() : stored(name).map(RegisteredQueue::settings).orElse(null);
+    }
+
+    /** The queue as the database had it when last read. */
+    public Optional<RegisteredQueue> stored(String name) {
+        return Optional.ofNullable(snapshot.queues().get(name));
+    }
+
+    public boolean isPaused(String name) {
+        RegisteredQueue queue = snapshot.queues().get(name);
+        return queue != null && queue.paused();
+    }
+
+    /** The queue, with this instance's part as it is this moment. */
+    public Optional<RegisteredQueue> find(String name) {
+        Snapshot known = snapshot;
+        RegisteredQueue stored = known.queues().get(name);
+        LocalQueue mine = local.get(name);
+        if (mine == null) {
+            return Optional.ofNullable(stored);
+        }
+        List<QueueReport> reports = new ArrayList<>(stored == null ? List.of() : stored.reports());
+        reports.removeIf(report -> report.instance().equals(Instance.ID));
+        reports.add(mine.report());
+        reports.sort(Comparator.comparing(QueueReport::instance));
+        long uncounted = mine.counts().processed() - known.counted().getOrDefault(name, LocalQueue.Counts.ZERO).processed();
+        return Optional.of(new RegisteredQueue(
+                mine.settings(),
+                mine.handlerName(),
+                mine.groupCommit(),
+                stored == null ? null : stored.pausedAt(),
+                uncounted + (stored == null ? 0 : stored.processed()),
+                reports));
+    }
+
+    /** By name. */
+    public List<RegisteredQueue> all() {
+        return Stream.concat(local.keySet().stream(), snapshot.queues().keySet().stream())
+                .distinct()
+                .sorted()
+                .flatMap(name -> find(name).stream())
+                .toList();
+    }
+
+    /** Writes this instance's queues and reports, and reads everyone's. */
+    public synchronized void exchange() {
+        Snapshot before = snapshot;
+        Map<String, QueueSettings> registering = new HashMap<>();
+        Map<String, LocalQueue.Counts> counted = new HashMap<>();
+        Map<String, RegisteredQueue> queues = database.transaction(LIMIT, sql -> {
+            // One instance at a time, or their updates of the same rows could deadlock.
+            sql.execute("select pg_advisory_xact_lock(hashtextextended('warren.queue', 0))");
+            List<QueueTable.Update> updates = new ArrayList<>();
+            local.forEach((name, queue) -> {
+                boolean replace = queue.settled() && !queue.settings().equals(written.get(name));
+                if (replace || !before.queues().containsKey(name)) {
+                    QueueTable.register(sql, queue, replace);
+                }
+                if (replace) {
+                    registering.put(name, queue.settings());
+                }
+                LocalQueue.Counts now = queue.counts();
+                LocalQueue.Counts earlier = before.counted().getOrDefault(name, LocalQueue.Counts.ZERO);
+                counted.put(name, now);
+                updates.add(new QueueTable.Update(name, queue.report(),
+                        new LocalQueue.Counts(now.processed() - earlier.processed(), now.failed() - earlier.failed())));
+            });
+            QueueTable.report(sql, updates);
+            return QueueTable.read(sql);
+        });
+        written.putAll(registering);
+        snapshot = new Snapshot(queues, counted, Instant.now());
+    }
+
+    /** Records the last counts, and lets the other instances take over this one's shards at once. */
+    public void leave() {
+        exchange();
+        database.transaction(LIMIT, sql -> sql.execute("delete from warren.instance where id = ?", Instance.ID));
+    }
+}

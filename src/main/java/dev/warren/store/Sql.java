@@ -1,0 +1,137 @@
+package dev.warren.store;
+
+import java.sql.Connection;
+
+/** Runs statements on one connection. Parameters may be arrays, and {@link Instant}s. */
+public final class Sql implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Sql.class.getName());
+
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private final Connection connection;
+    private final Database database;
+    private volatile boolean aborted;
+
+    Sql(Connection connection, Database database) {
+        this.connection = connection;
+        this.database = database;
+    }
+
+    public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(statement, parameters);
+            try (ResultSet rows = statement.executeQuery()) {
+                List<T> result = new ArrayList<>();
+                while (rows.next()) {
+                    result.add(reader.read(rows));
+                }
+                return result;
+            }
+        } catch (SQLException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    public <T> Optional<T> first(String text, RowReader<T> reader, @Nullable Object... parameters) {
+        return query(text, reader, parameters).stream().findFirst();
+    }
+
+    /** Runs any statement, and gives the number of rows that it changed; -1 for a query. */
+    public int execute(String text, @Nullable Object... parameters) {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(statement, parameters);
+            return statement.execute() ? -1 : statement.getUpdateCount();
+        } catch (SQLException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    /** Runs the statement once for each item, in order, in one round trip. */
+    public <T> void batch(String text, Collection<T> items, Function<T, @Nullable Object[]> parameters) {
+        if (items.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            for (T item : items) {
+                bind(statement, parameters.apply(item));
+                statement.addBatch();
+            }
+            statement.executeBatch();
+        } catch (SQLException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    public static @Nullable Object[] values(@Nullable Object... values) {
+        return values;
+    }
+
+    public static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+
+    public static Instant instant(ResultSet row, String column) throws SQLException {
+        return requireNonNull(instantOrNull(row, column));
+    }
+
+    /** Reads a {@code bytea} column that holds UTF-8. */
+    public static String text(ResultSet row, String column) throws SQLException {
+        return new String(row.getBytes(column), UTF_8);
+    }
+
+    /** Limits each statement of this transaction, each wait for a lock, and the pauses between statements. */
+    public void bound(Duration limit, Duration lockLimit) {
+        execute("select warren.bound(?, ?, ?)", millis(limit), millis(lockLimit), sessionName());
+    }
+
+    /** Breaks the connection from any thread, which frees whoever waits on it and ends the transaction. */
+    public void abort() {
+        aborted = true;
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException | RuntimeException e) {
+            LOG.log(Level.FINE, "The connection was closed already", e);
+        }
+    }
+
+    public boolean aborted() {
+        return aborted;
+    }
+
+    String sessionName() {
+        return database.sessionName();
+    }
+
+    /** PostgreSQL's time-outs are 32-bit. */
+    static long millis(Duration limit) {
+        return Math.min(limit.toMillis(), Duration.ofDays(20).toMillis());
+    }
+
+    void waitForRepliesAtMost(Duration limit) {
+        try {
+            connection.setNetworkTimeout(Runnable::run, (int) millis(limit));
+        } catch (SQLException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        database.closed(this);
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            LOG.log(Level.FINE, "The connection was broken already", e);
+        }
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            Object value = parameters[i];
+            statement.setObject(i + 1, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.warren.telemetry;
+
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+
+/**
+ * Spans with OpenTelemetry's messaging names. The context travels in the message's {@code traceparent} header, which is
+ * stored with a retry or an outbox row, and is passed on even while this server records nothing.
+ */
+@Singleton
+public class Traces {
+    private static final TextMapPropagator W3C = W3CTraceContextPropagator.getInstance();
+
+    private static final TextMapGetter<Envelope> FROM_HEADERS = new TextMapGetter<>() {
+        @Override
+        public Iterable<String> keys(Envelope envelope) {
+            return envelope.headers().keySet();
+        }
+
+        @Override
+        public @Nullable String get(@Nullable Envelope envelope, String name) {
+            return envelope == null ? null : envelope.header(name);
+        }
+    };
+
+    /** One attempt at one message, from the call of the handler to the end of its transaction. */
+    public static final class Processing {
+        private final Span span;
+
+        private Processing(Span span) {
+            this.span = span;
+        }
+
+        /** While it is open, what the handler sends and calls belongs to this trace. */
+        public Scope makeCurrent() {
+            return span.makeCurrent();
+        }
+
+        /** The error's type is a word such as {@code permanent}; never its text, which may quote the body. */
+        public void end(@Nullable String errorType) {
+            if (errorType != null) {
+                span.setStatus(StatusCode.ERROR).setAttribute("error.type", errorType);
+            }
+            span.end();
+        }
+    }
+
+    private static final Processing UNTRACED = new Processing(Span.getInvalid());
+
+    private final Tracer tracer;
+    private final boolean recording;
+
+    @Inject
+    Traces(OpenTelemetry telemetry) {
+        tracer = telemetry.getTracer("dev.warren");
+        // Never ended, so never exported: only the SDK gives a span an id.
+        recording = tracer.spanBuilder("probe").setNoParent().startSpan().getSpanContext().isValid();
+    }
+
+    public Processing process(String queue, String id, int attempt, Envelope envelope) {
+        if (!recording && envelope.headers().isEmpty()) {
+            return UNTRACED;
+        }
+        Context parent = W3C.extract(Context.root(), envelope, FROM_HEADERS);
+        if (!recording) {
+            return new Processing(Span.fromContext(parent));
+        }
+        return new Processing(start("process", SpanKind.CONSUMER, queue, id, parent).setAttribute("warren.attempt", attempt));
+    }
+
+    /** Records that a message was made, and gives the headers that make its consumer a part of the same trace. */
+    public Map<String, String> create(String destination, String id) {
+        Span span = recording ? start("create", SpanKind.PRODUCER, destination, id, Context.current()) : Span.current();
+        if (recording) {
+            span.end();
+        }
+        Map<String, String> headers = new HashMap<>();
+        W3C.inject(Context.root().with(span), headers, (carrier, name, value) -> headers.put(name, value));
+        return headers;
+    }
+
+    private Span start(String operation, SpanKind kind, String destination, String id, Context parent) {
+        return tracer.spanBuilder(operation + " " + destination)
+                .setParent(parent)
+                .setSpanKind(kind)
+                .setAttribute("messaging.system", "rabbitmq")
+                .setAttribute("messaging.operation.name", operation)
+                .setAttribute("messaging.operation.type", operation)
+                .setAttribute("messaging.destination.name", destination)
+                .setAttribute("messaging.message.id", Texts.forLog(id))
+                .startSpan();
+    }
+}

@@ -1,0 +1,146 @@
+-- Ids, routes and properties are bytea because strangers write them, and text refuses a NUL.
+-- A message_key is the message id or, for a long one, its start and its digest.
+
+create table warren.inbox (
+    queue        text collate "C" not null,
+    message_key  bytea            not null,
+    body_hash    bigint           not null,
+    processed_at timestamptz      not null default now(),
+    primary key (queue, message_key)
+);
+create index inbox_by_age on warren.inbox (processed_at);
+
+-- Every message that waits in the database rather than in the broker.
+--   scheduled  from the outbox or a delayed publish; deleted once the broker has it
+--   retrying   the relay sends a copy at due_at
+--   sent       the copy of this generation is in the broker
+--   forwarded  the same, in a queue that Warren does not consume
+--   parked     waits behind an earlier row with its order_key
+--   dead, discarded, processed
+create table warren.held (
+    id            uuid primary key,
+    seq           bigint generated always as identity,
+    state         text             not null check (state in
+                      ('scheduled', 'retrying', 'sent', 'forwarded', 'parked', 'dead', 'discarded', 'processed')),
+    queue         text collate "C" not null, -- empty for a message that is scheduled for an exchange
+    message_id    bytea            not null,
+    message_key   bytea            not null,
+    body_hash     bigint           not null,
+    order_key     bytea,
+    generation    integer          not null default 0, -- 0 is the producer's own message
+    due_at        timestamptz,
+    failures      integer          not null default 0, -- the place in the retry schedule; a replay resets it
+    attempt_count integer          not null default 0,
+    send_failures integer          not null default 0,
+    suspect       boolean          not null default false, -- it may have killed a process, so it runs alone
+    started_by    uuid,                                    -- the instance that began such a run
+    reason        text,
+    cause_group   bigint,
+    died_at       timestamptz,
+    created_at    timestamptz      not null default now(),
+    changed_at    timestamptz      not null default now(),
+    error         text,
+    send_error    text,
+    progress      text,
+    run_as        bytea, -- the id under which a replayed conflict runs
+    exchange      bytea            not null,
+    routing_key   bytea            not null,
+    properties    bytea            not null, -- as AMQP encodes them
+    body          bytea            not null,
+    edited_body   bytea
+) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_insert_scale_factor = 0.01,
+        autovacuum_analyze_scale_factor = 0.02);
+create unique index held_once on warren.held (queue, message_key, body_hash) where state <> 'scheduled';
+create index held_scheduled on warren.held (queue, message_key) where state = 'scheduled';
+create index held_due on warren.held (due_at, seq) where state in ('scheduled', 'retrying');
+create index held_waiting on warren.held (queue, state, seq) where state in ('scheduled', 'retrying', 'sent', 'parked');
+create index held_by_order_key on warren.held (queue, order_key, seq)
+    where order_key is not null and state in ('retrying', 'sent', 'parked', 'dead');
+create index held_scheduled_by_order_key on warren.held (order_key, seq)
+    where order_key is not null and state = 'scheduled';
+create index held_closed on warren.held (state, changed_at) where state in ('forwarded', 'discarded', 'processed');
+
+create table warren.attempt (
+    held_id     uuid        not null references warren.held on delete cascade,
+    number      integer     not null,
+    failed_at   timestamptz not null default clock_timestamp(),
+    millis      bigint      not null,
+    instance    text        not null,
+    error       text        not null,
+    stack_trace text,
+    primary key (held_id, number)
+);
+
+create table warren.instance (
+    id      uuid primary key,
+    seen_at timestamptz not null
+);
+
+create table warren.queue (
+    name         text collate "C" primary key,
+    settings     jsonb       not null,
+    handler      text        not null,
+    group_commit boolean     not null,
+    paused_at    timestamptz,
+    processed    bigint      not null default 0,
+    next_slot    timestamptz not null default now(), -- when its rate allows the next message
+    seen_at      timestamptz not null default now()
+);
+
+-- What each instance last said of each of its queues.
+create table warren.queue_report (
+    instance uuid             not null references warren.instance on delete cascade,
+    queue    text collate "C" not null,
+    report   jsonb            not null,
+    seen_at  timestamptz      not null,
+    primary key (instance, queue)
+);
+
+-- Five-second buckets over all instances, for charts.
+create table warren.queue_sample (
+    queue     text collate "C" not null,
+    at        timestamptz      not null,
+    processed bigint           not null,
+    failed    bigint           not null,
+    ready     bigint           not null,
+    primary key (queue, at)
+);
+
+-- Bounds the current transaction, so that neither a hung handler nor a frozen instance keeps its locks.
+create function warren.bound(millis bigint, lock_millis bigint, session_name text) returns void
+language plpgsql as $$
+begin
+    perform set_config('statement_timeout', millis::text, true),
+            set_config('lock_timeout', lock_millis::text, true),
+            set_config('idle_in_transaction_session_timeout', (millis + 2000)::text, true),
+            set_config('application_name', session_name, true);
+end $$;
+
+-- Claims ids in one round trip. It returns only what is in the way: ids that were in the inbox already, and held rows.
+-- Each statement gets a new snapshot, so those after the insert see what a rival committed while the insert waited.
+-- Plans are cached, and one made while a table was empty must not scan it when it has grown.
+create function warren.claim(queue_name text, keys bytea[], hashes bigint[], millis bigint, session_name text)
+returns table (message_key bytea, body_hash bigint, held_id uuid)
+language plpgsql set enable_seqscan = off set plan_cache_mode = force_generic_plan as $$
+#variable_conflict use_column
+declare
+    claimed bytea[];
+begin
+    perform warren.bound(millis, 2000, session_name);
+    with inserted as (
+        insert into warren.inbox (queue, message_key, body_hash)
+        select queue_name, key, hash from unnest(keys, hashes) as wanted (key, hash) order by key
+        on conflict do nothing
+        returning message_key)
+    select coalesce(array_agg(message_key), '{}') into claimed from inserted;
+    if cardinality(claimed) < cardinality(keys) then
+        return query
+            select message_key, body_hash, null::uuid from warren.inbox
+            where queue = queue_name
+              and message_key = any (array(select unnest(keys) except select unnest(claimed)));
+    end if;
+    return query
+        select message_key, body_hash, id from warren.held
+        where queue = queue_name and message_key = any (keys) and state <> 'scheduled';
+    perform set_config('lock_timeout', millis::text, true);
+end $$;
