@@ -1,5 +1,26 @@
 package dev.warren.publish;
 
+import dev.warren.OutboundMessage;
+import dev.warren.PublishException;
+import dev.warren.PublishResult;
+import dev.warren.PublishStatus;
+import dev.warren.Publisher;
+import dev.warren.broker.Confirm;
+import dev.warren.broker.Sender;
+import dev.warren.config.Settings;
+import dev.warren.store.Database;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.DueMessages;
+import dev.warren.telemetry.Meters;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** Sends at once and waits for the broker or, for a delayed message, for the database. */
 @Singleton
 class ConfirmedPublisher implements Publisher {
@@ -12,7 +33,14 @@ class ConfirmedPublisher implements Publisher {
     private final Duration timeout;
 
     @Inject
-    ConfirmedPublisher(Preparation preparation, Sender sender, Database database, DatabaseHealth databaseHealth, Relay relay, Meters meters, Settings settings) {
+    ConfirmedPublisher(
+            Preparation preparation,
+            Sender sender,
+            Database database,
+            DatabaseHealth databaseHealth,
+            Relay relay,
+            Meters meters,
+            Settings settings) {
         this.preparation = preparation;
         this.sender = sender;
         this.database = database;
@@ -41,15 +69,20 @@ class ConfirmedPublisher implements Publisher {
         List<Prepared> prepared = prepareAll(messages);
         for (Prepared message : prepared) {
             if (message.queue() != null && !message.queue().handled()) {
-                throw new PublishException(PublishStatus.INVALID, null,
-                        "Only Warren can read a pack, and the queue " + message.queue().name() + " has handler=none.");
+                throw new PublishException(
+                        PublishStatus.INVALID,
+                        null,
+                        "Only Warren can read a pack, and the queue "
+                                + message.queue().name() + " has handler=none.");
             }
         }
         return send(prepared, true);
     }
 
     private List<Prepared> prepareAll(List<OutboundMessage> messages) {
-        return IntStream.range(0, messages.size()).mapToObj(i -> prepare(messages.get(i), "Item " + i + ": ")).toList();
+        return IntStream.range(0, messages.size())
+                .mapToObj(i -> prepare(messages.get(i), "Item " + i + ": "))
+                .toList();
     }
 
     private Prepared prepare(OutboundMessage message, String which) {
@@ -100,7 +133,8 @@ class ConfirmedPublisher implements Publisher {
         }
         try {
             database.transaction(timeout, sql -> {
-                DueMessages.schedule(sql, messages.stream().map(Prepared::scheduled).toList());
+                DueMessages.schedule(
+                        sql, messages.stream().map(Prepared::scheduled).toList());
                 return true;
             });
         } catch (DatabaseException e) {

@@ -1,5 +1,18 @@
 package dev.warren.publish;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.message.Envelope;
+import dev.warren.message.Headers;
+import dev.warren.message.Identity;
+import dev.warren.message.Pack;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Sorts messages into packs. Members of one pack share their address and every property but id and key. */
 final class Packing {
     private static final int MOST_MEMBERS = 1_000;
@@ -13,7 +26,8 @@ final class Packing {
      */
     record Parcel(Envelope envelope, @Nullable String line, List<Integer> members) {}
 
-    private record Address(String exchange, String routingKey, @Nullable String shardKey) {}
+    private record Address(
+            String exchange, String routingKey, @Nullable String shardKey) {}
 
     private final List<Prepared> messages;
     private final List<Parcel> parcels = new ArrayList<>();
@@ -23,7 +37,9 @@ final class Packing {
     }
 
     static List<Parcel> singly(List<Prepared> messages, List<Integer> indexes) {
-        return indexes.stream().map(i -> new Parcel(messages.get(i).routed(), messages.get(i).line(), List.of(i))).toList();
+        return indexes.stream()
+                .map(i -> new Parcel(messages.get(i).routed(), messages.get(i).line(), List.of(i)))
+                .toList();
     }
 
     static List<Parcel> packed(List<Prepared> messages, List<Integer> indexes) {
@@ -37,7 +53,8 @@ final class Packing {
     /** Only the broker knows which keys share a shard, so on a sharded queue each key gets packs of its own. */
     private static Address address(Prepared message) {
         boolean sharded = message.queue() != null && message.queue().shape().sharded();
-        return new Address(message.envelope().exchange(), message.envelope().routingKey(), sharded ? message.key() : null);
+        return new Address(
+                message.envelope().exchange(), message.envelope().routingKey(), sharded ? message.key() : null);
     }
 
     private void pack(Address address, List<Integer> indexes) {
@@ -55,9 +72,12 @@ final class Packing {
                 }
                 members.add(member);
             }
-            Envelope parcel = members.size() == 1 ? first.routed() : Routes.toShard(Pack.of(shared, members), first.queue(), address.shardKey());
+            Envelope parcel = members.size() == 1
+                    ? first.routed()
+                    : Routes.toShard(Pack.of(shared, members), first.queue(), address.shardKey());
             boolean ordered = first.queue() == null || first.queue().ordered();
-            parcels.add(new Parcel(parcel, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));
+            parcels.add(new Parcel(
+                    parcel, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));
             from += members.size();
         }
     }
@@ -70,12 +90,19 @@ final class Packing {
 
     private static Envelope shared(Prepared message) {
         Envelope envelope = message.envelope();
-        return envelope.withProperties(envelope.properties().builder().messageId(null).timestamp(null).build()).withHeader(keyHeader(message), null);
+        return envelope.withProperties(envelope.properties()
+                        .builder()
+                        .messageId(null)
+                        .timestamp(null)
+                        .build())
+                .withHeader(keyHeader(message), null);
     }
 
     /** Each message of a batch has a span of its own in one trace, so the pack carries the first one's. */
     private static boolean sameProperties(Envelope one, Envelope other) {
-        return one.withHeader("traceparent", null).properties().equals(other.withHeader("traceparent", null).properties());
+        return one.withHeader("traceparent", null)
+                .properties()
+                .equals(other.withHeader("traceparent", null).properties());
     }
 
     private static String keyHeader(Prepared message) {

@@ -1,6 +1,40 @@
 package dev.warren.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.AMQP;
+import dev.warren.OutboundMessage;
+import dev.warren.PublishException;
+import dev.warren.PublishStatus;
+import dev.warren.config.Durations;
+import dev.warren.config.Names;
+import dev.warren.config.QueueSettings;
+import dev.warren.config.Settings;
+import dev.warren.message.Envelope;
+import dev.warren.message.Headers;
+import dev.warren.message.Identity;
+import dev.warren.message.Ids;
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import dev.warren.message.UnreadableMessage;
+import dev.warren.message.WireForm;
+import dev.warren.store.QueueRegistry;
+import dev.warren.telemetry.Traces;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.json.bind.JsonbException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a message and gives it its id and properties. Whatever the broker would refuse is refused here, by name. */
 @Singleton
@@ -66,13 +100,17 @@ class Preparation {
             throw invalid("The " + what + " must not be empty or have a control character.");
         }
         if (Names.reserved(name)) {
-            throw new PublishException(PublishStatus.RESERVED, null, "Names that begin with \"warren.\" are Warren's own.");
+            throw new PublishException(
+                    PublishStatus.RESERVED, null, "Names that begin with \"warren.\" are Warren's own.");
         }
     }
 
     private AMQP.BasicProperties properties(OutboundMessage message, @Nullable QueueSettings queue) {
         String id = message.id();
-        if (id != null && (id.isEmpty() || id.indexOf('\uFFFD') >= 0 || !UTF_8.newEncoder().canEncode(id))) {
+        if (id != null
+                && (id.isEmpty()
+                        || id.indexOf('\uFFFD') >= 0
+                        || !UTF_8.newEncoder().canEncode(id))) {
             throw invalid("The message id must be valid text, and not empty.");
         }
         Integer priority = message.priority();
@@ -84,12 +122,15 @@ class Preparation {
             throw invalid("The TTL must be from 0 to 3650 days.");
         }
         if (ttl != null && queue != null && queue.ordered()) {
-            throw invalid("The queue " + queue.name() + " is ordered, so it takes no TTL: later messages would overtake an expired one.");
+            throw invalid("The queue " + queue.name()
+                    + " is ordered, so it takes no TTL: later messages would overtake an expired one.");
         }
         return new AMQP.BasicProperties.Builder()
                 .deliveryMode(2)
                 .messageId(id == null ? Ids.next().toString() : checkShort("message id", id))
-                .contentType(checkShort("content type", message.contentType() != null ? message.contentType() : contentType(message.body())))
+                .contentType(checkShort(
+                        "content type",
+                        message.contentType() != null ? message.contentType() : contentType(message.body())))
                 .contentEncoding(checkShort("content encoding", message.contentEncoding()))
                 .type(checkShort("type", message.type()))
                 .correlationId(checkShort("correlation id", message.correlationId()))
@@ -122,20 +163,28 @@ class Preparation {
         if (levelsLeft < 0) {
             throw invalid("The header " + name + " is nested more than " + DEEPEST_HEADER + " deep.");
         }
-        Collection<?> inner = value instanceof Map<?, ?> table ? table.values()
-                : value instanceof List<?> list ? list
-                : value instanceof Object[] array ? Arrays.asList(array) : List.of();
+        Collection<?> inner = value instanceof Map<?, ?> table
+                ? table.values()
+                : value instanceof List<?> list
+                        ? list
+                        : value instanceof Object[] array ? Arrays.asList(array) : List.of();
         inner.forEach(item -> checkDepth(name, item, levelsLeft - 1));
     }
 
     private void checkSize(Envelope envelope) {
         if (envelope.body().length > maxSize) {
-            throw new PublishException(PublishStatus.TOO_LARGE, null,
-                    "The body has " + envelope.body().length + " bytes, and the limit is " + maxSize + " (warren.publish.max-size).");
+            throw new PublishException(
+                    PublishStatus.TOO_LARGE,
+                    null,
+                    "The body has " + envelope.body().length + " bytes, and the limit is " + maxSize
+                            + " (warren.publish.max-size).");
         }
         try {
             if (!envelope.headers().isEmpty() && WireForm.encode(envelope.properties()).length > Headers.MOST_BYTES) {
-                throw new PublishException(PublishStatus.TOO_LARGE, null, "The headers are larger than the limit of " + Headers.MOST_BYTES + " bytes.");
+                throw new PublishException(
+                        PublishStatus.TOO_LARGE,
+                        null,
+                        "The headers are larger than the limit of " + Headers.MOST_BYTES + " bytes.");
             }
         } catch (IllegalArgumentException | ClassCastException e) {
             throw invalid("A header has a value that AMQP cannot carry: " + Texts.reason(e));
@@ -147,14 +196,19 @@ class Preparation {
             return bytes;
         }
         try {
-            return (message.body() instanceof String text ? text : JsonText.binding().toJson(message.body())).getBytes(UTF_8);
+            return (message.body() instanceof String text
+                            ? text
+                            : JsonText.binding().toJson(message.body()))
+                    .getBytes(UTF_8);
         } catch (JsonbException e) {
             throw invalid("The body cannot be written as JSON: " + Texts.reason(e));
         }
     }
 
     private static @Nullable String contentType(Object body) {
-        return body instanceof byte[] ? null : body instanceof String ? "text/plain; charset=UTF-8" : "application/json";
+        return body instanceof byte[]
+                ? null
+                : body instanceof String ? "text/plain; charset=UTF-8" : "application/json";
     }
 
     private static @Nullable String checkShort(String what, @Nullable String value) {

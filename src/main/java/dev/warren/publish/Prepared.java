@@ -1,20 +1,35 @@
 package dev.warren.publish;
 
+import dev.warren.config.QueueSettings;
+import dev.warren.message.Envelope;
+import dev.warren.message.Ids;
+import dev.warren.store.DueMessages;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A message that has been checked and has its id.
  *
  * @param envelope addressed as the caller gave it, before any shard is chosen
  * @param queue the settings of the queue that it is addressed to, if Warren knows that queue
  */
-record Prepared(String id, @Nullable String key, Envelope envelope, @Nullable QueueSettings queue, @Nullable Instant dueAt) {
+record Prepared(
+        String id,
+        @Nullable String key,
+        Envelope envelope,
+        @Nullable QueueSettings queue,
+        @Nullable Instant dueAt) {
     Envelope routed() {
         return Routes.toShard(envelope, queue, key);
     }
 
     /** What it shares with the messages that it must not overtake. A delayed one takes its place when it is due. */
-    @Nullable String line() {
+    @Nullable
+    String line() {
         boolean orderMatters = key != null && dueAt == null && (queue == null || queue.ordered());
-        return orderMatters ? envelope.exchange() + '\0' + (envelope.exchange().isEmpty() ? envelope.routingKey() : "") + '\0' + key : null;
+        return orderMatters
+                ? envelope.exchange() + '\0' + (envelope.exchange().isEmpty() ? envelope.routingKey() : "") + '\0' + key
+                : null;
     }
 
     DueMessages.Scheduled scheduled() {

@@ -1,6 +1,31 @@
 package dev.warren.publish;
 
+import dev.warren.PublishStatus;
+import dev.warren.broker.Confirm;
+import dev.warren.broker.Sender;
+import dev.warren.config.QueueSettings;
+import dev.warren.config.Settings;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Identity;
+import dev.warren.message.Transit;
+import dev.warren.store.Database;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.DueMessages;
 import dev.warren.store.DueMessages.Due;
+import dev.warren.store.HeldState;
+import dev.warren.store.QueueRegistry;
+import dev.warren.store.Sql;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Sends held rows when they are due. The table is the truth and a nudge only a shortcut. A crash between the confirm and
@@ -51,14 +76,19 @@ public class Relay {
     private Duration sweep(Sql sql) {
         List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE);
         if (claimed.isEmpty()) {
-            return DueMessages.untilNext(sql).filter(wait -> wait.compareTo(POLL) < 0).orElse(POLL);
+            return DueMessages.untilNext(sql)
+                    .filter(wait -> wait.compareTo(POLL) < 0)
+                    .orElse(POLL);
         }
         Set<UUID> behind = DueMessages.behindOthers(sql, claimed);
-        List<Due> rows = claimed.stream().filter(row -> !behind.contains(row.id())).toList();
+        List<Due> rows =
+                claimed.stream().filter(row -> !behind.contains(row.id())).toList();
         // A copy that overtakes another parks again, so only first deliveries wait for each other's confirms.
         List<Confirm> confirms = sender.sendInOrder(
                 rows.stream().map(this::envelope).toList(),
-                rows.stream().map(row -> row.mark() == null ? row.orderKey() : null).toList());
+                rows.stream()
+                        .map(row -> row.mark() == null ? row.orderKey() : null)
+                        .toList());
         record(sql, rows, confirms);
         DueMessages.deferBehindOthers(sql, behind);
         return Duration.ZERO;
@@ -67,8 +97,12 @@ public class Relay {
     private Envelope envelope(Due row) {
         QueueSettings queue = registry.settings(row.queue());
         CopyMark mark = row.mark();
-        Envelope envelope = mark == null ? row.envelope() : Transit.copyOf(row.envelope(), mark).withRoute("", row.queue());
-        return queue == null || !queue.shape().sharded() ? envelope : Routes.toShard(envelope, queue, Identity.keyIfAny(row.envelope(), queue));
+        Envelope envelope = mark == null
+                ? row.envelope()
+                : Transit.copyOf(row.envelope(), mark).withRoute("", row.queue());
+        return queue == null || !queue.shape().sharded()
+                ? envelope
+                : Routes.toShard(envelope, queue, Identity.keyIfAny(row.envelope(), queue));
     }
 
     private void record(Sql sql, List<Due> rows, List<Confirm> confirms) {
@@ -96,7 +130,8 @@ public class Relay {
 
     /** A fault of the row's own takes a person to mend. The others pass by themselves, so they are tried again soon. */
     private Duration backoff(Due row, PublishStatus status) {
-        boolean ownFault = status != PublishStatus.NOT_SENT && status != PublishStatus.UNCONFIRMED
+        boolean ownFault = status != PublishStatus.NOT_SENT
+                && status != PublishStatus.UNCONFIRMED
                 && status != PublishStatus.QUEUE_FULL
                 && !(status == PublishStatus.UNROUTABLE && registry.settings(row.queue()) != null);
         Duration doubled = Duration.ofMillis(500L << Math.min(row.sendFailures(), 10));

@@ -1,5 +1,10 @@
 package dev.warren.publish;
 
+import dev.warren.broker.Layout;
+import dev.warren.config.QueueSettings;
+import dev.warren.message.Envelope;
+import org.jspecify.annotations.Nullable;
+
 /** Turns "to this queue" into the way there, which for a sharded queue is its hash exchange. */
 final class Routes {
     private Routes() {}

@@ -1,6 +1,19 @@
 package dev.warren.publish;
 
+import dev.warren.OutboundMessage;
+import dev.warren.Outbox;
+import dev.warren.store.Database;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.DueMessages;
+import dev.warren.store.Sql;
+import jakarta.annotation.Resource;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Stores messages in the caller's transaction, and wakes the relay once that has committed. */
 @Singleton
@@ -26,7 +39,8 @@ class TransactionalOutbox implements Outbox {
     public String send(OutboundMessage message) {
         int status = transactions.getTransactionStatus();
         if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK) {
-            throw new IllegalStateException("The outbox needs a transaction. Make the caller @Transactional, or use Publisher.");
+            throw new IllegalStateException(
+                    "The outbox needs a transaction. Make the caller @Transactional, or use Publisher.");
         }
         Prepared prepared = preparation.prepare(message);
         if (status == Status.STATUS_ACTIVE) {

@@ -1,6 +1,12 @@
 package dev.warren.store;
 
+import jakarta.annotation.Resource;
+import jakarta.inject.Singleton;
 import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import jakarta.transaction.Transactional;
+import org.jspecify.annotations.Nullable;
 
 /** The one place where Warren begins a transaction. The container commits it, or not, when {@link #enter} returns. */
 @Singleton

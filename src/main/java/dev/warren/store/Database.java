@@ -1,12 +1,37 @@
 package dev.warren.store;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.config.Instance;
+import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.lang.management.ManagementFactory;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** The data source, and transactions for Warren's own work. Failures are {@link DatabaseException}s. */
 @Singleton
 public class Database {
     private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
+
+    private static final String POOLS = "WebSphere:type=com.ibm.ws.jca.cm.mbean.ConnectionManagerMBean,*";
 
     public interface Work {
         /** Gives false to roll back. */
@@ -21,14 +46,17 @@ public class Database {
      */
     public record Ending(boolean committed, @Nullable Throwable cause, boolean failedAtCommit) {}
 
+    private final String name;
     private final DataSource source;
     private final Boundary boundary;
     private final Set<Sql> inUse = ConcurrentHashMap.newKeySet();
     private final AtomicInteger era = new AtomicInteger();
 
     @Inject
+    @SuppressWarnings("BanJNDI") // the name comes from the settings
     Database(Settings settings, Boundary boundary) {
         this.boundary = boundary;
+        this.name = settings.dataSource();
         try {
             source = InitialContext.doLookup(settings.dataSource());
         } catch (NamingException | ClassCastException e) {
@@ -56,7 +84,9 @@ public class Database {
     /** The limit is for each statement, and for each pause between two. */
     public <T> T transaction(Duration limit, Function<Sql, T> work) {
         AtomicReference<T> result = new AtomicReference<>();
+        AtomicReference<Sql> used = new AtomicReference<>();
         Ending ending = attempt(sql -> {
+            used.set(sql);
             sql.waitForRepliesAtMost(limit.plusSeconds(1));
             sql.bound(limit, limit);
             result.set(work.apply(sql));
@@ -65,8 +95,13 @@ public class Database {
         if (ending.committed()) {
             return requireNonNull(result.get());
         }
+        if (used.get() != null && used.get().aborted()) {
+            throw new DatabaseException(new java.sql.SQLTimeoutException("it gave no answer in time", "08006"));
+        }
         Throwable cause = requireNonNullElse(ending.cause(), new DatabaseException("The transaction rolled back"));
-        throw ending.failedAtCommit() || !(cause instanceof RuntimeException unchecked) ? new DatabaseException(cause) : unchecked;
+        throw ending.failedAtCommit() || !(cause instanceof RuntimeException unchecked)
+                ? new DatabaseException(cause)
+                : unchecked;
     }
 
     /** Runs the work in a new container-managed transaction, and tells how that really ended. */
@@ -87,6 +122,11 @@ public class Database {
         return transaction(sql -> sql.execute(text, parameters));
     }
 
+    /** From the watchdog: ends each of Warren's own transactions that has waited for a reply past its limit. */
+    public void abortSilent() {
+        inUse.forEach(Sql::abortIfSilent);
+    }
+
     DataSource source() {
         return source;
     }
@@ -104,6 +144,18 @@ public class Database {
     void abortAll() {
         era.incrementAndGet();
         inUse.forEach(Sql::abort);
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        try {
+            // The idle ones are as dead, and each would have to be waited out in its turn.
+            for (ObjectName pool : server.queryNames(new ObjectName(POOLS), null)) {
+                if (name.equals(pool.getKeyProperty("jndiName"))) {
+                    server.invoke(
+                            pool, "purgePoolContents", new Object[] {"normal"}, new String[] {String.class.getName()});
+                }
+            }
+        } catch (JMException e) {
+            Logger.getLogger(Database.class.getName()).log(Level.WARNING, "The connection pool cannot be emptied", e);
+        }
     }
 
     /** The server may never have heard of {@link #abortAll}, and then those transactions still hold their locks. */

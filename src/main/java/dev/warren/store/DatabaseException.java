@@ -1,5 +1,10 @@
 package dev.warren.store;
 
+import dev.warren.message.Texts;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
 /** A statement or a commit of Warren's own failed. */
 public final class DatabaseException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -20,7 +25,9 @@ public final class DatabaseException extends RuntimeException {
         return Texts.causes(thrown).stream()
                 .anyMatch(cause -> cause instanceof java.sql.SQLTransientConnectionException
                         || cause instanceof java.sql.SQLRecoverableException
-                        || (cause instanceof SQLException sql && OUTAGE.matcher(String.valueOf(sql.getSQLState())).matches()));
+                        || (cause instanceof SQLException sql
+                                && OUTAGE.matcher(String.valueOf(sql.getSQLState()))
+                                        .matches()));
     }
 
     /** Whether the transaction only lost to another one, by a deadlock or a lock time-out. */
@@ -28,8 +35,14 @@ public final class DatabaseException extends RuntimeException {
         return hasState(thrown, "40P01", "40001", "55P03");
     }
 
+    /** Whether a statement failed only because an earlier one in its transaction had. */
+    public static boolean followsSwallowedError(Throwable thrown) {
+        return hasState(thrown, "25P02");
+    }
+
     static boolean hasState(Throwable thrown, String... states) {
         return Texts.causes(thrown).stream()
-                .anyMatch(cause -> cause instanceof SQLException sql && Arrays.asList(states).contains(sql.getSQLState()));
+                .anyMatch(cause -> cause instanceof SQLException sql
+                        && Arrays.asList(states).contains(sql.getSQLState()));
     }
 }

@@ -1,5 +1,17 @@
 package dev.warren.store;
 
+import dev.warren.config.Instance;
+import dev.warren.message.Texts;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** Whether the database can be used. The probe is a committed write, as a read-only database answers any query. */
 @Singleton
 public class DatabaseHealth {
@@ -51,7 +63,10 @@ public class DatabaseHealth {
         if (!migrated) {
             Optional<RuntimeException> failure = migrations.apply(database.source());
             if (failure.isPresent()) {
-                return (DatabaseException.looksLikeOutage(failure.get()) ? UNUSABLE : "Warren's tables cannot be set up: ") + Texts.reason(failure.get());
+                return (DatabaseException.looksLikeOutage(failure.get())
+                                ? UNUSABLE
+                                : "Warren's tables cannot be set up: ")
+                        + Texts.reason(failure.get());
             }
             migrated = true;
         }
@@ -60,7 +75,7 @@ public class DatabaseHealth {
             abortedSessions = false;
             return null;
         } catch (RuntimeException e) {
-            if (Texts.causes(e).stream().anyMatch(java.net.SocketTimeoutException.class::isInstance)) {
+            if (Texts.causes(e).stream().anyMatch(java.sql.SQLTimeoutException.class::isInstance)) {
                 database.abortAll();
                 abortedSessions = true;
             }
@@ -84,7 +99,9 @@ public class DatabaseHealth {
             changedAt = Instant.now();
         }
         if (!Objects.equals(found, trouble)) {
-            LOG.log(found == null ? Level.INFO : Level.WARNING, found == null ? "The database is up" : found + ". Warren keeps trying.");
+            LOG.log(
+                    found == null ? Level.INFO : Level.WARNING,
+                    found == null ? "The database is up" : found + ". Warren keeps trying.");
         }
         trouble = found;
     }

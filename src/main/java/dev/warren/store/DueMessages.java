@@ -1,5 +1,24 @@
 package dev.warren.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Ids;
+import dev.warren.message.Texts;
+import dev.warren.message.WireForm;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** The held rows that the relay sends: scheduled messages, and copies for another attempt. */
 public final class DueMessages {
     /**
@@ -8,14 +27,25 @@ public final class DueMessages {
      * @param orderKey what it must not overtake an earlier message with
      * @param dueAt null for as soon as the transaction commits
      */
-    public record Scheduled(String id, Envelope envelope, byte @Nullable [] orderKey, @Nullable Instant dueAt) {}
+    public record Scheduled(
+            String id,
+            Envelope envelope,
+            byte @Nullable [] orderKey,
+            @Nullable Instant dueAt) {}
 
     /**
      * A row that the relay has claimed.
      *
      * @param mark what the copy carries; null for a scheduled message, which has not been delivered before
      */
-    public record Due(UUID id, long seq, String queue, Envelope envelope, @Nullable CopyMark mark, @Nullable ByteBuffer orderKey, int sendFailures) {}
+    public record Due(
+            UUID id,
+            long seq,
+            String queue,
+            Envelope envelope,
+            @Nullable CopyMark mark,
+            @Nullable ByteBuffer orderKey,
+            int sendFailures) {}
 
     public record Failure(Due row, String cause, Duration backoff) {}
 
@@ -109,10 +139,16 @@ public final class DueMessages {
     }
 
     public static void backOff(Sql sql, List<Failure> failures) {
-        sql.batch("""
+        sql.batch(
+                """
                 update warren.held
                 set due_at = now() + ? * interval '1 ms', send_failures = send_failures + 1, send_error = ? where id = ?
-                """, failures, failure -> Sql.values(failure.backoff().toMillis(), Texts.clip(failure.cause(), 2_000), failure.row().id()));
+                """,
+                failures,
+                failure -> Sql.values(
+                        failure.backoff().toMillis(),
+                        Texts.clip(failure.cause(), 2_000),
+                        failure.row().id()));
     }
 
     /** The time until the next row is due that is not due yet. */

@@ -1,5 +1,16 @@
 package dev.warren.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.message.Ids;
+import dev.warren.message.Texts;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** One failure, cut to a size and form that the database cannot refuse. */
 public record FailedAttempt(String error, @Nullable String stackTrace, Duration took) {
     private static final int LONGEST_ERROR = 2_000;
@@ -24,12 +35,20 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
         StringWriter trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));
         // Line by line, so that a huge message leaves room for the frames.
-        return new FailedAttempt(error, trace.toString().lines().map(line -> Texts.clip(line, LONGEST_ERROR)).collect(Collectors.joining("\n")), took);
+        return new FailedAttempt(
+                error,
+                trace.toString()
+                        .lines()
+                        .map(line -> Texts.clip(line, LONGEST_ERROR))
+                        .collect(Collectors.joining("\n")),
+                took);
     }
 
     /** The error's first line with its particulars left out, which is the same for all failures with one cause. */
     public static String cause(String error) {
-        return PARTICULARS.matcher(Texts.clip(error.lines().findFirst().orElse(""), 300)).replaceAll("#");
+        return PARTICULARS
+                .matcher(Texts.clip(error.lines().findFirst().orElse(""), 300))
+                .replaceAll("#");
     }
 
     long causeGroup(String queue, Reason reason) {

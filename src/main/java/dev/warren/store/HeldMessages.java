@@ -1,5 +1,23 @@
 package dev.warren.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.config.Instance;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Ids;
+import dev.warren.message.WireForm;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Stores, moves on and closes the rows of messages that a worker has received. */
 public final class HeldMessages {
     /**
@@ -18,9 +36,8 @@ public final class HeldMessages {
         List<HeldRow> rows = sql.query("""
                 select held.* from (select id from unnest(?::uuid[]) as id order by id) as wanted,
                 lateral (select %s from warren.held where held.id = wanted.id for update) as held
-                """.formatted(HeldRow.COLUMNS),
-                HeldRow::read,
-                (Object) ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
+                """.formatted(HeldRow.COLUMNS), HeldRow::read, (Object)
+                ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
         return rows.stream().collect(Collectors.toMap(HeldRow::id, row -> row));
     }
 
@@ -30,17 +47,35 @@ public final class HeldMessages {
         for (Entry entry : entries) {
             HeldRow row = entry.row();
             int spent = entry.hold().attempt() == null ? 0 : 1;
-            placed.add(row == null ? new Placed(Ids.next(), spent, entry) : new Placed(row.id(), row.attemptCount() + spent, entry));
+            placed.add(
+                    row == null
+                            ? new Placed(Ids.next(), spent, entry)
+                            : new Placed(row.id(), row.attemptCount() + spent, entry));
         }
-        insert(sql, queue, placed.stream().filter(one -> one.entry().row() == null).toList());
-        update(sql, queue, placed.stream().filter(one -> one.entry().row() != null).toList());
-        sql.batch("""
+        insert(
+                sql,
+                queue,
+                placed.stream().filter(one -> one.entry().row() == null).toList());
+        update(
+                sql,
+                queue,
+                placed.stream().filter(one -> one.entry().row() != null).toList());
+        sql.batch(
+                """
                 insert into warren.attempt (held_id, number, millis, instance, error, stack_trace) values (?, ?, ?, ?, ?, ?)
                 """,
-                placed.stream().filter(one -> one.entry().hold().attempt() != null).toList(),
+                placed.stream()
+                        .filter(one -> one.entry().hold().attempt() != null)
+                        .toList(),
                 one -> {
                     FailedAttempt attempt = requireNonNull(one.entry().hold().attempt());
-                    return Sql.values(one.id(), one.attemptCount(), attempt.took().toMillis(), Instance.NAME, attempt.error(), attempt.stackTrace());
+                    return Sql.values(
+                            one.id(),
+                            one.attemptCount(),
+                            attempt.took().toMillis(),
+                            Instance.NAME,
+                            attempt.error(),
+                            attempt.stackTrace());
                 });
     }
 
@@ -54,8 +89,12 @@ public final class HeldMessages {
     }
 
     /** Notes, or with null withdraws the note, that an instance is about to run a suspect message. */
-    public static void markStarted(Sql sql, UUID id, @Nullable UUID instance) {
-        sql.execute("update warren.held set started_by = ?::uuid where id = ?", instance, id);
+    public static int markStarted(Sql sql, CopyMark copy, @Nullable UUID instance) {
+        return sql.execute(
+                "update warren.held set started_by = ?::uuid where id = ? and generation = ?",
+                instance,
+                copy.row(),
+                copy.generation());
     }
 
     /** Has the relay send again the copies that left before {@code age} ago, for a queue that has lost them. */
@@ -78,7 +117,9 @@ public final class HeldMessages {
                 """, placed, one -> {
             Entry entry = one.entry();
             Envelope envelope = entry.envelope();
-            return with(queue, entry,
+            return with(
+                    queue,
+                    entry,
                     one.id(),
                     queue,
                     entry.id().getBytes(UTF_8),
@@ -117,7 +158,8 @@ public final class HeldMessages {
         FailedAttempt attempt = hold.attempt();
         Reason reason = hold.reason();
         List<@Nullable Object> values = new ArrayList<>(List.of(first));
-        Collections.addAll(values,
+        Collections.addAll(
+                values,
                 hold.state().word(),
                 entry.orderKey(),
                 hold.state() == HeldState.RETRYING ? Long.valueOf(hold.delay().toMillis()) : null,

@@ -1,5 +1,12 @@
 package dev.warren.store;
 
+import dev.warren.message.Envelope;
+import dev.warren.message.WireForm;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a worker needs to know of a held message.
  *
@@ -52,6 +59,10 @@ public record HeldRow(
 
     /** Reads the columns {@code exchange}, {@code routing_key} and {@code properties}. */
     public static Envelope envelope(ResultSet row, byte[] body) throws SQLException {
-        return new Envelope(Sql.text(row, "exchange"), Sql.text(row, "routing_key"), WireForm.decode(row.getBytes("properties")), body);
+        return new Envelope(
+                Sql.text(row, "exchange"),
+                Sql.text(row, "routing_key"),
+                WireForm.decode(row.getBytes("properties")),
+                body);
     }
 }

@@ -1,5 +1,7 @@
 package dev.warren.store;
 
+import java.util.Locale;
+
 /** The states of a held message. The migration that makes the table describes each. */
 public enum HeldState {
     SCHEDULED,

@@ -1,5 +1,8 @@
 package dev.warren.store;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where a message goes that is stored and not handled.
  *

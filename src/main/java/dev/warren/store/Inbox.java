@@ -1,5 +1,20 @@
 package dev.warren.store;
 
+import dev.warren.message.Ids;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The ids that each queue has handled. An id is claimed in the handler's transaction, and stands or falls with it. */
 @Singleton
 public class Inbox {
@@ -11,11 +26,13 @@ public class Inbox {
      * @param handledHash the hash of the body that was handled under this id; null if the claim was made
      * @param heldRow the held row with this id and body, if there is one
      */
-    public record Precedent(@Nullable Long handledHash, @Nullable UUID heldRow) {
+    public record Precedent(
+            @Nullable Long handledHash, @Nullable UUID heldRow) {
         public static final Precedent NONE = new Precedent(null, null);
     }
 
-    private record Found(ByteBuffer key, long hash, @Nullable UUID heldRow) {}
+    private record Found(
+            ByteBuffer key, long hash, @Nullable UUID heldRow) {}
 
     private final Persistence persistence;
 
@@ -35,7 +52,11 @@ public class Inbox {
         List<Found> found = sql.query(
                 "select * from warren.claim(?, ?, ?, ?, ?)",
                 row -> new Found(ByteBuffer.wrap(row.getBytes(1)), row.getLong(2), row.getObject(3, UUID.class)),
-                queue, keys, hashes, Sql.millis(limit), sql.sessionName());
+                queue,
+                keys,
+                hashes,
+                Sql.millis(limit),
+                sql.sessionName());
         if (found.isEmpty()) {
             return Collections.nCopies(claims.size(), Precedent.NONE);
         }
@@ -58,12 +79,16 @@ public class Inbox {
 
     /** Gives up claims that this transaction made, for messages that it stores or skips and does not handle. */
     public void unclaim(Sql sql, String queue, List<String> ids) {
-        sql.batch("delete from warren.inbox where queue = ? and message_key = ?", ids, id -> Sql.values(queue, Ids.indexKey(id)));
+        sql.batch(
+                "delete from warren.inbox where queue = ? and message_key = ?",
+                ids,
+                id -> Sql.values(queue, Ids.indexKey(id)));
     }
 
     /** When the id was handled, if the inbox has it. Call it inside a transaction. */
     public Optional<Instant> processedAt(String queue, String id) {
-        return Optional.ofNullable(persistence.entities().find(InboxEntry.class, new InboxEntry.Key(queue, Ids.indexKey(id))))
+        return Optional.ofNullable(
+                        persistence.entities().find(InboxEntry.class, new InboxEntry.Key(queue, Ids.indexKey(id))))
                 .map(InboxEntry::processedAt);
     }
 }

@@ -2,6 +2,9 @@ package dev.warren.store;
 
 import java.io.Serializable;
 import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A message id that a queue has handled. Mapped in {@code META-INF/warren-orm.xml}. */
 @SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // JPA sets and reads the fields

@@ -1,5 +1,13 @@
 package dev.warren.store;
 
+import dev.warren.message.Ids;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
 /**
  * The line of open rows behind each key of an ordered queue. Whoever reads or changes a line holds its key's lock, and
  * whoever closes a row calls {@link #release}, so that a line with a parked head is never left standing.
@@ -12,13 +20,19 @@ public final class KeyOrder {
 
     /** Until the transaction ends. */
     public static void lock(Sql sql, String queue, Collection<byte[]> keys) {
-        int[] locks = keys.stream().mapToInt(key -> (int) Ids.hash(key)).distinct().sorted().toArray();
+        int[] locks = keys.stream()
+                .mapToInt(key -> (int) Ids.hash(key))
+                .distinct()
+                .sorted()
+                .toArray();
         sql.execute("select pg_advisory_xact_lock(?, lock) from unnest(?::int[]) as lock", queue.hashCode(), locks);
     }
 
     /** The first open rows of each key that has any, oldest first. */
     public static Map<ByteBuffer, List<UUID>> lines(Sql sql, String queue, Collection<byte[]> keys, int most) {
-        return sql.query("""
+        return sql
+                .query(
+                        """
                         select key, id from (select distinct unnest(?::bytea[])) as keys (key), lateral (
                             select id, seq from warren.held
                             where queue = ? and order_key = key and state in ('retrying', 'sent', 'parked', 'dead')
@@ -26,9 +40,12 @@ public final class KeyOrder {
                         order by seq
                         """,
                         row -> Map.entry(ByteBuffer.wrap(row.getBytes(1)), row.getObject(2, UUID.class)),
-                        keys.toArray(byte[][]::new), queue, most)
+                        keys.toArray(byte[][]::new),
+                        queue,
+                        most)
                 .stream()
-                .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
     /** Makes the parked rows at the very head of each line due, and gives their number. */

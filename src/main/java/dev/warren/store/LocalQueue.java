@@ -1,5 +1,7 @@
 package dev.warren.store;
 
+import dev.warren.config.QueueSettings;
+
 /** A queue that this instance runs, as the registry sees it. */
 public interface LocalQueue {
     /** Running totals since this instance started. */

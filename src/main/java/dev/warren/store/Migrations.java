@@ -1,5 +1,9 @@
 package dev.warren.store;
 
+import jakarta.inject.Singleton;
+import jakarta.transaction.Transactional;
+import java.util.Optional;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 
 /** Brings schema {@code warren} up to date. It has its own folder and history, apart from an application's. */
@@ -12,7 +16,7 @@ class Migrations {
             Flyway.configure(Migrations.class.getClassLoader())
                     .dataSource(source)
                     .locations("classpath:db/warren")
-                    .callbackLocations("classpath:db/warren")
+                    .skipDefaultCallbacks(true)
                     .failOnMissingLocations(true)
                     .schemas("warren")
                     .table("migration")

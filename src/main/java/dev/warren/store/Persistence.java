@@ -1,5 +1,9 @@
 package dev.warren.store;
 
+import jakarta.inject.Singleton;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+
 /** The persistence unit that holds the inbox entity, and that handlers write through. */
 @Singleton
 public class Persistence {

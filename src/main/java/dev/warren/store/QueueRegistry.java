@@ -1,5 +1,21 @@
 package dev.warren.store;
 
+import dev.warren.config.Instance;
+import dev.warren.config.QueueSettings;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The queues of all instances. Each instance writes its own and reads everyone's once a second, and answers from that
  * copy, so that publishing and the status page go on while the database is down.
@@ -9,7 +25,10 @@ public class QueueRegistry {
     private static final Duration LIMIT = Duration.ofSeconds(3);
 
     /** The queues as last read, and how much of this instance's counts they include. */
-    private record Snapshot(Map<String, RegisteredQueue> queues, Map<String, LocalQueue.Counts> counted, @Nullable Instant at) {}
+    private record Snapshot(
+            Map<String, RegisteredQueue> queues,
+            Map<String, LocalQueue.Counts> counted,
+            @Nullable Instant at) {}
 
     private final Database database;
     private final Map<String, LocalQueue> local = new ConcurrentSkipListMap<>();
@@ -33,7 +52,9 @@ public class QueueRegistry {
     /** This instance's settings for the queue or, failing that, another's. */
     public @Nullable QueueSettings settings(String name) {
         LocalQueue mine = local.get(name);
-        return mine != null ? mine.settings() : stored(name).map(RegisteredQueue::settings).orElse(null);
+        return mine != null
+                ? mine.settings()
+                : stored(name).map(RegisteredQueue::settings).orElse(null);
     }
 
     /** The queue as the database had it when last read. */
@@ -58,7 +79,8 @@ public class QueueRegistry {
         reports.removeIf(report -> report.instance().equals(Instance.ID));
         reports.add(mine.report());
         reports.sort(Comparator.comparing(QueueReport::instance));
-        long uncounted = mine.counts().processed() - known.counted().getOrDefault(name, LocalQueue.Counts.ZERO).processed();
+        long uncounted = mine.counts().processed()
+                - known.counted().getOrDefault(name, LocalQueue.Counts.ZERO).processed();
         return Optional.of(new RegisteredQueue(
                 mine.settings(),
                 mine.handlerName(),
@@ -97,7 +119,9 @@ public class QueueRegistry {
                 LocalQueue.Counts now = queue.counts();
                 LocalQueue.Counts earlier = before.counted().getOrDefault(name, LocalQueue.Counts.ZERO);
                 counted.put(name, now);
-                updates.add(new QueueTable.Update(name, queue.report(),
+                updates.add(new QueueTable.Update(
+                        name,
+                        queue.report(),
                         new LocalQueue.Counts(now.processed() - earlier.processed(), now.failed() - earlier.failed())));
             });
             QueueTable.report(sql, updates);

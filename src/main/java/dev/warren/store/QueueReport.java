@@ -1,5 +1,15 @@
 package dev.warren.store;
 
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one instance says of a queue that it runs.
  *
@@ -28,7 +38,8 @@ public record QueueReport(
         Duration roundTrip) {
 
     String toJson() {
-        JsonObjectBuilder json = JsonText.PROVIDER.createObjectBuilder()
+        JsonObjectBuilder json = JsonText.PROVIDER
+                .createObjectBuilder()
                 .add("connected", connected)
                 .add("idle", idle)
                 .add("ready", ready)

@@ -1,5 +1,22 @@
 package dev.warren.store;
 
+import dev.warren.config.Instance;
+import dev.warren.config.QueueSettings;
+import dev.warren.config.SettingException;
+import dev.warren.message.JsonText;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+
 /** The statements behind the {@link QueueRegistry}, and the clock by which instances share a queue's rate. */
 public final class QueueTable {
     private static final Logger LOG = Logger.getLogger(QueueTable.class.getName());
@@ -37,19 +54,26 @@ public final class QueueTable {
         JsonObjectBuilder keys = JsonText.PROVIDER.createObjectBuilder();
         queue.settings().given().forEach(keys::add);
         keys.add("name", queue.settings().name());
-        sql.execute("""
+        sql.execute(
+                """
                 insert into warren.queue (name, settings, handler, group_commit) values (?, ?::jsonb, ?, ?)
                 on conflict (name) do update
                 set settings = excluded.settings, handler = excluded.handler, group_commit = excluded.group_commit,
                     next_slot = case when queue.settings -> 'rate' = excluded.settings -> 'rate' then queue.next_slot else now() end
                 where ?
-                """, queue.settings().name(), keys.build().toString(), queue.handlerName(), queue.groupCommit(), replace);
+                """,
+                queue.settings().name(),
+                keys.build().toString(),
+                queue.handlerName(),
+                queue.groupCommit(),
+                replace);
     }
 
     record Update(String queue, QueueReport report, LocalQueue.Counts added) {}
 
     static void report(Sql sql, List<Update> updates) {
-        sql.batch("""
+        sql.batch(
+                """
                 with counted as (update warren.queue set processed = processed + ?, seen_at = now() where name = ? returning name),
                 sampled as (
                     insert into warren.queue_sample
@@ -59,32 +83,47 @@ public final class QueueTable {
                         ready = greatest(queue_sample.ready, excluded.ready))
                 insert into warren.queue_report select ?, name, ?::jsonb, now() from counted
                 on conflict (instance, queue) do update set report = excluded.report, seen_at = excluded.seen_at
-                """, updates, update -> Sql.values(
-                update.added().processed(), update.queue(),
-                update.added().processed(), update.added().failed(), update.report().ready(),
-                Instance.ID, update.report().toJson()));
+                """,
+                updates,
+                update -> Sql.values(
+                        update.added().processed(),
+                        update.queue(),
+                        update.added().processed(),
+                        update.added().failed(),
+                        update.report().ready(),
+                        Instance.ID,
+                        update.report().toJson()));
     }
 
     static Map<String, RegisteredQueue> read(Sql sql) {
-        Map<String, List<QueueReport>> reports = sql.query("""
+        Map<String, List<QueueReport>> reports = sql
+                .query(
+                        """
                         select queue, instance, report from warren.queue_report
                         where seen_at > now() - ? * interval '1 ms' order by instance
                         """,
-                        row -> Map.entry(row.getString(1), QueueReport.fromJson(row.getObject(2, UUID.class), JsonText.parse(row.getString(3)).asJsonObject())),
+                        row -> Map.entry(
+                                row.getString(1),
+                                QueueReport.fromJson(
+                                        row.getObject(2, UUID.class),
+                                        JsonText.parse(row.getString(3)).asJsonObject())),
                         SILENT_MEANS_GONE.toMillis())
                 .stream()
-                .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
         return sql.query("select * from warren.queue", row -> read(row, reports)).stream()
                 .flatMap(Optional::stream)
                 .collect(Collectors.toMap(RegisteredQueue::name, queue -> queue));
     }
 
-    private static Optional<RegisteredQueue> read(ResultSet row, Map<String, List<QueueReport>> reports) throws SQLException {
+    private static Optional<RegisteredQueue> read(ResultSet row, Map<String, List<QueueReport>> reports)
+            throws SQLException {
         String name = row.getString("name");
         JsonObject given = JsonText.parse(row.getString("settings")).asJsonObject();
         try {
             return Optional.of(new RegisteredQueue(
-                    QueueSettings.of(name, given.keySet().stream().collect(Collectors.toMap(key -> key, given::getString))),
+                    QueueSettings.of(
+                            name, given.keySet().stream().collect(Collectors.toMap(key -> key, given::getString))),
                     row.getString("handler"),
                     row.getBoolean("group_commit"),
                     Sql.instantOrNull(row, "paused_at"),

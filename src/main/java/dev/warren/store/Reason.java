@@ -1,5 +1,7 @@
 package dev.warren.store;
 
+import java.util.Locale;
+
 /** Why a message became a dead letter. */
 public enum Reason {
     PERMANENT,

@@ -1,5 +1,10 @@
 package dev.warren.store;
 
+import dev.warren.config.QueueSettings;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A queue that some instance runs, or ran lately.
  *

@@ -1,5 +1,12 @@
 package dev.warren.store;
 
+import dev.warren.config.Settings;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
 /** Deletes what has been kept long enough, in small transactions. Open dead letters are never touched. */
 @Singleton
 public class Retention {

@@ -1,6 +1,24 @@
 package dev.warren.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Runs statements on one connection. Parameters may be arrays, and {@link Instant}s. */
 public final class Sql implements AutoCloseable {
@@ -13,6 +31,8 @@ public final class Sql implements AutoCloseable {
     private final Connection connection;
     private final Database database;
     private volatile boolean aborted;
+    private volatile @Nullable Duration patience;
+    private volatile long lastUsed;
 
     Sql(Connection connection, Database database) {
         this.connection = connection;
@@ -20,7 +40,7 @@ public final class Sql implements AutoCloseable {
     }
 
     public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
             try (ResultSet rows = statement.executeQuery()) {
                 List<T> result = new ArrayList<>();
@@ -40,7 +60,7 @@ public final class Sql implements AutoCloseable {
 
     /** Runs any statement, and gives the number of rows that it changed; -1 for a query. */
     public int execute(String text, @Nullable Object... parameters) {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
             return statement.execute() ? -1 : statement.getUpdateCount();
         } catch (SQLException e) {
@@ -53,7 +73,7 @@ public final class Sql implements AutoCloseable {
         if (items.isEmpty()) {
             return;
         }
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = prepare(text)) {
             for (T item : items) {
                 bind(statement, parameters.apply(item));
                 statement.addBatch();
@@ -110,12 +130,22 @@ public final class Sql implements AutoCloseable {
         return Math.min(limit.toMillis(), Duration.ofDays(20).toMillis());
     }
 
+    /** The driver's network time-out would do this, but Liberty then fails to reset the connection, and destroys it. */
     void waitForRepliesAtMost(Duration limit) {
-        try {
-            connection.setNetworkTimeout(Runnable::run, (int) millis(limit));
-        } catch (SQLException e) {
-            throw new DatabaseException(e);
+        lastUsed = System.nanoTime();
+        patience = limit;
+    }
+
+    void abortIfSilent() {
+        Duration limit = patience;
+        if (limit != null && !aborted && System.nanoTime() - lastUsed > limit.toNanos()) {
+            abort();
         }
+    }
+
+    private PreparedStatement prepare(String text) throws SQLException {
+        lastUsed = System.nanoTime();
+        return connection.prepareStatement(text);
     }
 
     @Override

@@ -1,5 +1,15 @@
 package dev.warren.telemetry;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.PublishStatus;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.metrics.Counter;
 import org.eclipse.microprofile.metrics.Metadata;
 import org.eclipse.microprofile.metrics.MetricRegistry;
@@ -26,11 +36,16 @@ public class Meters {
         private OfQueue(MetricRegistry registry, String queue) {
             Tag tag = new Tag("queue", queue);
             for (Result result : Result.values()) {
-                results.put(result, registry.counter(
-                        describe("warren.messages", "Messages that workers have settled"),
-                        tag, new Tag("outcome", result.name().toLowerCase(Locale.ROOT))));
+                results.put(
+                        result,
+                        registry.counter(
+                                describe("warren.messages", "Messages that workers have settled"),
+                                tag,
+                                new Tag("outcome", result.name().toLowerCase(Locale.ROOT))));
             }
-            transactions = registry.timer(describe("warren.handling", "Time from the claim to the commit, for one message or one group"), tag);
+            transactions = registry.timer(
+                    describe("warren.handling", "Time from the claim to the commit, for one message or one group"),
+                    tag);
         }
 
         public void count(Result result, int messages) {
@@ -51,7 +66,11 @@ public class Meters {
     Meters(MetricRegistry registry) {
         this.registry = registry;
         for (PublishStatus status : PublishStatus.values()) {
-            publishes.put(status, registry.counter(describe("warren.publishes", "Messages given to the publisher"), new Tag("result", status.word())));
+            publishes.put(
+                    status,
+                    registry.counter(
+                            describe("warren.publishes", "Messages given to the publisher"),
+                            new Tag("result", status.word())));
         }
         confirms = registry.timer(describe("warren.confirm", "Time from a publish to the broker's answer"));
     }

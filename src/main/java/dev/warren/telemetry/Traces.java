@@ -1,5 +1,7 @@
 package dev.warren.telemetry;
 
+import dev.warren.message.Envelope;
+import dev.warren.message.Texts;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
@@ -7,9 +9,14 @@ import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
-import io.opentelemetry.context.Scope;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spans with OpenTelemetry's messaging names. The context travels in the message's {@code traceparent} header, which is
@@ -39,9 +46,9 @@ public class Traces {
             this.span = span;
         }
 
-        /** While it is open, what the handler sends and calls belongs to this trace. */
-        public Scope makeCurrent() {
-            return span.makeCurrent();
+        /** What the work sends and calls belongs to this trace. */
+        public <T> T call(Callable<T> work) throws Exception {
+            return Context.root().with(span).wrap(work).call();
         }
 
         /** The error's type is a word such as {@code permanent}; never its text, which may quote the body. */
@@ -62,7 +69,11 @@ public class Traces {
     Traces(OpenTelemetry telemetry) {
         tracer = telemetry.getTracer("dev.warren");
         // Never ended, so never exported: only the SDK gives a span an id.
-        recording = tracer.spanBuilder("probe").setNoParent().startSpan().getSpanContext().isValid();
+        recording = tracer.spanBuilder("probe")
+                .setNoParent()
+                .startSpan()
+                .getSpanContext()
+                .isValid();
     }
 
     public Processing process(String queue, String id, int attempt, Envelope envelope) {
@@ -73,7 +84,8 @@ public class Traces {
         if (!recording) {
             return new Processing(Span.fromContext(parent));
         }
-        return new Processing(start("process", SpanKind.CONSUMER, queue, id, parent).setAttribute("warren.attempt", attempt));
+        return new Processing(
+                start("process", SpanKind.CONSUMER, queue, id, parent).setAttribute("warren.attempt", attempt));
     }
 
     /** Records that a message was made, and gives the headers that make its consumer a part of the same trace. */
