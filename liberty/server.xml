@@ -42,11 +42,15 @@
     <user name="admin" password="${warren.admin.password}"/>
     <user name="viewer" password="${warren.viewer.password}"/>
     <user name="publisher" password="${warren.publisher.password}"/>
+    <!-- A role belongs to the group of the same name. -->
+    <group name="admin"><member name="admin"/></group>
+    <group name="viewer"><member name="viewer"/></group>
+    <group name="publisher"><member name="publisher"/></group>
   </basicRegistry>
   <webAppSecurity singleSignonEnabled="false"/>
   <reader-role>
-    <user>admin</user>
-    <user>viewer</user>
+    <group>admin</group>
+    <group>viewer</group>
   </reader-role>
 
   <applicationManager autoExpand="true"/>
@@ -54,18 +58,9 @@
   <config updateTrigger="disabled"/>
   <webApplication id="warren" location="warren.war" contextRoot="/">
     <classloader commonLibraryRef="postgresql"/>
-    <application-bnd>
-      <security-role name="admin">
-        <user name="admin"/>
-      </security-role>
-      <security-role name="viewer">
-        <user name="viewer"/>
-      </security-role>
-      <security-role name="publisher">
-        <user name="publisher"/>
-      </security-role>
-    </application-bnd>
   </webApplication>
 
-  <logging traceSpecification="*=info:org.flywaydb.*=warning" maxFileSize="20" maxFiles="5"/>
+  <!-- Hidden: a failing readiness probe, which Warren explains itself and which would be logged at every poll. -->
+  <logging hideMessage="CWMMH0052W"
+           traceSpecification="*=info:org.flywaydb.*=warning" maxFileSize="20" maxFiles="5"/>
 </server>

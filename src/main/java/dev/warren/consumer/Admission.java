@@ -1,6 +1,34 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.broker.Layout;
+import dev.warren.config.Instance;
+import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Case.Fate;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Identity;
+import dev.warren.message.Ids;
+import dev.warren.message.Pack;
+import dev.warren.message.UnreadableMessage;
+import dev.warren.store.HeldMessages;
+import dev.warren.store.HeldRow;
+import dev.warren.store.Inbox;
+import dev.warren.store.KeyOrder;
+import dev.warren.store.Reason;
+import dev.warren.store.Sql;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The first part of a transaction: it claims the messages' ids, and finds out which of them the handler is to see. */
 final class Admission {
@@ -15,7 +43,11 @@ final class Admission {
     }
 
     void admit(Sql sql, List<Case> cases) {
-        List<UUID> copied = cases.stream().map(one -> one.item.mark).filter(Objects::nonNull).map(CopyMark::row).toList();
+        List<UUID> copied = cases.stream()
+                .map(one -> one.item.mark)
+                .filter(Objects::nonNull)
+                .map(CopyMark::row)
+                .toList();
         if (!copied.isEmpty() || queue.ordered()) {
             sql.bound(queue.timeout(), RIVAL_PATIENCE);
         }
@@ -25,11 +57,14 @@ final class Admission {
             identify(one);
         }
         deferRepeats(cases);
-        List<Case> live = cases.stream().filter(one -> one.fate == Fate.RUN || one.fate == Fate.CONCLUDED).toList();
+        List<Case> live = cases.stream()
+                .filter(one -> one.fate == Fate.RUN || one.fate == Fate.CONCLUDED)
+                .toList();
         if (live.isEmpty()) {
             return;
         }
-        List<byte[]> keys = live.stream().map(one -> one.orderKey).filter(Objects::nonNull).toList();
+        List<byte[]> keys =
+                live.stream().map(one -> one.orderKey).filter(Objects::nonNull).toList();
         if (!keys.isEmpty()) {
             KeyOrder.lock(sql, queue.name(), keys);
         }
@@ -66,10 +101,12 @@ final class Admission {
             }
         }
         one.hasOwnId = id != null || row != null;
-        one.id = row == null ? requireNonNullElseGet(id, one.item::givenId)
+        one.id = row == null
+                ? requireNonNullElseGet(id, one.item::givenId)
                 : row.runAs() != null ? row.runAs() : requireNonNullElse(id, row.messageId());
         one.bodyHash = Ids.hash(one.envelope.body());
-        one.orderKey = row != null && row.orderKey() != null ? row.orderKey()
+        one.orderKey = row != null && row.orderKey() != null
+                ? row.orderKey()
                 : queue.ordered() && one.key != null ? Ids.indexKey(one.key) : null;
     }
 
@@ -83,7 +120,8 @@ final class Admission {
             return envelope.routingKey();
         }
         if (key != null && one.row == null && !Layout.shardRoutingKey(key).equals(envelope.routingKey())) {
-            throw new UnreadableMessage("The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
+            throw new UnreadableMessage(
+                    "The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
         }
         return Identity.key(envelope, queue);
     }
@@ -112,7 +150,8 @@ final class Admission {
     }
 
     private void claim(Sql sql, List<Case> live) {
-        List<Inbox.Claim> claims = live.stream().map(one -> new Inbox.Claim(one.id, one.bodyHash)).toList();
+        List<Inbox.Claim> claims =
+                live.stream().map(one -> new Inbox.Claim(one.id, one.bodyHash)).toList();
         List<Inbox.Precedent> precedents = inbox.claim(sql, queue.name(), claims, queue.timeout());
         List<UUID> held = IntStream.range(0, live.size())
                 .filter(i -> live.get(i).row == null)
@@ -122,7 +161,10 @@ final class Admission {
         Map<UUID, HeldRow> rows = held.isEmpty() ? Map.of() : HeldMessages.lock(sql, held);
         for (int i = 0; i < live.size(); i++) {
             Inbox.Precedent precedent = precedents.get(i);
-            judge(live.get(i), precedent.handledHash(), precedent.heldRow() == null ? null : rows.get(precedent.heldRow()));
+            judge(
+                    live.get(i),
+                    precedent.handledHash(),
+                    precedent.heldRow() == null ? null : rows.get(precedent.heldRow()));
         }
     }
 
@@ -142,7 +184,8 @@ final class Admission {
             one.fate = Fate.SKIP;
         } else if (handledHash != null) {
             one.conclude(Finding.dead(Reason.CONFLICT, "A message with this id and another body has been handled."));
-        } else if (known != null && (known.attemptsBefore() == Finding.ANY_TIME || known.attemptsBefore() == one.attemptsSoFar())) {
+        } else if (known != null
+                && (known.attemptsBefore() == Finding.ANY_TIME || known.attemptsBefore() == one.attemptsSoFar())) {
             one.conclude(known);
         } else if (one.fate == Fate.RUN) {
             judgeSuspicion(one, row);

@@ -1,5 +1,10 @@
 package dev.warren.consumer;
 
+import dev.warren.handler.Outcome;
+import dev.warren.message.Envelope;
+import dev.warren.store.HeldRow;
+import org.jspecify.annotations.Nullable;
+
 /** What one transaction has learned of an {@link Item}, and what it makes of it. */
 final class Case {
     enum Fate {
@@ -21,11 +26,19 @@ final class Case {
     Envelope envelope;
     String id = "";
     boolean hasOwnId;
-    @Nullable String key;
+
+    @Nullable
+    String key;
+
     byte @Nullable [] orderKey;
     long bodyHash;
-    @Nullable HeldRow row;
-    @Nullable Finding finding;
+
+    @Nullable
+    HeldRow row;
+
+    @Nullable
+    Finding finding;
+
     boolean claimed;
     Fate fate = Fate.RUN;
 

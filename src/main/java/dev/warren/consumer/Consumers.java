@@ -1,5 +1,19 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Lane;
+import dev.warren.handler.Assignment;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
 /** All of this instance's queues and workers, and the drain. */
 @Singleton
 public class Consumers {
@@ -28,7 +42,8 @@ public class Consumers {
     /** Workers follow, through {@link #reconcile}, as their queues appear. */
     public void start(List<Assignment> assignments) {
         for (Assignment assignment : assignments) {
-            QueueRunner queue = new QueueRunner(assignment, tally(assignment.queue().name()), kit);
+            QueueRunner queue =
+                    new QueueRunner(assignment, tally(assignment.queue().name()), kit);
             queues.add(queue);
             kit.registry.add(queue);
         }
@@ -58,7 +73,9 @@ public class Consumers {
         workers.forEach(Worker::stop);
         List<Worker> late = unfinished(workers, timeout);
         if (!late.isEmpty()) {
-            LOG.warning(() -> late.size() + " workers did not finish within warren.shutdown.timeout. Their messages go back to their queues.");
+            LOG.warning(
+                    () -> late.size()
+                            + " workers did not finish within warren.shutdown.timeout. Their messages go back to their queues.");
             late.forEach(Worker::cancel);
             unfinished(late, LAST_WAIT);
         }

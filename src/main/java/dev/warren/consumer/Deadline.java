@@ -1,5 +1,11 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.store.Sql;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /** Enforces a queue's {@code timeout} on the thread that runs the handler. The watchdog calls it from its own thread. */
 final class Deadline {
     /** How long a handler has to notice its interrupt before the worker goes on without it. */

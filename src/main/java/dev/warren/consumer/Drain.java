@@ -1,5 +1,19 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.config.QueueSettings;
+import dev.warren.store.DatabaseException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** Turns what the broker has given up on into dead letters. Its copies of those that are stored already are dropped. */
 final class Drain implements Processor {
     static final int PREFETCH = 100;
@@ -52,7 +66,8 @@ final class Drain implements Processor {
     }
 
     private void sort() {
-        if (waiting.stream().anyMatch(delivery -> kit.registry.settings(Death.of(delivery).queue()) == null)) {
+        if (waiting.stream()
+                .anyMatch(delivery -> kit.registry.settings(Death.of(delivery).queue()) == null)) {
             kit.registry.exchange(); // another instance may only just have registered it
         }
         Map<String, Batch> byQueue = new LinkedHashMap<>();

@@ -1,5 +1,10 @@
 package dev.warren.consumer;
 
+import dev.warren.handler.Outcome;
+import dev.warren.store.Reason;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An outcome that is known but not yet stored, so that the handler is not run again to learn it.
  *

@@ -1,5 +1,10 @@
 package dev.warren.consumer;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The messages that a worker has yet to settle, in the groups in which they will get a transaction. */
 final class Groups {
     private final Deque<List<Item>> waiting = new ArrayDeque<>();
@@ -44,13 +49,26 @@ final class Groups {
         }
     }
 
+    /** Whether the next message has yet to see the handler. */
+    boolean needsHandler() {
+        return waiting.getFirst().get(0).finding == null;
+    }
+
     /** Keeps only the messages whose attempt has been made and is still to be recorded. */
     void keepAttempted() {
-        List<Item> attempted = waiting.stream()
+        List<Item> attempted = attempted();
+        waiting.clear();
+        attempted.forEach(item -> add(List.of(item)));
+    }
+
+    void forgetAttempts() {
+        attempted().forEach(item -> item.finding = null);
+    }
+
+    private List<Item> attempted() {
+        return waiting.stream()
                 .flatMap(List::stream)
                 .filter(item -> item.finding != null && item.finding.attemptsBefore() != Finding.ANY_TIME)
                 .toList();
-        waiting.clear();
-        putBack(attempted);
     }
 }

@@ -1,6 +1,23 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.broker.Lane;
+import dev.warren.config.Instance;
+import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Case.Fate;
+import dev.warren.handler.Handler;
+import dev.warren.handler.Outcome;
+import dev.warren.message.Texts;
+import dev.warren.store.Database;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.HeldMessages;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a queue's messages through its handler, a {@link Round} at a time, and acts on how each round ended. */
 final class HandlerProcessor implements Processor {
@@ -47,7 +64,8 @@ final class HandlerProcessor implements Processor {
     @Override
     public void accept(List<InHand> deliveries) {
         List<Item> items = new ArrayList<>();
-        deliveries.forEach(delivery -> items.addAll(Item.of(delivery, delivery.received().envelope(), queue)));
+        deliveries.forEach(
+                delivery -> items.addAll(Item.of(delivery, delivery.received().envelope(), queue)));
         groups.add(items);
     }
 
@@ -90,7 +108,9 @@ final class HandlerProcessor implements Processor {
 
     @Override
     public Optional<String> probe() {
-        return groups.isEmpty() || groups.needsHandler() ? handler.probe().map(Outcome.Outage::cause) : Optional.empty();
+        return groups.isEmpty() || groups.needsHandler()
+                ? handler.probe().map(Outcome.Outage::cause)
+                : Optional.empty();
     }
 
     @Override
@@ -115,7 +135,9 @@ final class HandlerProcessor implements Processor {
             allowed = pace.allow(allowed);
             group.subList(0, allowed).forEach(item -> item.paced = true);
         } else {
-            allowed = (int) group.stream().takeWhile(item -> item.paced || item.finding != null).count();
+            allowed = (int) group.stream()
+                    .takeWhile(item -> item.paced || item.finding != null)
+                    .count();
         }
         if (allowed == 0 || !first.alone || first.finding != null) {
             return allowed;
@@ -144,7 +166,9 @@ final class HandlerProcessor implements Processor {
         ended.endSpans(ending.committed());
         if (!ended.running().isEmpty()) {
             tally.handled(ended.running().size(), ended.took());
-            groupSize = ended.took().compareTo(SLOW_GROUP) > 0 ? Math.max(1, ended.running().size() / 2) : Math.min(largestGroup, 2 * groupSize);
+            groupSize = ended.took().compareTo(SLOW_GROUP) > 0
+                    ? Math.max(1, ended.running().size() / 2)
+                    : Math.min(largestGroup, 2 * groupSize);
         }
         return ending.committed() ? committed(ended) : rolledBack(ended, ending);
     }
@@ -186,7 +210,8 @@ final class HandlerProcessor implements Processor {
             return timing == Deadline.State.CANCELLED ? Optional.empty() : ownFailure(ending.cause());
         }
         Outcome.Failed failure = Rollbacks.explain(ended, ending, queue.timeout());
-        if (timing == Deadline.State.ON_TIME && Rollbacks.mayBeOutage(ended, ending, failure)
+        if (timing == Deadline.State.ON_TIME
+                && Rollbacks.mayBeOutage(ended, ending, failure)
                 && (!kit.databaseHealth.check() || ++ended.running().get(0).item.freeRetries <= MOST_FREE_RETRIES)) {
             groups.putBack(group);
         } else if (ended.running().size() > 1) {
@@ -219,6 +244,7 @@ final class HandlerProcessor implements Processor {
             }
             return Optional.empty();
         }
-        return Optional.of("Warren cannot record its work: " + (cause == null ? "the transaction rolled back" : Texts.reason(cause)));
+        return Optional.of("Warren cannot record its work: "
+                + (cause == null ? "the transaction rolled back" : Texts.reason(cause)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Received;
+
 /** A delivery that a worker has taken. It has a reply once each of its messages, several for a pack, is settled. */
 final class InHand {
     private final Received received;

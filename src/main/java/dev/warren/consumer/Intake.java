@@ -1,5 +1,21 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.broker.Lane;
+import dev.warren.broker.Received;
+import dev.warren.broker.Subscription;
+import dev.warren.broker.Subscriptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** One worker's subscription, and the deliveries that it has taken from it and not yet answered. */
 final class Intake {
     private static final Duration PATIENCE = Duration.ofMillis(250);
@@ -87,7 +103,10 @@ final class Intake {
         }
         lastActive = System.nanoTime();
         taken.forEach(received -> prefetch.saw(received, lastActive));
-        latestTimestamp = Optional.ofNullable(taken.get(0).envelope().properties().getTimestamp()).map(java.util.Date::toInstant).orElse(null);
+        latestTimestamp = Optional.ofNullable(
+                        taken.get(0).envelope().properties().getTimestamp())
+                .map(java.util.Date::toInstant)
+                .orElse(null);
         List<InHand> deliveries = taken.stream().map(InHand::new).toList();
         inHand.addAll(deliveries);
         return deliveries;

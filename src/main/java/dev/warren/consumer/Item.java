@@ -1,5 +1,23 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Received;
+import dev.warren.config.QueueSettings;
+import dev.warren.handler.Outcome;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Headers;
+import dev.warren.message.Identity;
+import dev.warren.message.Ids;
+import dev.warren.message.Pack;
+import dev.warren.message.Transit;
+import dev.warren.message.UnreadableMessage;
+import dev.warren.store.Reason;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** One message in a worker's hands, over however many transactions it takes to settle it. */
 final class Item {
     /** Far enough below the broker's delivery limit that a message is stored long before it could be dropped. */

@@ -1,6 +1,14 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warren.consumer.Case.Fate;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** Keeps the messages of an ordered queue behind whatever is open for their key. */
 final class Lines {
@@ -23,7 +31,8 @@ final class Lines {
         boolean blocked = false;
         for (Case one : cases) {
             UUID own = one.row == null ? null : one.row.id();
-            boolean next = !blocked && (ahead.isEmpty() || ahead.get(0).equals(own));
+            // A row that is stored now goes to the end of the line, behind those that are open already.
+            boolean next = ahead.isEmpty() ? !blocked : ahead.get(0).equals(own);
             if (deferring && one.fate != Fate.SKIP) {
                 one.fate = Fate.DEFER;
             } else if (!next && one.fate != Fate.SKIP && one.fate != Fate.CONCLUDED) {
@@ -32,8 +41,8 @@ final class Lines {
             deferring |= one.fate == Fate.DEFER;
             if (one.fate == Fate.RUN || one.finished()) {
                 ahead.remove(own);
-            } else if (next || own == null) {
-                blocked |= next || ahead.isEmpty();
+            } else {
+                blocked = true;
             }
         }
     }

@@ -1,5 +1,13 @@
 package dev.warren.consumer;
 
+import dev.warren.config.QueueSettings;
+import dev.warren.store.Database;
+import dev.warren.store.QueueTable;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** Holds one queue's workers to its {@code rate}, and to a crawl while everything fails. */
 final class Pace {
     private static final int FAILURES_BEFORE_CRAWL = 20;
@@ -36,7 +44,8 @@ final class Pace {
             return allowed;
         }
         int booked = (int) Math.max(1, Math.min(allowed, BURST.dividedBy(each)));
-        Optional<Duration> wait = database.transaction(sql -> QueueTable.book(sql, queue.name(), each.multipliedBy(booked)));
+        Optional<Duration> wait =
+                database.transaction(sql -> QueueTable.book(sql, queue.name(), each.multipliedBy(booked)));
         Thread.sleep(wait.orElse(PAUSE.multipliedBy(5)).toMillis());
         return wait.isPresent() ? booked : 0;
     }

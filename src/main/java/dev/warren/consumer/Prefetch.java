@@ -1,5 +1,9 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Received;
+import dev.warren.broker.Subscriptions;
+import java.time.Duration;
+
 /** One worker's prefetch: the configured one, or less while bodies are large or deliveries wait too long. */
 final class Prefetch {
     private static final Duration WINDOW = Duration.ofSeconds(20);

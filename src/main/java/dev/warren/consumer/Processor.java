@@ -1,5 +1,8 @@
 package dev.warren.consumer;
 
+import java.util.List;
+import java.util.Optional;
+
 /** What a {@link Worker} does with the deliveries that it takes. */
 interface Processor {
     /** Thrown to a thread that comes back from a handler after its worker has gone on without it. */

@@ -1,5 +1,28 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.broker.Lane;
+import dev.warren.broker.QueueTopology;
+import dev.warren.config.Instance;
+import dev.warren.config.QueueSettings;
+import dev.warren.handler.Assignment;
+import dev.warren.handler.Handler;
+import dev.warren.store.HeldMessages;
+import dev.warren.store.LocalQueue;
+import dev.warren.store.QueueReport;
+import dev.warren.store.RegisteredQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /** One queue on this instance: its place in the broker, its workers, and its report. */
 final class QueueRunner implements LocalQueue {
     private static final Logger LOG = Logger.getLogger(QueueRunner.class.getName());
@@ -51,7 +74,9 @@ final class QueueRunner implements LocalQueue {
         String cause = cause();
         if ((cause == null) != (waitingSince == null)) {
             waitingSince = cause == null ? null : Instant.now();
-            LOG.log(cause == null ? Level.INFO : Level.FINE, () -> "Queue " + settings.name() + (cause == null ? " is running" : " waits. " + cause));
+            LOG.log(
+                    cause == null ? Level.INFO : Level.FINE,
+                    () -> "Queue " + settings.name() + (cause == null ? " is running" : " waits. " + cause));
         }
     }
 
@@ -67,7 +92,8 @@ final class QueueRunner implements LocalQueue {
         int seen = current.lanes().stream().mapToInt(Lane::incarnation).sum();
         boolean vanished = seen != incarnations;
         if (vanished || (ready() == 0 && Instant.now().isAfter(nextResend))) {
-            Duration overdue = vanished ? Duration.ZERO : kit.settings.holdTimeout().plus(settings.timeout());
+            Duration overdue =
+                    vanished ? Duration.ZERO : kit.settings.holdTimeout().plus(settings.timeout());
             kit.database.transaction(sql -> HeldMessages.resend(sql, settings.name(), overdue));
             incarnations = seen;
             nextResend = Instant.now().plus(kit.settings.holdTimeout().dividedBy(5));
@@ -133,8 +159,15 @@ final class QueueRunner implements LocalQueue {
         for (int i = 0; handler != null && i < (router ? 1 : assignment.workersPerLane()); i++) {
             Worker worker = new Worker(
                     new Worker.Post(lane, i == 0, () -> wanted(index), settings.timeout()),
-                    new Intake(lane, kit.subscriptions, prefetch, kit.settings.holdTimeout(), !settings.shape().scratch()),
-                    router ? new ShardRouter(settings, kit.sender) : new HandlerProcessor(settings, handler, lane, pace, tally, kit),
+                    new Intake(
+                            lane,
+                            kit.subscriptions,
+                            prefetch,
+                            kit.settings.holdTimeout(),
+                            !settings.shape().scratch()),
+                    router
+                            ? new ShardRouter(settings, kit.sender)
+                            : new HandlerProcessor(settings, handler, lane, pace, tally, kit),
                     kit);
             workers.add(worker);
             worker.start();
@@ -151,19 +184,26 @@ final class QueueRunner implements LocalQueue {
             return true;
         }
         // The broker would make the first instance the active consumer of every shard, so they are dealt out in turn.
-        List<QueueReport> able = registered.reports().stream().filter(QueueReport::connected).toList();
+        List<QueueReport> able =
+                registered.reports().stream().filter(QueueReport::connected).toList();
         return !able.isEmpty()
-                && able.get(Math.floorMod(settings.name().hashCode() + laneIndex, able.size())).instance().equals(Instance.ID);
+                && able.get(Math.floorMod(settings.name().hashCode() + laneIndex, able.size()))
+                        .instance()
+                        .equals(Instance.ID);
     }
 
     private boolean connected() {
         QueueTopology current = topology;
-        return current != null && kit.subscriptions.trouble().isEmpty() && current.lanes().stream().anyMatch(Lane::exists);
+        return current != null
+                && kit.subscriptions.trouble().isEmpty()
+                && current.lanes().stream().anyMatch(Lane::exists);
     }
 
     private long ready() {
         QueueTopology current = topology;
-        return current == null ? 0 : current.lanes().stream().mapToLong(Lane::ready).sum();
+        return current == null
+                ? 0
+                : current.lanes().stream().mapToLong(Lane::ready).sum();
     }
 
     /** What is ready came after the queue was last empty, and after the message that was taken last. */
@@ -178,17 +218,21 @@ final class QueueRunner implements LocalQueue {
 
     private @Nullable String cause() {
         QueueTopology current = topology;
-        return kit.subscriptions.trouble()
+        return kit.subscriptions
+                .trouble()
                 .or(() -> settings.handled() ? kit.databaseHealth.trouble() : Optional.empty())
                 .or(() -> current == null ? Optional.of("The number of shards is being checked") : current.trouble())
-                .or(() -> workers.stream().flatMap(worker -> worker.setback().stream()).findFirst())
+                .or(() -> workers.stream()
+                        .flatMap(worker -> worker.setback().stream())
+                        .findFirst())
                 .orElse(null);
     }
 
     private @Nullable String difference() {
         int asked = assignment.queue().shape().shards();
         if (asked != settings.shape().shards()) {
-            return "shards=" + asked + " is not in effect, and the queue runs with " + settings.shape().shards()
+            return "shards=" + asked + " is not in effect, and the queue runs with "
+                    + settings.shape().shards()
                     + ". An ordered queue takes a new number at a start when it is empty and no instance consumes it.";
         }
         QueueTopology current = topology;

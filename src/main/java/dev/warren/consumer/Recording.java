@@ -1,6 +1,26 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Received;
+import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Case.Fate;
+import dev.warren.handler.Outcome;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Pack;
+import dev.warren.message.Transit;
+import dev.warren.store.HeldMessages;
+import dev.warren.store.HeldRow;
+import dev.warren.store.HeldState;
+import dev.warren.store.Inbox;
+import dev.warren.store.KeyOrder;
+import dev.warren.store.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The last part of a transaction: it stores the messages that were not handled, and closes the rows of those that were. */
 final class Recording {
@@ -61,7 +81,9 @@ final class Recording {
         HeldMessages.hold(sql, queue.name(), held);
         HeldMessages.close(sql, closed);
         int released = KeyOrder.release(sql, queue.name(), movedLines);
-        return new Written(settlements, released > 0 || held.stream().anyMatch(entry -> entry.hold().state() == HeldState.RETRYING));
+        return new Written(
+                settlements,
+                released > 0 || held.stream().anyMatch(entry -> entry.hold().state() == HeldState.RETRYING));
     }
 
     private @Nullable Settlement settle(Case one) {
@@ -73,7 +95,8 @@ final class Recording {
             case SKIP -> Settlement.DUPLICATE;
             case SUSPECT -> Settlement.SUSPECTED;
             case PARK -> Settlement.parked(one.suspect());
-            case CONCLUDED -> !one.handled() ? null : Pack.isPack(one.envelope) ? Settlement.DUPLICATE : Settlement.PROCESSED;
+            case CONCLUDED ->
+                !one.handled() ? null : Pack.isPack(one.envelope) ? Settlement.DUPLICATE : Settlement.PROCESSED;
             case RUN, DEFER -> null;
         };
     }
@@ -82,7 +105,8 @@ final class Recording {
         Received received = one.item.delivery.received();
         // The broker adds headers to a nacked message, and only an id or a mark shows it to be one that is stored.
         boolean nackable = mayNack && one.hasOwnId && !one.item.packed && !Transit.hasLargeHeaders(received.envelope());
-        boolean mayExpire = queue.shape().ttl() != null || received.envelope().properties().getExpiration() != null;
+        boolean mayExpire =
+                queue.shape().ttl() != null || received.envelope().properties().getExpiration() != null;
         return new Settlement.Standing(
                 one.row == null ? 0 : one.row.failures(),
                 nackable && one.row == null && !received.redelivered() && !mayExpire,

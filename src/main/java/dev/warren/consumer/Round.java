@@ -1,7 +1,22 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Case.Fate;
-import io.opentelemetry.context.Scope;
+import dev.warren.handler.Handler;
+import dev.warren.handler.Job;
+import dev.warren.handler.Outcome;
+import dev.warren.handler.SetHandler;
+import dev.warren.store.Database;
+import dev.warren.store.Sql;
+import dev.warren.telemetry.Traces;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction for one group of messages: claim, handle, record. It changes nothing outside itself and the database. */
 final class Round implements Database.Work {
@@ -23,7 +38,13 @@ final class Round implements Database.Work {
     private @Nullable Sql sql;
     private boolean recordingBegan;
 
-    Round(List<Item> items, QueueSettings queue, Handler handler, Admission admission, Recording recording, Toolkit kit) {
+    Round(
+            List<Item> items,
+            QueueSettings queue,
+            Handler handler,
+            Admission admission,
+            Recording recording,
+            Toolkit kit) {
         this.cases = items.stream().map(Case::new).toList();
         this.queue = queue;
         this.handler = handler;
@@ -96,7 +117,9 @@ final class Round implements Database.Work {
                 handleOutside(admitted.get(0), endsAt);
                 return true;
             }
-            if (!(handler instanceof SetHandler set ? handleTogether(set, admitted, endsAt) : handleEach(admitted, endsAt))) {
+            if (!(handler instanceof SetHandler set
+                    ? handleTogether(set, admitted, endsAt)
+                    : handleEach(admitted, endsAt))) {
                 return false;
             }
             if (kit.transactions.getRollbackOnly()) {
@@ -129,7 +152,9 @@ final class Round implements Database.Work {
             if (outcome instanceof Outcome.Failed failed) {
                 failure = failed;
             }
-            if (!(outcome instanceof Outcome.Handled) || kit.transactions.getRollbackOnly() || deadline.state() != Deadline.State.ON_TIME) {
+            if (!(outcome instanceof Outcome.Handled)
+                    || kit.transactions.getRollbackOnly()
+                    || deadline.state() != Deadline.State.ON_TIME) {
                 return false;
             }
             one.conclude(finding(one, outcome));
@@ -140,7 +165,8 @@ final class Round implements Database.Work {
 
     private boolean handleTogether(SetHandler set, List<Case> admitted, Instant endsAt) throws Exception {
         admitted.forEach(this::span);
-        List<Outcome> outcomes = set.handleAll(admitted.stream().map(one -> job(one, endsAt)).toList());
+        List<Outcome> outcomes =
+                set.handleAll(admitted.stream().map(one -> job(one, endsAt)).toList());
         for (int i = 0; i < admitted.size(); i++) {
             Case one = admitted.get(i);
             if (queue.ordered() && admitted.size() > 1 && !(outcomes.get(i) instanceof Outcome.Handled)) {
@@ -154,8 +180,8 @@ final class Round implements Database.Work {
 
     private Outcome call(Case one, Instant endsAt) {
         current = one;
-        try (Scope traced = span(one).makeCurrent()) {
-            return handler.handle(job(one, endsAt));
+        try {
+            return span(one).call(() -> handler.handle(job(one, endsAt)));
         } catch (Exception e) {
             return Outcome.thrown(e);
         }
@@ -168,6 +194,13 @@ final class Round implements Database.Work {
     }
 
     private Job job(Case one, Instant endsAt) {
-        return new Job(queue.name(), one.id, one.key, one.envelope, one.attemptsSoFar() + 1, one.row == null ? null : one.row.progress(), endsAt);
+        return new Job(
+                queue.name(),
+                one.id,
+                one.key,
+                one.envelope,
+                one.attemptsSoFar() + 1,
+                one.row == null ? null : one.row.progress(),
+                endsAt);
     }
 }

@@ -1,7 +1,17 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.handler.Outcome;
+import dev.warren.store.FailedAttempt;
+import dev.warren.store.Hold;
+import dev.warren.store.Reason;
 import dev.warren.telemetry.Meters.Result;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is stored of a message, and what the broker is told once that has committed. No reply is ever sent for a
@@ -32,18 +42,29 @@ record Settlement(Result result, @Nullable Hold hold, Reply reply) {
         return new Settlement(Result.PARKED, Hold.PARKED.with(null, suspect), Reply.ACK);
     }
 
-    static Settlement failed(Outcome.Failed failure, Finding finding, Standing standing, List<Duration> schedule, RandomGenerator random) {
+    static Settlement failed(
+            Outcome.Failed failure,
+            Finding finding,
+            Standing standing,
+            List<Duration> schedule,
+            RandomGenerator random) {
         FailedAttempt attempt = FailedAttempt.of(failure.error(), failure.cause(), finding.took());
         boolean suspect = failure.equals(CRASHED);
         if (failure.permanent() || standing.failures() >= schedule.size()) {
-            Reason reason = requireNonNullElse(finding.reason(), failure.permanent() ? Reason.PERMANENT : Reason.EXHAUSTED);
-            return new Settlement(Result.DEAD, Hold.dead(reason, attempt).with(failure.progress(), suspect), standing.mayReject() ? Reply.REJECT : Reply.ACK);
+            Reason reason =
+                    requireNonNullElse(finding.reason(), failure.permanent() ? Reason.PERMANENT : Reason.EXHAUSTED);
+            return new Settlement(
+                    Result.DEAD,
+                    Hold.dead(reason, attempt).with(failure.progress(), suspect),
+                    standing.mayReject() ? Reply.REJECT : Reply.ACK);
         }
         Duration planned = schedule.get(standing.failures());
         Duration delay = Collections.max(List.of(
-                planned.plusMillis((long) (planned.toMillis() * MOST_JITTER * random.nextDouble())), failure.notBefore()));
+                planned.plusMillis((long) (planned.toMillis() * MOST_JITTER * random.nextDouble())),
+                failure.notBefore()));
         if (delay.isZero() && standing.failures() == 0 && standing.mayRequeue()) {
-            return new Settlement(Result.RETRIED, Hold.requeued(attempt).with(failure.progress(), suspect), Reply.REQUEUE);
+            return new Settlement(
+                    Result.RETRIED, Hold.requeued(attempt).with(failure.progress(), suspect), Reply.REQUEUE);
         }
         return new Settlement(Result.RETRIED, Hold.retry(delay, attempt).with(failure.progress(), suspect), Reply.ACK);
     }

@@ -1,5 +1,16 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.broker.Layout;
+import dev.warren.config.QueueSettings;
+import dev.warren.store.RegisteredQueue;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Chooses the number of shards that an ordered queue runs with. A new number moves keys between shards, so it is taken
  * only when the queue is empty and nobody consumes it. Until then the registered number stays, and nothing is stranded.
@@ -26,7 +37,10 @@ final class ShardCount {
         if (readAt.isEmpty()) {
             return Optional.empty();
         }
-        QueueSettings before = kit.registry.stored(wanted.name()).map(RegisteredQueue::settings).orElse(wanted);
+        QueueSettings before = kit.registry
+                .stored(wanted.name())
+                .map(RegisteredQueue::settings)
+                .orElse(wanted);
         try {
             if (before.shape().shards() == wanted.shape().shards() || isIdle(before)) {
                 return Optional.of(wanted);
@@ -42,7 +56,10 @@ final class ShardCount {
 
     private boolean isIdle(QueueSettings queue) throws IOException {
         for (String name : Layout.physicalNames(queue)) {
-            if (kit.broker.depth(name).filter(depth -> depth.ready() > 0 || depth.consumers() > 0).isPresent()) {
+            if (kit.broker
+                    .depth(name)
+                    .filter(depth -> depth.ready() > 0 || depth.consumers() > 0)
+                    .isPresent()) {
                 return false;
             }
         }

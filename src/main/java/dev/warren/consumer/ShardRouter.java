@@ -1,5 +1,20 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Confirm;
+import dev.warren.broker.Layout;
+import dev.warren.broker.Sender;
+import dev.warren.config.QueueSettings;
+import dev.warren.message.CopyMark;
+import dev.warren.message.Envelope;
+import dev.warren.message.Identity;
+import dev.warren.message.Pack;
+import dev.warren.message.Transit;
+import dev.warren.message.UnreadableMessage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Passes on to the shards what other producers send to a sharded queue by its name or its bindings, where the broker
  * cannot see the key. A delivery is acked once the shard has confirmed it.
@@ -7,7 +22,8 @@ package dev.warren.consumer;
 final class ShardRouter implements Processor {
     static final int PREFETCH = 250;
 
-    private record Passing(InHand delivery, Envelope envelope, @Nullable String line) {}
+    private record Passing(
+            InHand delivery, Envelope envelope, @Nullable String line) {}
 
     private final QueueSettings queue;
     private final Sender sender;
@@ -30,7 +46,8 @@ final class ShardRouter implements Processor {
             delivery.expect(messages.size());
             for (Envelope message : messages) {
                 String key = Identity.keyIfAny(message, queue);
-                Envelope routed = Transit.passedOn(message).withRoute(Layout.shardExchange(queue.name()), Layout.shardRoutingKey(key));
+                Envelope routed = Transit.passedOn(message)
+                        .withRoute(Layout.shardExchange(queue.name()), Layout.shardRoutingKey(key));
                 waiting.add(new Passing(delivery, routed, queue.ordered() ? key : null));
             }
         }
@@ -44,7 +61,8 @@ final class ShardRouter implements Processor {
     @Override
     public Optional<String> step() {
         List<Confirm> confirms = sender.sendInOrder(
-                waiting.stream().map(Passing::envelope).toList(), waiting.stream().map(Passing::line).toList());
+                waiting.stream().map(Passing::envelope).toList(),
+                waiting.stream().map(Passing::line).toList());
         List<Passing> left = new ArrayList<>();
         for (int i = 0; i < confirms.size(); i++) {
             if (confirms.get(i).accepted()) {
@@ -54,7 +72,10 @@ final class ShardRouter implements Processor {
             }
         }
         waiting = left;
-        return confirms.stream().filter(confirm -> !confirm.accepted()).findFirst().map(confirm -> "A shard takes no messages. " + confirm.detail());
+        return confirms.stream()
+                .filter(confirm -> !confirm.accepted())
+                .findFirst()
+                .map(confirm -> "A shard takes no messages. " + confirm.detail());
     }
 
     @Override
@@ -65,7 +86,9 @@ final class ShardRouter implements Processor {
     /** A pack's members may belong to different shards. One that is corrupt goes on whole, to become a dead letter. */
     private List<Envelope> messages(Envelope envelope) {
         try {
-            return Pack.isPack(envelope) && CopyMark.of(envelope) == null ? Pack.open(envelope, Identity.keyHeader(queue)) : List.of(envelope);
+            return Pack.isPack(envelope) && CopyMark.of(envelope) == null
+                    ? Pack.open(envelope, Identity.keyHeader(queue))
+                    : List.of(envelope);
         } catch (UnreadableMessage corrupt) {
             return List.of(envelope);
         }

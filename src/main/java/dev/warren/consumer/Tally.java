@@ -1,6 +1,16 @@
 package dev.warren.consumer;
 
+import dev.warren.config.Durations;
+import dev.warren.message.Texts;
+import dev.warren.store.Hold;
+import dev.warren.store.LocalQueue;
+import dev.warren.store.Reason;
+import dev.warren.telemetry.Meters;
 import dev.warren.telemetry.Meters.Result;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Counts and logs what becomes of one queue's messages. Errors are not logged, as they may quote a body. */
 final class Tally {
@@ -25,10 +35,12 @@ final class Tally {
         } else if (hold != null && hold.attempt() != null) {
             failed.increment();
             Reason reason = hold.reason();
-            LOG.log(reason == null ? Level.INFO : Level.WARNING, () -> "Queue " + queue + ", message " + Texts.forLog(id)
-                    + (reason == null
-                            ? ": an attempt failed, and the next is in " + Durations.format(hold.delay())
-                            : ": now a dead letter (" + reason.word() + "), with its errors in the console"));
+            LOG.log(
+                    reason == null ? Level.INFO : Level.WARNING,
+                    () -> "Queue " + queue + ", message " + Texts.forLog(id)
+                            + (reason == null
+                                    ? ": an attempt failed, and the next is in " + Durations.format(hold.delay())
+                                    : ": now a dead letter (" + reason.word() + "), with its errors in the console"));
         }
     }
 

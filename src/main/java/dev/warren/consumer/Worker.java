@@ -1,6 +1,21 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.BrokerErrors;
+import dev.warren.broker.Lane;
+import dev.warren.message.Texts;
 import jakarta.transaction.SystemException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One consumer's loop on the managed executor: subscribe, take, process, reply; and wait while any of that cannot be done. */
 final class Worker {
@@ -50,7 +65,8 @@ final class Worker {
 
     void enforceTimeout() {
         if (processor.enforceTimeout()) {
-            LOG.warning(() -> "A handler of " + post.lane().name() + " ignores its timeout. Its work is rolled back, and its worker goes on without that thread.");
+            LOG.warning(() -> "A handler of " + post.lane().name()
+                    + " ignores its timeout. Its work is rolled back, and its worker goes on without that thread.");
             start();
         }
     }
@@ -76,12 +92,15 @@ final class Worker {
                 guardedTurn();
             }
             release();
-            while (processor.busy() && kit.databaseHealth.isUp() && processor.step().isEmpty()) {
+            while (processor.busy()
+                    && kit.databaseHealth.isUp()
+                    && processor.step().isEmpty()) {
                 LOG.fine("Recording an outcome before stopping");
             }
             ended.countDown();
         } catch (Processor.Abandoned replaced) {
-            LOG.info(() -> "The handler of " + post.lane().name() + " that ignored its timeout has returned. Its work was rolled back.");
+            LOG.info(() -> "The handler of " + post.lane().name()
+                    + " that ignored its timeout has returned. Its work was rolled back.");
         } catch (InterruptedException e) {
             release();
             ended.countDown();

@@ -1,16 +1,31 @@
 package dev.warren.handler;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.config.QueueSettings;
+import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A queue and who handles it.
  *
  * @param handlerName a built-in handler's name, {@code none}, or where the application's handler is
  * @param handler null for {@code none}
  */
-public record Assignment(QueueSettings queue, String handlerName, @Nullable Handler handler) {
+public record Assignment(
+        QueueSettings queue, String handlerName, @Nullable Handler handler) {
     private static final String NONE = "none";
 
     /** Pairs every queue with exactly one handler, or throws {@link SettingException}. */
-    public static List<Assignment> of(Settings settings, List<BuiltInHandler> builtIns, List<ApplicationHandlers.Found> found) {
+    public static List<Assignment> of(
+            Settings settings, List<BuiltInHandler> builtIns, List<ApplicationHandlers.Found> found) {
         Map<String, BuiltInHandler> byName = new TreeMap<>();
         builtIns.forEach(builtIn -> byName.put(builtIn.name(), builtIn));
         String names = Stream.concat(byName.keySet().stream(), Stream.of(NONE)).collect(Collectors.joining(", "));
@@ -30,17 +45,23 @@ public record Assignment(QueueSettings queue, String handlerName, @Nullable Hand
             if (queue.handler() != null) {
                 throw queue.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
             }
-            Assignment other = assignments.put(queue.name(), new Assignment(queue, handler.origin(), handler.handler()));
+            Assignment other =
+                    assignments.put(queue.name(), new Assignment(queue, handler.origin(), handler.handler()));
             if (other != null) {
-                throw new SettingException("Both " + other.handlerName() + " and " + handler.origin() + " handle the queue "
-                        + queue.name() + ". A queue has one handler; bind two queues to an exchange to have two.");
+                throw new SettingException(
+                        "Both " + other.handlerName() + " and " + handler.origin() + " handle the queue " + queue.name()
+                                + ". A queue has one handler; bind two queues to an exchange to have two.");
             }
         }
         for (QueueSettings queue : settings.queues()) {
             if (!assignments.containsKey(queue.name())) {
-                String name = queue.keys().required("handler", "one of " + names + ", as no Java handler takes the queue " + queue.name()).toLowerCase(Locale.ROOT);
+                String name = queue.keys()
+                        .required("handler", "one of " + names + ", as no Java handler takes the queue " + queue.name())
+                        .toLowerCase(Locale.ROOT);
                 BuiltInHandler builtIn = byName.get(name);
-                assignments.put(queue.name(), new Assignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
+                assignments.put(
+                        queue.name(),
+                        new Assignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
             }
         }
         return List.copyOf(assignments.values());

@@ -1,5 +1,12 @@
 package dev.warren.handler;
 
+import dev.warren.Delivery;
+import dev.warren.message.Envelope;
+import dev.warren.message.Headers;
+import dev.warren.message.JsonText;
+import dev.warren.message.UnreadableMessage;
+import jakarta.json.JsonValue;
+import jakarta.json.bind.JsonbException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 

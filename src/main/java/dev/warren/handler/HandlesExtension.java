@@ -1,5 +1,6 @@
 package dev.warren.handler;
 
+import dev.warren.Handles;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AnnotatedMethod;
 import jakarta.enterprise.inject.spi.Bean;
@@ -9,6 +10,10 @@ import jakarta.enterprise.inject.spi.ProcessManagedBean;
 import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Notes each {@link Handles} method while CDI discovers beans. They are judged later, where errors can be readable. */
 public class HandlesExtension implements Extension {
@@ -27,7 +32,8 @@ public class HandlesExtension implements Extension {
     void sawBean(@Observes ProcessManagedBean<?> event) {
         notBeans.remove(event.getBean().getBeanClass());
         for (AnnotatedMethod<?> method : event.getAnnotatedBeanClass().getMethods()) {
-            if (method.isAnnotationPresent(Handles.class) && !method.getJavaMember().isBridge()) {
+            if (method.isAnnotationPresent(Handles.class)
+                    && !method.getJavaMember().isBridge()) {
                 marked.add(new Marked(event.getBean(), method.getJavaMember()));
             }
         }

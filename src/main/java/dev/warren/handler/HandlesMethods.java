@@ -1,11 +1,19 @@
 package dev.warren.handler;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.Handles;
+import dev.warren.config.SettingException;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Makes a handler of each {@link Handles} method. */
 @Singleton
@@ -23,7 +31,8 @@ class HandlesMethods implements ApplicationHandlers {
     public List<Found> find() {
         HandlesExtension discovered = beans.getExtension(HandlesExtension.class);
         discovered.notBeans().stream().findFirst().ifPresent(type -> {
-            throw new SettingException(type.getName() + " has a @Handles method but is not a CDI bean. Make it @ApplicationScoped.");
+            throw new SettingException(
+                    type.getName() + " has a @Handles method but is not a CDI bean. Make it @ApplicationScoped.");
         });
         List<Found> found = new ArrayList<>();
         for (HandlesExtension.Marked marked : discovered.marked()) {
@@ -31,7 +40,10 @@ class HandlesMethods implements ApplicationHandlers {
             Signatures.check(method);
             method.setAccessible(true); // its class need not be public
             Handles handles = method.getAnnotation(Handles.class);
-            found.add(new Found(handles.value(), Signatures.name(method), new MethodHandler(marked.bean(), method, handles.groupCommit())));
+            found.add(new Found(
+                    handles.value(),
+                    Signatures.name(method),
+                    new MethodHandler(marked.bean(), method, handles.groupCommit())));
         }
         return found;
     }

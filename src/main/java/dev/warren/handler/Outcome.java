@@ -1,6 +1,12 @@
 package dev.warren.handler;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.PermanentFailure;
+import dev.warren.message.Texts;
+import dev.warren.message.UnreadableMessage;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a handler says of one attempt. Whether {@link Handled} holds is up to the commit. */
@@ -39,6 +45,24 @@ public sealed interface Outcome {
 
     static Failed retry(String error) {
         return new Failed(false, error, null, Duration.ZERO, null);
+    }
+
+    /** What an exception from a handler means. Wrappers that only carry another exception are looked through. */
+    static Failed thrown(Throwable thrown) {
+        List<Throwable> causes = Texts.causes(thrown);
+        for (Throwable cause : causes) {
+            if (cause instanceof PermanentFailure) {
+                String error =
+                        requireNonNullElse(cause.getMessage(), cause.getClass().getName());
+                return new Failed(true, error, cause instanceof UnreadableMessage ? null : thrown, Duration.ZERO, null);
+            }
+        }
+        Throwable root = causes.get(causes.size() - 1);
+        String said = String.valueOf(thrown.getMessage()).strip();
+        boolean wrapper = thrown.getMessage() == null
+                || said.contains(String.valueOf(root.getMessage()).strip());
+        return new Failed(
+                false, wrapper ? root.toString() : thrown + "; caused by " + root, thrown, Duration.ZERO, null);
     }
 
     static Failed permanent(String error) {

@@ -1,6 +1,8 @@
 package dev.warren.handler;
 
 import jakarta.enterprise.context.control.ActivateRequestContext;
+import jakarta.inject.Singleton;
+import java.util.concurrent.Callable;
 
 /** Gives application code a request scope of its own for each message. */
 @Singleton

@@ -1,5 +1,10 @@
 package dev.warren.runtime;
 
+import dev.warren.config.Section;
+import dev.warren.config.SettingException;
+import dev.warren.handler.Assignment;
+import java.util.List;
+
 /** Checks that the server has a thread and a database connection for every worker, and some left for everyone else. */
 final class Capacity {
     /** For HTTP requests. Workers never give their threads back, and Liberty adds others only slowly. */
@@ -18,9 +23,12 @@ final class Capacity {
     }
 
     private static void check(Section keys, String key, String variable, int workers, int spare) {
-        keys.integer(key, 1, Integer.MAX_VALUE).filter(size -> size < workers + spare).ifPresent(size -> {
-            throw new SettingException(variable + " is " + size + ". It must be at least " + (workers + spare)
-                    + ": the queues have " + workers + " workers between them, and the rest of Warren needs " + spare + ".");
-        });
+        keys.integer(key, 1, Integer.MAX_VALUE)
+                .filter(size -> size < workers + spare)
+                .ifPresent(size -> {
+                    throw new SettingException(variable + " is " + size + ". It must be at least " + (workers + spare)
+                            + ": the queues have " + workers + " workers between them, and the rest of Warren needs "
+                            + spare + ".");
+                });
     }
 }

@@ -1,5 +1,28 @@
 package dev.warren.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.broker.Sender;
+import dev.warren.broker.Supervisor;
+import dev.warren.config.Instance;
+import dev.warren.config.Settings;
+import dev.warren.consumer.Consumers;
+import dev.warren.handler.Assignment;
+import dev.warren.publish.Relay;
+import dev.warren.store.Database;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.QueueRegistry;
+import dev.warren.store.Retention;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Logger;
+
 /** The running parts, in the order in which they start. */
 @Singleton
 class Engine {
@@ -14,15 +37,35 @@ class Engine {
         STOPPING
     }
 
-    @Inject Settings settings;
-    @Inject DatabaseHealth database;
-    @Inject QueueRegistry registry;
-    @Inject Retention retention;
-    @Inject Supervisor supervisor;
-    @Inject Sender sender;
-    @Inject Relay relay;
-    @Inject Consumers consumers;
-    @Inject Loops loops;
+    @Inject
+    Settings settings;
+
+    @Inject
+    DatabaseHealth database;
+
+    @Inject
+    QueueRegistry registry;
+
+    @Inject
+    Database connections;
+
+    @Inject
+    Retention retention;
+
+    @Inject
+    Supervisor supervisor;
+
+    @Inject
+    Sender sender;
+
+    @Inject
+    Relay relay;
+
+    @Inject
+    Consumers consumers;
+
+    @Inject
+    Loops loops;
 
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
     private final CountDownLatch databaseTried = new CountDownLatch(1);
@@ -40,6 +83,7 @@ class Engine {
         loops.start("watchdog", () -> {
             consumers.enforceTimeouts();
             sender.freeStuckWriters();
+            connections.abortSilent();
             return WATCH;
         });
         loops.start("relay", () -> {
@@ -116,6 +160,8 @@ class Engine {
         if (!database.isUp()) {
             return HEARTBEAT;
         }
-        return retention.purgeSome() ? Duration.ZERO : Collections.min(List.of(PURGE, settings.inboxRetention(), settings.discardedRetention()));
+        return retention.purgeSome()
+                ? Duration.ZERO
+                : Collections.min(List.of(PURGE, settings.inboxRetention(), settings.discardedRetention()));
     }
 }

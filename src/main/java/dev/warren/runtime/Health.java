@@ -1,6 +1,9 @@
 package dev.warren.runtime;
 
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import java.util.Locale;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -10,7 +13,8 @@ import org.eclipse.microprofile.health.Readiness;
 /** MicroProfile Health. Anyone may read it, so it says what is down and not why. */
 @ApplicationScoped
 class Health {
-    @Inject Lifecycle lifecycle;
+    @Inject
+    Lifecycle lifecycle;
 
     /** A restart mends no outage, so liveness ignores them. */
     @Produces
@@ -32,7 +36,8 @@ class Health {
             boolean broker = engine.supervisor.connected();
             boolean database = engine.database.isUp();
             return response.withData("state", engine.phase().name().toLowerCase(Locale.ROOT))
-                    .withData("broker", !broker ? "down" : engine.sender.trouble().isPresent() ? "blocked" : "up")
+                    .withData(
+                            "broker", !broker ? "down" : engine.sender.trouble().isPresent() ? "not publishing" : "up")
                     .withData("database", database ? "up" : "down")
                     .status(engine.phase() == Engine.Phase.RUNNING && (broker || database))
                     .build();

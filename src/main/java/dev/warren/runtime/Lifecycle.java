@@ -1,10 +1,21 @@
 package dev.warren.runtime;
 
+import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
+import dev.warren.handler.ApplicationHandlers;
+import dev.warren.handler.Assignment;
+import dev.warren.handler.BuiltInHandler;
+import dev.warren.message.Texts;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Any;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Starts Warren with the application, and stops it first. Only a wrong setting aborts; an outage is waited out. */
 @Singleton
@@ -35,13 +46,19 @@ class Lifecycle {
             List<Assignment> assignments = Assignment.of(
                     settings,
                     beans.select(BuiltInHandler.class).stream().toList(),
-                    beans.select(ApplicationHandlers.class).stream().flatMap(source -> source.find().stream()).toList());
+                    beans.select(ApplicationHandlers.class).stream()
+                            .flatMap(source -> source.find().stream())
+                            .toList());
             Capacity.check(settings.keys(), assignments);
             Engine started = beans.select(Engine.class).get();
             engine = started;
             started.start(assignments);
         } catch (RuntimeException e) {
-            throw Texts.causes(e).stream().filter(SettingException.class::isInstance).findFirst().map(Lifecycle::refuse).orElse(e);
+            throw Texts.causes(e).stream()
+                    .filter(SettingException.class::isInstance)
+                    .findFirst()
+                    .map(Lifecycle::refuse)
+                    .orElse(e);
         }
     }
 
@@ -56,7 +73,9 @@ class Lifecycle {
     static RuntimeException refuse(Throwable wrongSetting) {
         String message = "Warren cannot start. " + wrongSetting.getMessage();
         LOG.severe(message);
-        if (ConfigProvider.getConfig().getOptionalValue("warren.owns.server", Boolean.class).orElse(false)) {
+        if (ConfigProvider.getConfig()
+                .getOptionalValue("warren.owns.server", Boolean.class)
+                .orElse(false)) {
             Runtime.getRuntime().halt(WRONG_SETTING);
         }
         return new SettingException(message);

@@ -1,6 +1,18 @@
 package dev.warren.runtime;
 
+import dev.warren.message.Texts;
+import dev.warren.store.DatabaseException;
+import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.context.Dependent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Warren's background loops, each on a managed thread of its own so that none waits for another's outage. */
 @Dependent
@@ -49,7 +61,10 @@ class Loops {
                     pause = AFTER_FAILURE;
                     String failure = Texts.reason(e);
                     if (!failure.equals(lastFailure)) {
-                        LOG.log(Level.WARNING, "The " + name + " failed, and tries again: " + failure, e instanceof DatabaseException ? null : e);
+                        LOG.log(
+                                Level.WARNING,
+                                "The " + name + " failed, and tries again: " + failure,
+                                e instanceof DatabaseException ? null : e);
                     }
                     lastFailure = failure;
                 }
