@@ -1,8 +1,22 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.PublishStatus;
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import jakarta.json.stream.JsonParser;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a batch, a JSON array or JSON Lines, an item at a time, so that it stops at the first one past the limit. */
 final class Batch {
@@ -17,7 +31,8 @@ final class Batch {
     /** Throws a {@link Problem} that names the first bad item by its index, from 0. */
     static List<Item> parse(byte[] body) {
         Batch batch = new Batch();
-        try (BufferedReader text = new BufferedReader(new InputStreamReader(new ByteArrayInputStream(body), UTF_8.newDecoder()))) {
+        try (BufferedReader text =
+                new BufferedReader(new InputStreamReader(new ByteArrayInputStream(body), UTF_8.newDecoder()))) {
             if (skipToContent(text) == '[') {
                 batch.readArray(text);
             } else {
@@ -31,7 +46,8 @@ final class Batch {
                     : batch.bad("is not JSON: " + String.valueOf(e.getMessage()).replace("The body is not JSON: ", ""));
         }
         if (batch.items.isEmpty()) {
-            throw Problem.invalid("The batch has no items. Send a JSON array, or JSON Lines, of {\"id\"?, \"key\"?, \"body\"}.");
+            throw Problem.invalid(
+                    "The batch has no items. Send a JSON array, or JSON Lines, of {\"id\"?, \"key\"?, \"body\"}.");
         }
         return batch.items;
     }
@@ -96,6 +112,7 @@ final class Batch {
     }
 
     private Problem bad(String what) {
-        return Problem.invalid("Item " + items.size() + " " + what + (what.endsWith(".") ? "" : ".") + " Nothing was sent.");
+        return Problem.invalid(
+                "Item " + items.size() + " " + what + (what.endsWith(".") ? "" : ".") + " Nothing was sent.");
     }
 }

@@ -1,5 +1,15 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.PublishStatus;
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+
 /** An answer other than success, as an RFC 9457 problem. The word at the end of its type is what clients test. */
 final class Problem extends RuntimeException {
     static final String MEDIA_TYPE = "application/problem+json";
@@ -44,9 +54,13 @@ final class Problem extends RuntimeException {
 
     /** With further members, such as the {@code id} to repeat a message with. */
     Response toResponse(JsonObjectBuilder members) {
-        JsonObject body = JsonText.PROVIDER.createObjectBuilder()
+        JsonObject body = JsonText.PROVIDER
+                .createObjectBuilder()
                 .add("type", TYPES + word)
-                .add("title", Character.toUpperCase(word.charAt(0)) + word.substring(1).replace('-', ' '))
+                .add(
+                        "title",
+                        Character.toUpperCase(word.charAt(0))
+                                + word.substring(1).replace('-', ' '))
                 .add("status", status)
                 .add("detail", getMessage())
                 .addAll(members)
@@ -54,7 +68,9 @@ final class Problem extends RuntimeException {
         return Response.status(status)
                 .type(MEDIA_TYPE)
                 .header(HttpHeaders.RETRY_AFTER, status == 429 || status == 503 ? RETRY_AFTER_SECONDS : null)
-                .header(HttpHeaders.WWW_AUTHENTICATE, status == 401 ? "Basic realm=\"Warren\", charset=\"UTF-8\"" : null)
+                .header(
+                        HttpHeaders.WWW_AUTHENTICATE,
+                        status == 401 ? "Basic realm=\"Warren\", charset=\"UTF-8\"" : null)
                 .entity(body.toString().getBytes(UTF_8))
                 .build();
     }

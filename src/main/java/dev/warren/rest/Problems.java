@@ -1,8 +1,18 @@
 package dev.warren.rest;
 
+import dev.warren.PublishException;
+import dev.warren.message.JsonText;
+import dev.warren.store.DatabaseException;
+import jakarta.json.JsonObjectBuilder;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import jakarta.ws.rs.ext.Provider;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Turns every exception into a {@link Problem}. What was not foreseen goes to the log, and not to the caller. */
 @Provider
@@ -17,10 +27,12 @@ public class Problems implements ExceptionMapper<Exception> {
         if (thrown instanceof PublishException refused) {
             JsonObjectBuilder members = JsonText.PROVIDER.createObjectBuilder();
             Optional.ofNullable(refused.id()).ifPresent(id -> members.add("id", id));
-            return Problem.of(refused.status(), String.valueOf(refused.getMessage())).toResponse(members);
+            return Problem.of(refused.status(), String.valueOf(refused.getMessage()))
+                    .toResponse(members);
         }
         if (thrown instanceof WebApplicationException web) {
-            return Response.fromResponse(problem(web.getResponse().getStatusInfo()).toResponse())
+            return Response.fromResponse(
+                            problem(web.getResponse().getStatusInfo()).toResponse())
                     .header(HttpHeaders.ALLOW, web.getResponse().getHeaderString(HttpHeaders.ALLOW))
                     .build();
         }
@@ -37,7 +49,11 @@ public class Problems implements ExceptionMapper<Exception> {
             case 401 -> new Problem(401, "unauthorized", "Log in with a user name and password.");
             case 403 -> new Problem(403, "forbidden", "This user's role does not allow that.");
             case 404 -> new Problem(404, "not-found", "There is no such resource. The API is described at /openapi.");
-            default -> new Problem(status.getStatusCode(), status.getReasonPhrase().toLowerCase(Locale.ROOT).replace(' ', '-'), status.getReasonPhrase() + ".");
+            default ->
+                new Problem(
+                        status.getStatusCode(),
+                        status.getReasonPhrase().toLowerCase(Locale.ROOT).replace(' ', '-'),
+                        status.getReasonPhrase() + ".");
         };
     }
 }

@@ -1,13 +1,42 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.OutboundMessage;
+import dev.warren.config.Durations;
+import dev.warren.config.Names;
+import dev.warren.config.Times;
+import dev.warren.message.Texts;
 import jakarta.servlet.http.HttpServletRequest;
+import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The request headers of a publish, checked before the body is read. A misspelt {@code Warren-} header is refused. */
 final class PublishHeaders {
     private static final String OWN = "warren-";
     private static final String CUSTOM = "warren-header-";
     private static final List<String> KNOWN = List.of(
-            "Warren-Key", "Warren-Type", "Warren-Correlation-Id", "Warren-Priority", "Warren-TTL", "Warren-Delay", "Warren-Deliver-At");
+            "Warren-Key",
+            "Warren-Type",
+            "Warren-Correlation-Id",
+            "Warren-Priority",
+            "Warren-TTL",
+            "Warren-Delay",
+            "Warren-Deliver-At");
     private static final Pattern QUOTED = Pattern.compile("\"(.*)\"");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([\"\\\\])");
 
@@ -30,15 +59,24 @@ final class PublishHeaders {
             } else if (lower.equals("traceparent") || lower.equals("tracestate")) {
                 custom.put(lower, request.getHeader(name));
             } else if (lower.startsWith(OWN) && KNOWN.stream().noneMatch(name::equalsIgnoreCase)) {
-                throw Problem.invalid("The header " + name + " is unknown. There are " + String.join(", ", KNOWN) + " and Warren-Header-NAME.");
+                throw Problem.invalid("The header " + name + " is unknown. There are " + String.join(", ", KNOWN)
+                        + " and Warren-Header-NAME.");
             }
         }
         idempotencyKey = parsed("Idempotency-Key", "1 to 255 bytes of text", PublishHeaders::unquote);
-        key = parsed("Warren-Key", "text that is not empty", text -> Optional.of(text).filter(given -> !given.isEmpty()));
+        key = parsed(
+                "Warren-Key",
+                "text that is not empty",
+                text -> Optional.of(text).filter(given -> !given.isEmpty()));
         type = value("Warren-Type");
         correlationId = value("Warren-Correlation-Id");
-        priority = parsed("Warren-Priority", "a whole number from 0 to 255",
-                text -> Optional.of(text).filter(digits -> digits.matches("\\d{1,3}")).map(Integer::valueOf).filter(number -> number <= 255));
+        priority = parsed(
+                "Warren-Priority",
+                "a whole number from 0 to 255",
+                text -> Optional.of(text)
+                        .filter(digits -> digits.matches("\\d{1,3}"))
+                        .map(Integer::valueOf)
+                        .filter(number -> number <= 255));
         ttl = parsed("Warren-TTL", Durations.FORMAT, Durations::parse);
         Duration delay = parsed("Warren-Delay", Durations.FORMAT, Durations::parse);
         Instant at = parsed("Warren-Deliver-At", Times.FORMAT, Times::parse);
@@ -55,8 +93,12 @@ final class PublishHeaders {
 
     /** All that a batch's messages share; the caller sets the id and the content type. */
     OutboundMessage applyTo(OutboundMessage message) {
-        OutboundMessage result = message.withKey(key).withType(type).withCorrelationId(correlationId)
-                .withPriority(priority).withTtl(ttl).withDeliverAt(deliverAt);
+        OutboundMessage result = message.withKey(key)
+                .withType(type)
+                .withCorrelationId(correlationId)
+                .withPriority(priority)
+                .withTtl(ttl)
+                .withDeliverAt(deliverAt);
         for (Map.Entry<String, String> header : custom.entrySet()) {
             result = result.withHeader(header.getKey(), header.getValue());
         }
@@ -74,7 +116,10 @@ final class PublishHeaders {
             throw Problem.invalid("The header " + name + " is given twice, with different values.");
         }
         try {
-            return UTF_8.newDecoder().decode(ISO_8859_1.encode(values.get(0))).toString().strip();
+            return UTF_8.newDecoder()
+                    .decode(ISO_8859_1.encode(values.get(0)))
+                    .toString()
+                    .strip();
         } catch (CharacterCodingException e) {
             throw Problem.invalid("The header " + name + " is not UTF-8.");
         }
@@ -82,8 +127,11 @@ final class PublishHeaders {
 
     private <T> @Nullable T parsed(String name, String allowed, Function<String, Optional<T>> parser) {
         String text = value(name);
-        return text == null ? null : parser.apply(text)
-                .orElseThrow(() -> Problem.invalid("The header " + name + " is \"" + Texts.clip(text, 100) + "\". It must be " + allowed + "."));
+        return text == null
+                ? null
+                : parser.apply(text)
+                        .orElseThrow(() -> Problem.invalid("The header " + name + " is \"" + Texts.clip(text, 100)
+                                + "\". It must be " + allowed + "."));
     }
 
     private static Optional<String> unquote(String text) {

@@ -1,17 +1,44 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.OutboundMessage;
+import dev.warren.PublishResult;
+import dev.warren.Publisher;
+import dev.warren.config.Settings;
+import dev.warren.message.JsonText;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonArrayBuilder;
+import jakarta.json.JsonObjectBuilder;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
 
 /** Publishing. A 202 means that the broker confirmed and routed the message, or that the database holds it. */
 @Path("/")
 @ApplicationScoped
 @RolesAllowed({Api.ADMIN, Api.PUBLISHER})
 public class PublishResource {
-    @Inject Publisher publisher;
-    @Inject RequestBodies bodies;
-    @Inject Settings settings;
+    @Inject
+    Publisher publisher;
+
+    @Inject
+    RequestBodies bodies;
+
+    @Inject
+    Settings settings;
 
     @POST
     @Path("queues/{queue}/messages")
@@ -48,8 +75,11 @@ public class PublishResource {
 
     private Response publish(HttpServletRequest request, Function<byte[], OutboundMessage> address) {
         PublishHeaders headers = new PublishHeaders(request);
-        String id = bodies.read(request, settings.maxMessageSize(), "warren.publish.max-size", body ->
-                publisher.send(headers.applyTo(address.apply(body))
+        String id = bodies.read(
+                request,
+                settings.maxMessageSize(),
+                "warren.publish.max-size",
+                body -> publisher.send(headers.applyTo(address.apply(body))
                         .withId(headers.idempotencyKey())
                         .withContentType(headers.value(HttpHeaders.CONTENT_TYPE))
                         .withContentEncoding(headers.value(HttpHeaders.CONTENT_ENCODING))));
@@ -60,15 +90,22 @@ public class PublishResource {
     private static Response answer(List<PublishResult> results) {
         JsonArrayBuilder each = JsonText.PROVIDER.createArrayBuilder();
         for (PublishResult result : results) {
-            JsonObjectBuilder item = JsonText.PROVIDER.createObjectBuilder().add("id", result.id()).add("status", Problem.code(result.status()));
+            JsonObjectBuilder item = JsonText.PROVIDER
+                    .createObjectBuilder()
+                    .add("id", result.id())
+                    .add("status", Problem.code(result.status()));
             each.add(result.accepted() ? item : item.add("type", result.status().word()));
         }
         JsonObjectBuilder members = JsonText.PROVIDER.createObjectBuilder().add("results", each);
         PublishResult worst = Collections.max(results, Comparator.comparing(result -> Problem.code(result.status())));
-        return worst.accepted() ? accepted(members) : Problem.of(worst.status(), worst.detail()).toResponse(members);
+        return worst.accepted()
+                ? accepted(members)
+                : Problem.of(worst.status(), worst.detail()).toResponse(members);
     }
 
     private static Response accepted(JsonObjectBuilder body) {
-        return Response.accepted(body.build().toString().getBytes(UTF_8)).type(MediaType.APPLICATION_JSON_TYPE).build();
+        return Response.accepted(body.build().toString().getBytes(UTF_8))
+                .type(MediaType.APPLICATION_JSON_TYPE)
+                .build();
     }
 }

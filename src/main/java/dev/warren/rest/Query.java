@@ -1,6 +1,12 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** A request's query parameters. One that is unknown or repeated is refused, since a typo must not change the meaning. */
 final class Query {
@@ -18,7 +24,9 @@ final class Query {
             String name = decode(parts[0]);
             if (!pair.isEmpty() && !Arrays.asList(known).contains(name)) {
                 throw Problem.invalid("The query parameter \"" + name + "\" is unknown. "
-                        + (known.length == 0 ? "This request takes none." : "There are: " + String.join(", ", known) + "."));
+                        + (known.length == 0
+                                ? "This request takes none."
+                                : "There are: " + String.join(", ", known) + "."));
             }
             if (!pair.isEmpty() && parameters.put(name, parts.length == 1 ? "" : decode(parts[1])) != null) {
                 throw Problem.invalid("The query parameter \"" + name + "\" is given twice.");

@@ -1,11 +1,25 @@
 package dev.warren.rest;
 
+import dev.warren.PublishStatus;
+import dev.warren.config.Settings;
+import dev.warren.message.Texts;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Reads request bodies whole, within a limit for each and a budget for all that are in memory at once. */
 @Singleton
 class RequestBodies {
-    private static final int BUDGET = (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8);
+    private static final int BUDGET =
+            (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8);
 
     /** Bodies up to this size are bounded well enough by the number of threads. */
     private static final int FREE = 64 << 10;
@@ -68,6 +82,8 @@ class RequestBodies {
     }
 
     private static Problem tooLarge(int limit, String limitName) {
-        return Problem.of(PublishStatus.TOO_LARGE, "The body is larger than the limit of " + limit + " bytes (" + limitName + ").");
+        return Problem.of(
+                PublishStatus.TOO_LARGE,
+                "The body is larger than the limit of " + limit + " bytes (" + limitName + ").");
     }
 }

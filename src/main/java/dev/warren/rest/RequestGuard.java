@@ -3,7 +3,9 @@ package dev.warren.rest;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.PreMatching;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.ext.Provider;
+import java.util.Set;
 
 /** Turns away other sites' pages, and keeps JAX-RS from acting on a message's content type. */
 @Provider
@@ -17,7 +19,8 @@ public class RequestGuard implements ContainerRequestFilter {
             return;
         }
         if (fromAnotherSite(request)) {
-            request.abortWith(new Problem(403, "cross-site", "A page on another site may not change anything here.").toResponse());
+            request.abortWith(new Problem(403, "cross-site", "A page on another site may not change anything here.")
+                    .toResponse());
         }
         // Bodies are read as bytes. JAX-RS would refuse a malformed type, and take a form apart.
         request.getHeaders().remove(HttpHeaders.CONTENT_TYPE);
@@ -30,6 +33,7 @@ public class RequestGuard implements ContainerRequestFilter {
             return !site.equals("same-origin") && !site.equals("none");
         }
         String origin = request.getHeaderString("Origin");
-        return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeaderString(HttpHeaders.HOST));
+        return origin != null
+                && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeaderString(HttpHeaders.HOST));
     }
 }

@@ -1,0 +1,49 @@
+package dev.warren.testing;
+
+import dev.warren.testing.app.Scripted;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/**
+ * One Warren, with the scripted application, for all the tests that do it no harm. Its queues are in the files under
+ * src/test/resources/shared-server; a test that counts things uses a queue of its own.
+ */
+public final class Shared {
+    public static final TestBroker BROKER = new TestBroker();
+    public static final TestDatabase DATABASE = TestDatabase.create();
+    public static final Script SCRIPT = Script.setUp(DATABASE);
+    public static final WarrenServer SERVER = start();
+    public static final Api API = SERVER.api();
+
+    private Shared() {}
+
+    private static WarrenServer start() {
+        StringBuilder settings = new StringBuilder();
+        try (Stream<Path> files = Files.list(Path.of("src/test/resources/shared-server"))) {
+            for (Path file : files.sorted().toList()) {
+                if (file.toString().endsWith(".sql")) {
+                    DATABASE.execute(Files.readString(file));
+                } else {
+                    settings.append(Files.readString(file)).append('\n');
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        WarrenServer server = new WarrenServer("shared", BROKER, DATABASE)
+                .war(Wars.with(Scripted.class))
+                .settings(settings.toString())
+                .env("WARREN_BROKER_MANAGEMENT_URI", BROKER.managementUri().toString())
+                .env("WARREN_DB_POOL_SIZE", "120")
+                .env("WARREN_THREADS", "200");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            server.close();
+            BROKER.close();
+            DATABASE.close();
+        }));
+        return server.start();
+    }
+}

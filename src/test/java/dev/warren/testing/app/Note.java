@@ -1,0 +1,20 @@
+package dev.warren.testing.app;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+/** An application's own entity, in Warren's persistence unit. */
+@Entity
+public class Note {
+    @Id
+    public String id;
+
+    public String text;
+
+    protected Note() {}
+
+    Note(String id, String text) {
+        this.id = id;
+        this.text = text;
+    }
+}

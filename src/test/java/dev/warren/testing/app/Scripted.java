@@ -1,0 +1,138 @@
+package dev.warren.testing.app;
+
+import dev.warren.Delivery;
+import dev.warren.Handles;
+import dev.warren.OutboundMessage;
+import dev.warren.Outbox;
+import dev.warren.PermanentFailure;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
+
+/** An application whose handlers write an effect, and then do what the message says. */
+@ApplicationScoped
+public class Scripted {
+    /** With no steps, the call is not recorded and only the effect is written. */
+    public static class Command {
+        public List<String> steps = List.of();
+    }
+
+    @Inject
+    Journal journal;
+
+    @Inject
+    Visit visit;
+
+    @Inject
+    Outbox outbox;
+
+    @PersistenceContext
+    EntityManager entities;
+
+    @Resource
+    TransactionSynchronizationRegistry transactions;
+
+    @Handles("script")
+    public void alone(Delivery<Command> delivery) throws Exception {
+        play(delivery);
+    }
+
+    @Handles(value = "script-group", groupCommit = true)
+    public void grouped(Delivery<Command> delivery) throws Exception {
+        play(delivery);
+    }
+
+    @Handles(value = "script-ordered", groupCommit = true)
+    public void ordered(Delivery<Command> delivery) throws Exception {
+        play(delivery);
+    }
+
+    /** A spare, for tests that need a scripted queue with other settings. */
+    @Handles("script-other")
+    public void other(Delivery<Command> delivery) throws Exception {
+        play(delivery);
+    }
+
+    private void play(Delivery<Command> delivery) throws Exception {
+        if (visit.use() != 1) {
+            throw new PermanentFailure("the request scope was shared");
+        }
+        String id = delivery.id().replace("\0", "NUL");
+        List<String> steps = delivery.body().steps;
+        String step = steps.isEmpty() ? "ok" : steps.get(Math.min(journal.call(delivery), steps.size() - 1));
+        journal.run("insert into effect (queue, id, key) values (?, ?, ?)", delivery.queue(), id, delivery.key());
+        for (String action : step.split("\\+", -1)) {
+            act(action, id);
+        }
+    }
+
+    private void act(String action, String id) throws Exception {
+        switch (action) {
+            case "ok" -> {}
+            case "throw" -> throw new IllegalStateException("unchecked failure of " + id);
+            case "checked" -> throw new IOException("checked failure of " + id);
+            case "error" -> throw new AssertionError("error of " + id);
+            case "permanent" -> throw new PermanentFailure("hopeless " + id);
+            case "huge-error" -> throw new IllegalStateException("nul \0 " + "x".repeat(1 << 20));
+            case "rollback-only" -> transactions.setRollbackOnly();
+            case "swallow-nested" -> swallow(journal::failInNestedTransaction);
+            case "swallow-jpa" ->
+                swallow(() -> entities.createNativeQuery("select 1 / 0").getResultList());
+            case "swallow-sql" -> swallow(() -> journal.run("select 1 / 0"));
+            case "jpa" -> entities.persist(new Note(id, "noted"));
+            case "bad-flush" -> entities.persist(new Note(id, null));
+            case "deferred" -> journal.run("insert into deferred values (?), (?)", id, id);
+            case "veto-commit" -> transactions.registerInterposedSynchronization(new Veto());
+            case "send" ->
+                outbox.send(OutboundMessage.toQueue("script-group", "{}").withId(id + "-sent"));
+            case "gate" -> awaitGate(id, true);
+            case "deaf-gate" -> awaitGate(id, false);
+            case "hang" -> new CountDownLatch(1).await();
+            case "swallow-interrupt" -> swallow(() -> new CountDownLatch(1).await());
+            case "slow-sql" -> journal.run("select pg_sleep(600)");
+            case "halt" -> Runtime.getRuntime().halt(137);
+            default -> throw new PermanentFailure("unknown action " + action);
+        }
+    }
+
+    /** Waits until the test opens the gate for this id. */
+    private void awaitGate(String id, boolean interruptible) throws InterruptedException, SQLException {
+        while (!journal.gateIsOpen(id)) {
+            LockSupport.parkNanos(50_000_000);
+            if (Thread.interrupted() && interruptible) {
+                throw new InterruptedException();
+            }
+        }
+    }
+
+    private interface Risky {
+        void run() throws Exception;
+    }
+
+    private static void swallow(Risky work) {
+        try {
+            work.run();
+        } catch (Exception swallowed) {
+            // That is the mistake under test.
+        }
+    }
+
+    private static final class Veto implements Synchronization {
+        @Override
+        public void beforeCompletion() {
+            throw new IllegalStateException("vetoed");
+        }
+
+        @Override
+        public void afterCompletion(int status) {}
+    }
+}

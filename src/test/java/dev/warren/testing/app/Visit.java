@@ -1,0 +1,13 @@
+package dev.warren.testing.app;
+
+import jakarta.enterprise.context.RequestScoped;
+
+/** Shows that each message has a request scope of its own. */
+@RequestScoped
+public class Visit {
+    private int uses;
+
+    public int use() {
+        return ++uses;
+    }
+}
