@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** A TCP proxy on loopback that can fail as networks do. */
 public final class Proxy implements AutoCloseable {
@@ -23,6 +25,7 @@ public final class Proxy implements AutoCloseable {
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicReference<Predicate<String>> lastRequest = new AtomicReference<>();
+    private volatile Supplier<java.util.function.Consumer<ByteBuffer>> taps = () -> chunk -> {};
     private volatile boolean refusing;
     private volatile boolean silent;
 
@@ -79,6 +82,11 @@ public final class Proxy implements AutoCloseable {
         lastRequest.set(request);
     }
 
+    /** Each new connection gets a tap, which sees all that its client sends. */
+    public void tap(Supplier<java.util.function.Consumer<ByteBuffer>> taps) {
+        this.taps = taps;
+    }
+
     public boolean replyWasLost() {
         return lastRequest.get() == null;
     }
@@ -109,7 +117,9 @@ public final class Proxy implements AutoCloseable {
             }
             accepted.incrementAndGet();
             AtomicBoolean loseReply = new AtomicBoolean();
+            var tap = taps.get();
             background(() -> pump(client, server, (chunk, length) -> {
+                tap.accept(ByteBuffer.wrap(chunk, 0, length));
                 Predicate<String> request = lastRequest.get();
                 if (request != null
                         && request.test(new String(chunk, 0, length, ISO_8859_1))

@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 
 /** One Warren instance: the stock Liberty server in a process of its own. Its files and log stay in target/servers. */
 public final class WarrenServer implements AutoCloseable {
-    static final Path LIBERTY = Path.of("target/liberty/wlp").toAbsolutePath();
+    public static final Path LIBERTY = Path.of("target/liberty/wlp").toAbsolutePath();
 
     /** Tests are short, so a quick start counts for more than a fast steady state. */
-    static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m";
+    public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m";
 
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();
@@ -183,7 +183,8 @@ public final class WarrenServer implements AutoCloseable {
         }
     }
 
-    static void layOut(Path server) {
+    /** Copies the stock configuration and the JDBC driver there. */
+    public static void layOut(Path server) {
         Path configuration = Path.of("liberty");
         try (Stream<Path> files = Files.walk(configuration)) {
             files.filter(Files::isRegularFile)
