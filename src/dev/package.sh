@@ -31,11 +31,12 @@ rm -f "$ROOT/target/warren-server.zip"
 build "$BUILT"
 lay_out_server "$BUILT"
 say "Packaging the server with only the Liberty features that it uses."
-if ! step "$BUILT/wlp/bin/server" package warren --include=minify --archive="$ZIP" >"$BUILT/package.log" 2>&1; then
+if ! step logged "$BUILT/package.log" "$BUILT/wlp/bin/server" package warren --include=minify --archive="$ZIP"; then
   cat "$BUILT/package.log" >&2
   die "Liberty could not package the server."
 fi
 check_for_secrets
+chmod a+r "$ZIP"
 mkdir -p "$ROOT/target"
 for file in warren.war warren-lib.jar warren-server.zip; do
   mv -f "$BUILT/$file" "$ROOT/target/"

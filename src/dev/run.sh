@@ -7,7 +7,6 @@
 SERVER=$WARREN_HOME/server
 DEMO=$ROOT/src/dev/demo
 PASSWORDS=$WARREN_HOME/passwords
-FOLLOWER=''
 
 choose_settings() {
   WARREN_CONFIG=$(absolute "${WARREN_CONFIG:-$DEMO/warren.properties}")
@@ -88,8 +87,10 @@ is_ready_or_failed() {
 
 follow_log() {
   tail -n +"$1" -f "$SERVER/console.log" &
-  FOLLOWER=$!
+  remember $! "$SERVER/tail.pid"
 }
+
+is_following_log() { is_running "$SERVER/tail.pid"; }
 
 # Ends the command after the server has ended by itself, or has no port.
 report_failure() {
@@ -102,7 +103,7 @@ report_failure() {
       "$SERVER/console.log" >&2
     exit 78
   fi
-  [ -n "$FOLLOWER" ] || tail -n 20 "$SERVER/console.log" >&2
+  is_following_log || tail -n 20 "$SERVER/console.log" >&2
   die "Warren ended with status $status; its logs are in $SERVER/output/warren/logs."
 }
 
@@ -112,7 +113,7 @@ start_server() {
   spawn "$SERVER/pid" "$SERVER/console.log" "$SERVER/wlp/bin/server" run warren
   SERVER_PID=$!
   if ! await 60 is_ready_or_failed; then
-    say "Warren is not ready yet. It waits for a broker or database that is down. Its log follows."
+    say "Warren is not ready yet. It may be waiting for the broker or the database; its log follows."
     follow_log 1
     until is_ready_or_failed; do sleep 1; done
   fi
@@ -122,7 +123,7 @@ start_server() {
 stop_server() {
   if is_running "$SERVER/pid"; then say "Stopping Warren."; fi
   halt "$SERVER/pid" TERM 120
-  [ -z "$FOLLOWER" ] || kill "$FOLLOWER" 2>/dev/null
+  halt "$SERVER/tail.pid"
 }
 
 [ $# = 0 ] || die "run takes no arguments; it is set up through the environment. See ./warren help."
@@ -147,5 +148,5 @@ fi
 choose_address
 start_server
 welcome
-[ -n "$FOLLOWER" ] || follow_log $(($(wc -l <"$SERVER/console.log") + 1))
+is_following_log || follow_log $(($(wc -l <"$SERVER/console.log") + 1))
 wait "$SERVER_PID" || report_failure

@@ -21,7 +21,7 @@ build() {
   # Two Mavens that download at once can spoil the local repository.
   lock "$USER_LOCKS-build" "Waiting for another build."
   say "Building Warren; the log is $log. The first build downloads Open Liberty, and can take a few minutes."
-  if ! step mvn -B -f "$copy/pom.xml" -Dquick -Dmaven.test.skip "${goals[@]}" >"$log" 2>&1; then
+  if ! step logged "$log" mvn -B -f "$copy/pom.xml" -Dquick -Dmaven.test.skip "${goals[@]}"; then
     { grep '^\[ERROR\]' "$log" || tail "$log"; } | sed -n 1,20p >&2
     die "The build failed; the whole log is $log."
   fi

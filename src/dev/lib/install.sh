@@ -25,7 +25,7 @@ install_into() {
   lock "$prefix.lock" "Waiting for another command that installs $prefix."
   if ! is_installed "$prefix"; then
     rm -rf "$prefix"
-    if step readable_by_all "$@" >"$prefix.log" 2>&1; then
+    if step logged "$prefix.log" readable_by_all "$@"; then
       echo "$prefix" >"$prefix/.complete"
     else
       tail -n 15 "$prefix.log" >&2

@@ -17,6 +17,12 @@ started_at() {
   fi
 }
 
+# remember PID PID_FILE
+remember() {
+  echo "$1" >"$2"
+  started_at "$1" >"$2.started" || true
+}
+
 # is_running PID_FILE
 is_running() {
   local now
@@ -33,8 +39,7 @@ spawn() {
   set -m
   "$@" </dev/null >>"$log" 2>&1 &
   set +m
-  echo $! >"$pid_file"
-  started_at $! >"$pid_file.started" || true
+  remember $! "$pid_file"
 }
 
 # step COMMAND...: runs a long command so that end_step can stop it, with its children. The shell
@@ -47,7 +52,10 @@ step() {
   finish_step
 }
 
-# The same for a command that may ask on the terminal. It has to stop its own children.
+# logged LOG COMMAND...: for step. Redirecting step itself would also hide what a signal's trap says.
+logged() { "${@:2}" >"$1" 2>&1; }
+
+# Like step, for a command that may ask on the terminal. It has to stop its own children.
 asking_step() {
   "$@" <&0 &
   STEP=$!

@@ -13,7 +13,7 @@ welcome() {
   local post
   post="curl -u admin:$(shown_password WARREN_ADMIN_PASSWORD) -H 'Content-Type: application/json'"
   # Warnings from the start, which the log that follows would not show.
-  [ -n "$FOLLOWER" ] || grep -E '^\[(WARNING|ERROR)' "$SERVER/console.log" || true
+  is_following_log || grep -E '^\[(WARNING|ERROR)' "$SERVER/console.log" || true
   printf '\nWarren is ready. Ctrl-C stops it.\n\n'
   echo "  Console    $URL/console"
   echo "  Login      admin / $(shown_password WARREN_ADMIN_PASSWORD)"
