@@ -1,0 +1,110 @@
+package dev.warren.bench;
+
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The morning after a bad deploy: replaying many dead letters, and looking through very many. */
+final class DeadLetters {
+    private static final String OPEN = "warren.held where state = 'dead'";
+    private static final int REPLAY_SECONDS = 10;
+    private static final int CAUSES = 20;
+    private static final int LOOKS = 5;
+
+    private DeadLetters() {}
+
+    /** The replay has a rate, so that the kill comes in the middle of it. */
+    static Map<Figure, Double> replay(Rig rig) throws Exception {
+        Contender warren = rig.warren("sql");
+        int count = rig.options.scaled(40_000);
+        double dying = refuse(rig, warren, count);
+        long start = System.nanoTime();
+        rig.first.call(
+                "POST",
+                "/api/replays",
+                "{\"queue\":\"sql\",\"ratePerSecond\":" + Math.max(1, count / REPLAY_SECONDS) + "}");
+        Waiting.untilNone("a third of the replay", () -> count / 3 - rig.orders.rows());
+        warren.jvm().kill();
+        if (rig.database.count(OPEN) == 0) {
+            throw new IllegalStateException("The replay was over before the kill");
+        }
+        Contender restarted = rig.warren("sql");
+        Waiting.untilNone("the rest of the replay", () -> count - rig.orders.rows());
+        double seconds = Waiting.secondsSince(start);
+        Waiting.untilNone(
+                "the dead letters to close", () -> rig.database.count("warren.held where state <> 'processed'"));
+        Drains.drain(rig, restarted, count);
+        return Map.of(Figure.DYING, dying, Figure.REPLAY, seconds);
+    }
+
+    static Map<Figure, Double> browse(Rig rig) throws Exception {
+        int count = rig.options.scaled(1_000_000);
+        refuse(rig, rig.warren("sql"), 1);
+        multiply(rig.database, count);
+        return Map.of(
+                Figure.OVERVIEW, millis(rig, "/api/queues", "dead", count),
+                Figure.LIST, millis(rig, "/api/dead-letters", "total", count),
+                Figure.GROUPS, millis(rig, "/api/dead-letter-groups", "count", count),
+                Figure.SEARCH, millis(rig, "/api/dead-letters?text=customer-2-only", "total", 1));
+    }
+
+    /** Also waits for the broker's copies of them to be drained. */
+    static void await(Rig rig, int count) throws Exception {
+        Waiting.untilNone("the dead letters", () -> count - rig.database.count(OPEN));
+        Waiting.untilNone("warren.dead to empty", () -> rig.broker.ready("warren.dead"));
+        long dead = rig.database.count(OPEN);
+        if (dead != count) {
+            throw new IllegalStateException("Wanted " + count + " dead letters, but there are " + dead);
+        }
+    }
+
+    /** Has the table refuse that many good orders, and gives how many a second became dead letters. */
+    private static double refuse(Rig rig, Contender warren, int count) throws Exception {
+        rig.reset(warren);
+        rig.broker.fill("sql", count, Orders::json);
+        rig.database.execute("alter table orders add constraint bad_deploy check (order_id < 0)");
+        try {
+            long start = System.nanoTime();
+            warren.consumers().turn(true);
+            await(rig, count);
+            return count / Waiting.secondsSince(start);
+        } finally {
+            rig.database.execute("alter table orders drop constraint bad_deploy");
+        }
+    }
+
+    /** Copies the one real dead letter, with other ids, bodies, times and causes. */
+    private static void multiply(Database database, int count) throws SQLException {
+        database.execute("""
+                insert into warren.held (id, state, queue, message_id, message_key, body_hash, attempt_count, reason,
+                    cause_group, died_at, error, exchange, routing_key, properties, body)
+                select copy.id, state, queue, convert_to(copy.id::text, 'UTF8'), convert_to(copy.id::text, 'UTF8'), n,
+                    attempt_count, reason, cause_group # (n % ?), died_at - (? - n) * interval '50 ms', error, exchange,
+                    routing_key, properties,
+                    convert_to(replace(convert_from(body, 'UTF8'), 'customer-1', 'customer-' || n || '-only'), 'UTF8')
+                from warren.held, generate_series(2, ?) as n,
+                     lateral (select overlay(md5(n::text) placing lpad(to_hex(n), 8, '0') from 1)::uuid as id) as copy
+                """, CAUSES, count, count);
+        database.execute("vacuum analyze warren.held");
+        database.execute("checkpoint");
+    }
+
+    /** The median time for an answer, in which the members of that name must add up to what is wanted. */
+    private static double millis(Rig rig, String path, String member, long wanted) throws Exception {
+        double[] millis = new double[LOOKS];
+        for (int i = 0; i < LOOKS; i++) {
+            long start = System.nanoTime();
+            String answer = rig.first.call("GET", path, "");
+            millis[i] = 1000 * Waiting.secondsSince(start);
+            long found = JsonMapper.shared().readTree(answer).findValues(member).stream()
+                    .mapToLong(value -> value.asLong())
+                    .sum();
+            if (found != wanted) {
+                throw new IllegalStateException(path + " gave " + found + " for " + member + ", not " + wanted);
+            }
+        }
+        Arrays.sort(millis);
+        return millis[LOOKS / 2];
+    }
+}

@@ -1,0 +1,41 @@
+package dev.warren.bench;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** From an AMQP publish to the commit of its row, at a steady rate that is far below the limit. */
+final class Latency {
+    private static final int A_SECOND = 500;
+    private static final int SECONDS = 8;
+    private static final long GAP_NANOS = 1_000_000_000 / A_SECOND;
+
+    /** Lets the consumers that follow the first one subscribe. */
+    private static final Duration LEAD = Duration.ofMillis(500);
+
+    private Latency() {}
+
+    static Map<Figure, Double> p99(Figure figure, Rig rig, Contender contender) throws Exception {
+        int count = rig.options.scaled(A_SECOND * SECONDS);
+        rig.reset(contender);
+        contender.consumers().turn(true);
+        Waiting.until("the consumers to start", () -> rig.broker.consumers(contender.queue()) > 0);
+        Instant start = Instant.now().plus(LEAD);
+        for (int number = 1; number <= count; number++) {
+            Instant due = start.plusNanos(number * GAP_NANOS);
+            while (Instant.now().isBefore(due)) {
+                LockSupport.parkNanos(Duration.between(Instant.now(), due).toNanos());
+            }
+            rig.broker.publish(contender.queue(), Orders.json(number));
+        }
+        rig.broker.awaitConfirms();
+        Drains.drain(rig, contender, count);
+        // Counted from when each was due, so that a stall cannot hide by holding up the sender.
+        return Map.of(figure, rig.database.number("""
+                select percentile_disc(0.99) within group (order by
+                    1000 * extract(epoch from pg_xact_commit_timestamp(xmin) - ?::timestamptz) - order_id * ?)
+                from orders
+                """, start.toString(), GAP_NANOS / 1e6));
+    }
+}

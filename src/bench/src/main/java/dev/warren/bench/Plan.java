@@ -1,0 +1,82 @@
+package dev.warren.bench;
+
+import static dev.warren.bench.Trial.compared;
+import static dev.warren.bench.Trial.extra;
+
+import java.util.List;
+
+/** Every trial, in the order in which they run. A scenario also selects the trials that its ratios need. */
+final class Plan {
+    static final String COMPARISON = "comparison";
+
+    /** Backlogs that last several seconds, with many messages to a transaction and with one. */
+    static final int MANY = 150_000;
+
+    static final int FEW = 20_000;
+
+    private static final List<List<Trial>> STAGES = List.of(
+            List.of(
+                    compared(
+                            "sql",
+                            2,
+                            rig -> Drains.rate(Figure.SQL, rig, rig.warren("sql"), MANY),
+                            "drain",
+                            "bad",
+                            "deep",
+                            "two"),
+                    compared(
+                            "spring-batch",
+                            2,
+                            rig -> Drains.rate(Figure.SPRING_BATCH, rig, rig.spring("spring-batch"), MANY),
+                            "drain"),
+                    compared(
+                            "jpa-group",
+                            2,
+                            rig -> Drains.rate(Figure.JPA_GROUP, rig, rig.warren("jpa-group"), MANY),
+                            "drain"),
+                    compared("by-hand", 2, rig -> Drains.rate(Figure.BY_HAND, rig, rig.byHand(), MANY), "drain"),
+                    compared("jpa", 3, rig -> Drains.rate(Figure.JPA, rig, rig.warren("jpa"), FEW), "drain"),
+                    compared("spring", 3, rig -> Drains.rate(Figure.SPRING, rig, rig.spring("spring"), FEW), "drain"),
+                    compared("bad", 1, Drains::withBadMessages)),
+            List.of(
+                    compared("latency-sql", 1, rig -> Latency.p99(Figure.P99_SQL, rig, rig.warren("sql")), "latency"),
+                    compared("latency-jpa", 1, rig -> Latency.p99(Figure.P99_JPA, rig, rig.warren("jpa")), "latency"),
+                    compared(
+                            "latency-spring",
+                            1,
+                            rig -> Latency.p99(Figure.P99_SPRING, rig, rig.spring("spring")),
+                            "latency")),
+            List.of(
+                    compared("http-warren", 4, Publishes::toWarren, "http", "packs"),
+                    compared("http-spring", 4, Publishes::toSpring, "http"),
+                    compared("http-rabbitmq", 1, Publishes::toRabbitMq, "http"),
+                    compared("packs", 1, Publishes::inPacks)),
+            List.of(compared("deep", 0, Drains::deep)),
+            List.of(compared("idle", 0, Footprint::idle)),
+            List.of(compared("two", 2, Drains::onTwoInstances)),
+            List.of(extra("mail", Mails::atRate)),
+            List.of(extra("million", Drains::million, "heap")),
+            List.of(extra("large", Drains::large, "heap")),
+            List.of(extra("replay", DeadLetters::replay)),
+            List.of(extra("dead-letters", DeadLetters::browse)),
+            List.of(compared("ready", 0, Footprint::ready)));
+
+    private Plan() {}
+
+    static List<List<Trial>> stages(List<String> scenarios) {
+        return STAGES.stream()
+                .map(stage -> stage.stream()
+                        .filter(trial -> trial.names().anyMatch(scenarios::contains))
+                        .toList())
+                .toList();
+    }
+
+    static List<String> names() {
+        return STAGES.stream()
+                .flatMap(List::stream)
+                .flatMap(Trial::names)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.warren.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+
+/** Records one run with Flight Recorder and pg_stat_statements, and prints where the time went. */
+final class Profiler {
+    /** Without these, samples in inlined code are charged to the wrong method. */
+    static final String JVM_FLAGS =
+            " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:FlightRecorderOptions=stackdepth=256";
+
+    private static final int TOP = 20;
+
+    private final Rig rig;
+
+    Profiler(Rig rig) {
+        this.rig = rig;
+    }
+
+    Map<Figure, Double> record(Trial trial) throws Exception {
+        Path recording = rig.options.output().resolve(trial.name() + ".jfr");
+        boolean statements = rig.database.count("pg_extension where extname = 'pg_stat_statements'") > 0;
+        Jvm warren = rig.first.running();
+        if (statements) {
+            rig.database.execute("select pg_stat_statements_reset()");
+        }
+        jcmd(warren, "JFR.start", "name=" + trial.name(), "settings=profile");
+        Map<Figure, Double> figures = trial.work().run(rig);
+        if (warren.isAlive()) {
+            jcmd(warren, "JFR.stop", "name=" + trial.name(), "filename=\"" + recording + "\"");
+            printSamples(recording);
+        }
+        System.out.println(statements ? slowestStatements() : "This PostgreSQL has no pg_stat_statements.");
+        return figures;
+    }
+
+    private String slowestStatements() throws SQLException {
+        return "\n       ms     calls      rows  statement, the driver's own included\n" + rig.database.text("""
+                select string_agg(format('%9s %9s %9s  %s', round(total_exec_time), calls, rows,
+                    left(regexp_replace(query, '\\s+', ' ', 'g'), 130)), E'\\n' order by total_exec_time desc)
+                from (select * from pg_stat_statements order by total_exec_time desc limit ?) as slowest
+                """, TOP)
+                + "\n";
+    }
+
+    private static void printSamples(Path recording) throws IOException {
+        List<List<String>> stacks = RecordingFile.readAllEvents(recording).stream()
+                .filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
+                .map(Profiler::methods)
+                .toList();
+        System.out.println("\n" + stacks.size() + " samples of Warren's JVM, in " + recording);
+        printTop("By the method that ran", stacks, method -> true);
+        printTop("By the nearest of Warren's methods", stacks, method -> method.startsWith("dev.warren."));
+    }
+
+    private static List<String> methods(RecordedEvent sample) {
+        return sample.getStackTrace().getFrames().stream()
+                .map(frame -> frame.getMethod().getType().getName() + "."
+                        + frame.getMethod().getName())
+                .toList();
+    }
+
+    private static void printTop(String title, List<List<String>> stacks, Predicate<String> wanted) {
+        System.out.println(title + ":");
+        stacks.stream()
+                .map(stack -> stack.stream().filter(wanted).findFirst().orElse("(none)"))
+                .collect(Collectors.groupingBy(method -> method, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(TOP)
+                .forEach(top ->
+                        System.out.printf("%8.1f%%  %s%n", 100.0 * top.getValue() / stacks.size(), top.getKey()));
+    }
+
+    private static void jcmd(Jvm jvm, String... words) throws Exception {
+        List<String> command = new ArrayList<>(List.of(Jvm.TOOLS.resolve("jcmd").toString(), Long.toString(jvm.pid())));
+        command.addAll(List.of(words));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IOException("jcmd failed: " + said);
+        }
+    }
+}

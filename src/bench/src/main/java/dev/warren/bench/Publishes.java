@@ -1,0 +1,63 @@
+package dev.warren.bench;
+
+import java.net.URI;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** HTTP publishes. All go to Warren's paused sql queue, which is drained afterwards to check that each arrived once. */
+final class Publishes {
+    private static final String SINGLE = "/api/queues/sql/messages";
+    private static final String PUBLISHER = "publisher:" + System.getenv("WARREN_PUBLISHER_PASSWORD");
+    private static final int SINGLES = 40_000;
+    private static final int PACK = 100;
+
+    private record Rates(double published, double drained) {}
+
+    private Publishes() {}
+
+    static Map<Figure, Double> toWarren(Rig rig) throws Exception {
+        HttpLoad load = new HttpLoad(rig.first.port, SINGLE, PUBLISHER, Orders::json);
+        return Map.of(Figure.HTTP, publish(rig, load, SINGLES, 1).published());
+    }
+
+    static Map<Figure, Double> toSpring(Rig rig) throws Exception {
+        rig.spring("spring");
+        HttpLoad load = new HttpLoad(rig.springPort, SINGLE, "none:none", Orders::json);
+        return Map.of(Figure.HTTP_SPRING, publish(rig, load, SINGLES, 1).published());
+    }
+
+    static Map<Figure, Double> toRabbitMq(Rig rig) throws Exception {
+        URI api = URI.create(System.getenv("WARREN_BROKER_MANAGEMENT_URI"));
+        HttpLoad load = new HttpLoad(
+                api.getPort(),
+                "/api/exchanges/%2F/amq.default/publish",
+                api.getUserInfo(),
+                number ->
+                        "{\"routing_key\":\"sql\",\"properties\":{\"delivery_mode\":2,\"message_id\":\"order-" + number
+                                + "\"},\"payload_encoding\":\"string\",\"payload\":\""
+                                + Orders.json(number).replace("\"", "\\\"") + "\"}");
+        return Map.of(Figure.HTTP_RABBITMQ, publish(rig, load, SINGLES / 8, 1).published());
+    }
+
+    static Map<Figure, Double> inPacks(Rig rig) throws Exception {
+        HttpLoad load = new HttpLoad(
+                rig.first.port,
+                "/api/queues/sql/batches?pack=true",
+                PUBLISHER,
+                pack -> IntStream.rangeClosed((pack - 1) * PACK + 1, pack * PACK)
+                        .mapToObj(number -> "{\"body\":" + Orders.json(number) + "}")
+                        .collect(Collectors.joining(",", "[", "]")));
+        Rates rates = publish(rig, load, 2 * Plan.MANY / PACK, PACK);
+        return Map.of(Figure.PACKS, rates.published(), Figure.PACKS_DRAINED, rates.drained());
+    }
+
+    private static Rates publish(Rig rig, HttpLoad load, int requests, int ordersEach) throws Exception {
+        Contender warren = rig.warren("sql");
+        int count = rig.options.scaled(requests);
+        rig.reset(warren);
+        double published = load.requestsASecond(count) * ordersEach;
+        return new Rates(
+                published, Drains.drain(rig, warren, count * ordersEach).rate());
+    }
+}

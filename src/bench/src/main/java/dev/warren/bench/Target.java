@@ -1,0 +1,64 @@
+package dev.warren.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a figure's median should reach: as a ratio to another's, or by itself. An infinite bound is none. */
+record Target(Figure figure, @Nullable Figure against, double least, double most) {
+    private static final double NONE = Double.POSITIVE_INFINITY;
+
+    static final List<Target> ALL = List.of(
+            atLeast(Figure.SQL, 8, Figure.SPRING),
+            atLeast(Figure.JPA_GROUP, 8, Figure.SPRING),
+            atLeast(Figure.SQL, 1.3, Figure.SPRING_BATCH),
+            atLeast(Figure.JPA_GROUP, 1.3, Figure.SPRING_BATCH),
+            atLeast(Figure.SQL, 0.75, Figure.BY_HAND),
+            atLeast(Figure.JPA_GROUP, 0.75, Figure.BY_HAND),
+            atLeast(Figure.JPA, 1, Figure.SPRING),
+            atLeast(Figure.HTTP, 1.2, Figure.HTTP_SPRING),
+            atLeast(Figure.HTTP, -NONE, Figure.HTTP_RABBITMQ),
+            atLeast(Figure.PACKS, 10, Figure.HTTP),
+            new Target(Figure.P99_SQL, Figure.P99_SPRING, -NONE, 1),
+            new Target(Figure.P99_JPA, Figure.P99_SPRING, -NONE, 1),
+            atLeast(Figure.SQL_BAD, 0.5, Figure.SQL),
+            atLeast(Figure.SQL_DEEP, 0.8, Figure.SQL),
+            atLeast(Figure.SQL_TWO, -NONE, Figure.SQL),
+            atMost(Figure.MEMORY, 700),
+            new Target(Figure.MAIL, null, 45, 55),
+            atMost(Figure.OVERVIEW, 300),
+            atMost(Figure.LIST, 300),
+            atMost(Figure.GROUPS, 300),
+            atMost(Figure.SEARCH, 2000));
+
+    private static Target atLeast(Figure figure, double ratio, Figure against) {
+        return new Target(figure, against, ratio, NONE);
+    }
+
+    private static Target atMost(Figure figure, double most) {
+        return new Target(figure, null, -NONE, most);
+    }
+
+    /** The table's row, once its figures have been measured. */
+    Optional<String> row(Results results) {
+        if (!results.has(figure) || (against != null && !results.has(against))) {
+            return Optional.empty();
+        }
+        double value = results.median(figure) / (against == null ? 1 : results.median(against));
+        String unit = against == null ? " " + figure.unit : "×";
+        List<String> bounds = new ArrayList<>();
+        if (Double.isFinite(least)) {
+            bounds.add("at least " + Results.number(least) + unit);
+        }
+        if (Double.isFinite(most)) {
+            bounds.add("at most " + Results.number(most) + unit);
+        }
+        return Optional.of(Results.row(
+                figure.label,
+                against == null ? "" : against.label,
+                Results.number(value) + unit,
+                String.join(", ", bounds),
+                bounds.isEmpty() ? "" : least <= value && value <= most ? "yes" : "**no**"));
+    }
+}
