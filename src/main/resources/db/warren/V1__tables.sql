@@ -43,6 +43,7 @@ create table warren.held (
     send_error    text,
     progress      text,
     run_as        bytea, -- the id under which a replayed conflict runs
+    job_id        uuid,  -- the bulk job that discarded it, or that replayed it and waits for the outcome
     exchange      bytea            not null,
     routing_key   bytea            not null,
     properties    bytea            not null, -- as AMQP encodes them
@@ -59,6 +60,10 @@ create index held_by_order_key on warren.held (queue, order_key, seq)
 create index held_scheduled_by_order_key on warren.held (order_key, seq)
     where order_key is not null and state = 'scheduled';
 create index held_closed on warren.held (state, changed_at) where state in ('forwarded', 'discarded', 'processed');
+create index held_unsendable on warren.held (seq) where send_failures > 0;
+create index held_dead on warren.held (died_at, id) include (queue, reason, cause_group) where state = 'dead';
+create index held_dead_by_queue on warren.held (queue, died_at, id) where state = 'dead';
+create index held_dead_by_cause on warren.held (cause_group, died_at, id) where state = 'dead';
 
 create table warren.attempt (
     held_id     uuid        not null references warren.held on delete cascade,
@@ -105,6 +110,86 @@ create table warren.queue_sample (
     ready     bigint           not null,
     primary key (queue, at)
 );
+
+create table warren.audit (
+    id      bigint generated always as identity primary key,
+    at      timestamptz not null default now(),
+    actor   text        not null,
+    action  text        not null,
+    queue   text collate "C",
+    subject uuid,
+    detail  text        not null
+);
+
+-- A bulk replay, discard or restore.
+create table warren.job (
+    id         uuid primary key,
+    kind       text        not null check (kind in ('REPLAY', 'DISCARD', 'RESTORE')),
+    state      text        not null default 'RUNNING' check (state in ('RUNNING', 'DONE', 'CANCELLED')),
+    actor      text        not null,
+    filter     text        not null, -- JSON; jsonb would refuse a NUL in the text searched for
+    rate       double precision,
+    total      bigint      not null,
+    conflicts  bigint      not null,
+    sent       bigint      not null default 0,
+    skipped    bigint      not null default 0,
+    next_at    timestamptz not null default now(), -- when its rate allows the next message
+    created_at timestamptz not null default now(),
+    ended_at   timestamptz
+);
+
+-- The dead letters that matched when a job began, and whose turn has not come yet.
+create table warren.job_item (
+    job_id     uuid    not null,
+    place      bigint  not null,
+    held_id    uuid    not null,
+    generation integer not null,
+    primary key (job_id, place)
+);
+
+-- Counts are sums over these two tables. Triggers only append, so that workers never wait for each other on a
+-- counter, and a loop folds the rows together.
+create table warren.dead_count (
+    queue       text collate "C" not null,
+    reason      text             not null,
+    cause_group bigint           not null,
+    change      bigint           not null
+);
+
+create table warren.job_count (
+    job_id       uuid   not null,
+    processed    bigint not null,
+    failed_again bigint not null
+);
+create index job_count_by_job on warren.job_count (job_id);
+
+create function warren.count_dead() returns trigger language plpgsql as $$
+begin
+    if old.state = 'dead' then
+        insert into warren.dead_count values (old.queue, old.reason, old.cause_group, -1);
+    end if;
+    if new.state = 'dead' then
+        insert into warren.dead_count values (new.queue, new.reason, new.cause_group, 1);
+    end if;
+    return null;
+end $$;
+create trigger dead_inserted after insert on warren.held
+    for each row when (new.state = 'dead') execute function warren.count_dead();
+create trigger dead_updated after update of state, queue, reason, cause_group on warren.held
+    for each row when (old.state = 'dead' or new.state = 'dead') execute function warren.count_dead();
+create trigger dead_deleted after delete on warren.held
+    for each row when (old.state = 'dead') execute function warren.count_dead();
+
+create function warren.count_replayed() returns trigger language plpgsql as $$
+begin
+    insert into warren.job_count values (old.job_id, (new.state <> 'dead')::int, (new.state = 'dead')::int);
+    new.job_id := null;
+    return new;
+end $$;
+create trigger replay_ended before update of state on warren.held
+    for each row when (old.job_id is not null and old.state in ('retrying', 'sent', 'parked')
+                       and new.state in ('processed', 'forwarded', 'dead'))
+    execute function warren.count_replayed();
 
 -- Bounds the current transaction, so that neither a hung handler nor a frozen instance keeps its locks.
 create function warren.bound(millis bigint, lock_millis bigint, session_name text) returns void

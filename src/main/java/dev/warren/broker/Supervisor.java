@@ -47,6 +47,15 @@ public class Supervisor {
         return topology;
     }
 
+    /** The queues in the broker behind one that this instance manages; none for any other. */
+    public List<Lane> lanes(String queue) {
+        return queues.stream()
+                .map(QueueTopology::lanes)
+                .filter(lanes -> !lanes.isEmpty() && lanes.get(0).name().equals(queue))
+                .findFirst()
+                .orElse(List.of());
+    }
+
     public boolean connected() {
         return consuming.isOpen();
     }

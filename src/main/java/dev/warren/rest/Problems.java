@@ -2,6 +2,7 @@ package dev.warren.rest;
 
 import dev.warren.PublishException;
 import dev.warren.message.JsonText;
+import dev.warren.operations.OperationException;
 import dev.warren.store.DatabaseException;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.ws.rs.WebApplicationException;
@@ -30,6 +31,9 @@ public class Problems implements ExceptionMapper<Exception> {
             return Problem.of(refused.status(), String.valueOf(refused.getMessage()))
                     .toResponse(members);
         }
+        if (thrown instanceof OperationException refused) {
+            return problem(refused).toResponse();
+        }
         if (thrown instanceof WebApplicationException web) {
             return Response.fromResponse(
                             problem(web.getResponse().getStatusInfo()).toResponse())
@@ -41,6 +45,22 @@ public class Problems implements ExceptionMapper<Exception> {
         }
         LOG.log(Level.SEVERE, "A request failed", thrown);
         return new Problem(500, "internal", "Warren failed unexpectedly. The server's log has the cause.").toResponse();
+    }
+
+    private static Problem problem(OperationException refused) {
+        String detail = String.valueOf(refused.getMessage());
+        if (refused instanceof OperationException.NotFound) {
+            return new Problem(404, "not-found", detail);
+        }
+        if (refused instanceof OperationException.NotOpen) {
+            return new Problem(409, "not-open", detail);
+        }
+        if (refused instanceof OperationException.Unavailable) {
+            return new Problem(503, "unavailable", detail);
+        }
+        return refused instanceof OperationException.StillPausing
+                ? new Problem(504, "still-pausing", detail)
+                : Problem.invalid(detail);
     }
 
     private static Problem problem(Response.StatusType status) {

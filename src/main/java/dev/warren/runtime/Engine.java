@@ -8,6 +8,8 @@ import dev.warren.config.Instance;
 import dev.warren.config.Settings;
 import dev.warren.consumer.Consumers;
 import dev.warren.handler.Assignment;
+import dev.warren.operations.BulkRunner;
+import dev.warren.operations.Housekeeping;
 import dev.warren.publish.Relay;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
@@ -29,6 +31,7 @@ class Engine {
     private static final Logger LOG = Logger.getLogger(Engine.class.getName());
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final Duration WATCH = Duration.ofMillis(200);
+    private static final Duration CENSUS = Duration.ofSeconds(5);
     private static final Duration PURGE = Duration.ofMinutes(1);
 
     enum Phase {
@@ -65,6 +68,15 @@ class Engine {
     Consumers consumers;
 
     @Inject
+    BulkRunner bulkRunner;
+
+    @Inject
+    Housekeeping housekeeping;
+
+    @Inject
+    Gauges gauges;
+
+    @Inject
     Loops loops;
 
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
@@ -91,6 +103,11 @@ class Engine {
             return Duration.ZERO;
         });
         loops.start("purge", this::purge);
+        loops.start("bulk runner", () -> {
+            bulkRunner.step();
+            return Duration.ZERO;
+        });
+        loops.start("census", this::census);
         // On SIGTERM Liberty waits for its executor before it stops applications, and workers are on that executor.
         Runtime.getRuntime().addShutdownHook(onSignal);
     }
@@ -154,6 +171,17 @@ class Engine {
             LOG.info(() -> "Warren " + Instance.NAME + " has started");
         }
         return pause;
+    }
+
+    private Duration census() {
+        if (phase() != Phase.RUNNING) {
+            return WATCH;
+        }
+        gauges.refresh();
+        if (database.isUp()) {
+            housekeeping.tidy();
+        }
+        return CENSUS;
     }
 
     private Duration purge() {

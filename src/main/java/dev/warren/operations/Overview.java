@@ -1,0 +1,88 @@
+package dev.warren.operations;
+
+import dev.warren.broker.BrokerConnection;
+import dev.warren.broker.Consuming;
+import dev.warren.broker.Publishing;
+import dev.warren.broker.Supervisor;
+import dev.warren.config.Instance;
+import dev.warren.store.DatabaseHealth;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether all is well with what the queues depend on. It answers quickly whatever is down. */
+@Singleton
+public class Overview {
+    /**
+     * The broker or the database, as this instance sees it.
+     *
+     * @param up false also while the broker blocks publishers, or the database is read-only
+     * @param since when it last went up or down
+     */
+    public record Dependency(boolean up, @Nullable String cause, Instant since) {
+        Dependency(Optional<String> trouble, Instant since) {
+            this(trouble.isEmpty(), trouble.orElse(null), since);
+        }
+    }
+
+    /**
+     * The whole installation. The figures from {@code instances} on are null until the database has answered.
+     *
+     * @param instance the one that answers
+     * @param unreadable messages in {@code warren.unreadable}, which no client can decode
+     * @param dead open dead letters, including those of queues that no instance has
+     * @param outboxLagSeconds how long the relay's oldest message has been due
+     * @param unsendable pending messages whose last sending failed
+     * @param stale whether those figures are the last known, since the database did not answer
+     */
+    public record Status(
+            String instance,
+            Dependency broker,
+            Dependency database,
+            long unreadable,
+            @Nullable Integer instances,
+            @Nullable Long dead,
+            @Nullable Double outboxLagSeconds,
+            @Nullable Long unsendable,
+            boolean stale) {}
+
+    private final BrokerConnection publishing;
+    private final BrokerConnection consuming;
+    private final DatabaseHealth database;
+    private final Supervisor supervisor;
+    private final HeldCounts held;
+
+    @Inject
+    Overview(
+            @Publishing BrokerConnection publishing,
+            @Consuming BrokerConnection consuming,
+            DatabaseHealth database,
+            Supervisor supervisor,
+            HeldCounts held) {
+        this.publishing = publishing;
+        this.consuming = consuming;
+        this.database = database;
+        this.supervisor = supervisor;
+        this.held = held;
+    }
+
+    public Status status() {
+        BrokerConnection broker = consuming.isOpen() ? publishing : consuming;
+        Optional<HeldCounts.Counts> counts = held.read();
+        return new Status(
+                Instance.NAME,
+                new Dependency(broker.trouble(), broker.changedAt()),
+                new Dependency(database.trouble(), database.changedAt()),
+                supervisor.unreadable(),
+                counts.map(HeldCounts.Counts::instances).orElse(null),
+                counts.map(all -> all.queues().values().stream()
+                                .mapToLong(HeldCounts.OfQueue::dead)
+                                .sum())
+                        .orElse(null),
+                counts.map(HeldCounts.Counts::lagSeconds).orElse(null),
+                counts.map(HeldCounts.Counts::unsendable).orElse(null),
+                counts.map(HeldCounts.Counts::stale).orElse(true));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.warren.operations;
+
+import dev.warren.store.QueueReport;
+import dev.warren.store.RegisteredQueue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The prefetch that the measured times call for.
+ *
+ * @param advised the same as {@code prefetch} if that is fine
+ * @param text the reason, in a sentence
+ */
+public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, double roundTripMillis, String text) {
+    private static final int MOST = 1_000;
+    private static final int GROUP = 250;
+    /** A worker that holds more work than this keeps it from the others. */
+    private static final double HOARD_MILLIS = 5_000;
+
+    static Optional<PrefetchAdvice> of(RegisteredQueue queue) {
+        List<QueueReport> measured = queue.reports().stream()
+                .filter(report -> !report.handling().isZero())
+                .toList();
+        return measured.isEmpty()
+                ? Optional.empty()
+                : Optional.of(of(
+                        queue.settings().prefetch(queue.groupCommit()),
+                        meanMillis(measured, QueueReport::handling),
+                        meanMillis(measured, QueueReport::roundTrip),
+                        queue.groupCommit(),
+                        queue.settings().pace() != null));
+    }
+
+    static PrefetchAdvice of(int prefetch, double handling, double roundTrip, boolean groupCommit, boolean limited) {
+        // One in hand, and enough to work on during two round trips.
+        int enough = (int) Math.min(MOST, 1 + Math.round(2 * roundTrip / handling));
+        if (groupCommit) {
+            enough = (int) Math.max(enough, Math.min(GROUP, HOARD_MILLIS / 2 / handling));
+        }
+        int advised = prefetch;
+        String text = "The prefetch suits the measured times.";
+        if (limited) {
+            text = "The rate setting limits this queue, and not its prefetch.";
+        } else if (2 * prefetch <= enough) {
+            advised = enough;
+            text = groupCommit
+                    ? "A group is at most one prefetch, so a larger one would need fewer commits."
+                    : "Workers wait for the broker between messages. A larger prefetch would keep them busy.";
+        } else if (prefetch > 2 * enough && prefetch * handling > HOARD_MILLIS) {
+            advised = enough;
+            text = "Each worker holds " + Math.round(prefetch * handling / 1000)
+                    + " s of work that others cannot take. A smaller prefetch would spread it, and be as fast.";
+        }
+        return new PrefetchAdvice(prefetch, advised, handling, roundTrip, text);
+    }
+
+    private static double meanMillis(List<QueueReport> reports, Function<QueueReport, Duration> time) {
+        return reports.stream().map(time).mapToLong(Duration::toNanos).average().orElseThrow() / 1e6;
+    }
+}

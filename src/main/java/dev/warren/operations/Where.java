@@ -1,0 +1,28 @@
+package dev.warren.operations;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** SQL conditions with their parameters, so that only those that apply reach the planner. */
+record Where(String text, List<Object> values) {
+    static Where of(String condition, Object... values) {
+        return new Where(condition, List.of(values));
+    }
+
+    Where and(Where other) {
+        return new Where(
+                text + " and " + other.text,
+                Stream.concat(values.stream(), other.values.stream()).toList());
+    }
+
+    /** Unchanged if the value is null. */
+    Where and(String condition, @Nullable Object value) {
+        return value == null ? this : and(of(condition, value));
+    }
+
+    /** This clause's parameters, and then those that follow it in the statement. */
+    Object[] with(Object... following) {
+        return Stream.concat(values.stream(), Stream.of(following)).toArray();
+    }
+}
