@@ -12,8 +12,10 @@ class Migrations {
     /** Without a scope of its own, Liberty would keep Flyway's connections for this thread until the thread ends. */
     @Transactional(Transactional.TxType.NOT_SUPPORTED)
     public Optional<RuntimeException> apply(DataSource source) {
+        // Flyway treats IBM's class loaders specially, and then fails on any path with a space or an accent.
+        ClassLoader plain = new ClassLoader(Migrations.class.getClassLoader()) {};
         try {
-            Flyway.configure(Migrations.class.getClassLoader())
+            Flyway.configure(plain)
                     .dataSource(source)
                     .locations("classpath:db/warren")
                     .skipDefaultCallbacks(true)
