@@ -53,7 +53,7 @@
     <group>viewer</group>
   </reader-role>
 
-  <applicationManager autoExpand="true"/>
+  <applicationManager autoExpand="true" expandLocation="${server.output.dir}/expanded/"/>
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>
   <config updateTrigger="disabled"/>
   <webApplication id="warren" location="warren.war" contextRoot="/">
@@ -61,6 +61,6 @@
   </webApplication>
 
   <!-- Hidden: a failing readiness probe, which Warren explains itself and which would be logged at every poll. -->
-  <logging hideMessage="CWMMH0052W"
+  <logging hideMessage="CWMMH0052W,CWMMH0053W"
            traceSpecification="*=info:org.flywaydb.*=warning" maxFileSize="20" maxFiles="5"/>
 </server>
