@@ -1,6 +1,5 @@
 package dev.warren.bench;
 
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
@@ -75,7 +74,7 @@ final class DeadLetters {
     }
 
     /** Copies the one real dead letter, with other ids, bodies, times and causes. */
-    private static void multiply(Database database, int count) throws SQLException {
+    private static void multiply(Database database, int count) throws Exception {
         database.execute("""
                 insert into warren.held (id, state, queue, message_id, message_key, body_hash, attempt_count, reason,
                     cause_group, died_at, error, exchange, routing_key, properties, body)
@@ -86,7 +85,9 @@ final class DeadLetters {
                 from warren.held, generate_series(2, ?) as n,
                      lateral (select overlay(md5(n::text) placing lpad(to_hex(n), 8, '0') from 1)::uuid as id) as copy
                 """, CAUSES, count, count);
-        database.execute("vacuum analyze warren.held");
+        // As if they had died over hours, and not in one statement.
+        Waiting.untilNone("Warren to sum up its counts", () -> database.count("warren.dead_count") - CAUSES);
+        database.execute("vacuum analyze warren.held, warren.dead_count");
         database.execute("checkpoint");
     }
 
