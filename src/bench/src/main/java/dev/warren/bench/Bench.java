@@ -49,14 +49,15 @@ public final class Bench {
     }
 
     private void run(Trial trial, int round) {
-        String heading = "%tT %-8s".formatted(LocalDateTime.now(), round > 0 ? "run " + round : "warm-up");
+        String heading = round > 0 ? "run " + round : "warm-up";
         try {
             Map<Figure, Double> figures = new TreeMap<>(
                     options.profile() && round == options.runs(trial)
                             ? new Profiler(rig).record(trial)
                             : trial.work().run(rig));
-            figures.forEach((figure, value) ->
-                    System.out.printf("%s %-62s %9s %s%n", heading, figure.label, Results.number(value), figure.unit));
+            figures.forEach((figure, value) -> System.out.printf(
+                    "%tT  %-8s %-56s %9s %s%n",
+                    LocalDateTime.now(), heading, figure.label, Results.number(value), figure.unit));
             if (round > 0) {
                 figures.forEach(results::add);
             }
