@@ -26,7 +26,7 @@ build() {
     die "The build failed; the whole log is $log."
   fi
   unlock "$USER_LOCKS-build"
-  rm -rf "$dir/sources.sum" "$dir/output/warren/workarea"
+  rm -rf "$dir/sources.sum" "$dir"/output/warren/{workarea,expanded}
   mv -f "$copy/target/warren.war" "$copy/target/warren-lib.jar" "$dir/"
   if [ -d "$copy/target/liberty/wlp" ]; then
     rm -rf "$dir/pom.sum" "$dir/wlp"
