@@ -33,6 +33,10 @@ final class Deadline {
 
     /** After this no interrupt comes, and none is left over. */
     synchronized void stop() {
+        // PostgreSQL's own time-out may end the handler before the watchdog has looked.
+        if (state == State.ON_TIME && System.nanoTime() - endsAt >= 0) {
+            state = State.TIMED_OUT;
+        }
         runner = null;
         Thread.interrupted();
     }

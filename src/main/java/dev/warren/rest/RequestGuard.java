@@ -7,7 +7,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.ext.Provider;
 import java.util.Set;
 
-/** Turns away other sites' pages, and keeps JAX-RS from acting on a message's content type. */
+/** Turns away other sites' pages. */
 @Provider
 @PreMatching
 public class RequestGuard implements ContainerRequestFilter {
@@ -15,15 +15,10 @@ public class RequestGuard implements ContainerRequestFilter {
 
     @Override
     public void filter(ContainerRequestContext request) {
-        if (READING.contains(request.getMethod())) {
-            return;
-        }
-        if (fromAnotherSite(request)) {
+        if (!READING.contains(request.getMethod()) && fromAnotherSite(request)) {
             request.abortWith(new Problem(403, "cross-site", "A page on another site may not change anything here.")
                     .toResponse());
         }
-        // Bodies are read as bytes. JAX-RS would refuse a malformed type, and take a form apart.
-        request.getHeaders().remove(HttpHeaders.CONTENT_TYPE);
     }
 
     /** A browser adds a cached login to any page's form post, but it also says where the page is from. */
