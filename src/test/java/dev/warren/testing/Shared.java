@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +20,14 @@ public final class Shared {
     public static final Api API = SERVER.api();
 
     private Shared() {}
+
+    /** Waits until all that the broker has confirmed for an unsharded queue is settled. */
+    public static void awaitIdle(String queue) {
+        // A delivery on its way from the broker is in neither count for a moment, so one look is not enough.
+        Waiting.patiently()
+                .during(Duration.ofMillis(300))
+                .until(() -> BROKER.ready(queue) == 0 && API.queue(queue).getInt("unacked") == 0);
+    }
 
     private static WarrenServer start() {
         StringBuilder settings = new StringBuilder();

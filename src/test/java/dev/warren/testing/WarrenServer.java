@@ -30,7 +30,8 @@ public final class WarrenServer implements AutoCloseable {
 
     /** Lays the server out, with the stock WAR and no queues. */
     public WarrenServer(String name, TestBroker broker, TestDatabase database) {
-        home = Path.of("target/servers", name + "-" + port).toAbsolutePath();
+        // With a space, which class loaders and scripts are apt to trip over.
+        home = Path.of("target/servers", name + " " + port).toAbsolutePath();
         layOut(directory());
         war(Wars.STOCK);
         settings("");

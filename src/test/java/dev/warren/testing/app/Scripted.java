@@ -71,7 +71,7 @@ public class Scripted {
         String step = steps.isEmpty() ? "ok" : steps.get(Math.min(journal.call(delivery), steps.size() - 1));
         journal.run("insert into effect (queue, id, key) values (?, ?, ?)", delivery.queue(), id, delivery.key());
         for (String action : step.split("\\+", -1)) {
-            act(action, id);
+            act(action.equals("first-attempt") ? delivery.attempt() == 1 ? "throw" : "ok" : action, id);
         }
     }
 

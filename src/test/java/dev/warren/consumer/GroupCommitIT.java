@@ -1,0 +1,113 @@
+package dev.warren.consumer;
+
+import static dev.warren.testing.Script.id;
+import static dev.warren.testing.Script.steps;
+import static dev.warren.testing.Shared.API;
+import static dev.warren.testing.Shared.BROKER;
+import static dev.warren.testing.Shared.DATABASE;
+import static dev.warren.testing.Shared.SCRIPT;
+import static dev.warren.testing.Waiting.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.testing.Shared;
+import dev.warren.testing.TestBroker;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Many messages in one transaction, and copies that come more than once. */
+class GroupCommitIT {
+    private static final String QUEUE = "script-group";
+
+    @Test
+    void aGroupIsSplitUntilTheGuiltyStandAloneAndTheOthersSpendNoAttempt() {
+        String run = id("split");
+        Map<Integer, String> bad = Map.of(10, "permanent", 50, "bad-flush", 51, "swallow-sql", 120, "rollback-only");
+        sendTogether(IntStream.range(0, 200)
+                .mapToObj(i -> item(run + "-" + i, bad.containsKey(i) ? steps(bad.get(i)) : "{}")));
+
+        bad.keySet().forEach(i -> API.awaitDeadLetter(QUEUE, run + "-" + i));
+        Shared.awaitIdle(QUEUE);
+        assertThat(DATABASE.number("select count(*) from effect where starts_with(id, ?)", run))
+                .isEqualTo(196);
+        assertThat(DATABASE.number("select count(distinct id) from effect where starts_with(id, ?)", run))
+                .isEqualTo(196);
+        assertThat(DATABASE.number("select count(distinct tx) from effect where starts_with(id, ?)", run))
+                .isLessThan(60);
+        assertThat(DATABASE.number(
+                        "select count(*) from warren.held where starts_with(encode(message_id, 'escape'), ?)", run))
+                .isEqualTo(4);
+    }
+
+    @Test
+    void anIdThatComesTwiceInOneGroupIsHandledOnceAndItsConflictIsKept() {
+        String id = id("same");
+        sendTogether(Stream.of(item(id, "{}"), item(id, "{}"), item(id, "{\"other\":1}"), item(id + "-next", "{}")));
+
+        assertThat(API.awaitDeadLetter(QUEUE, id).getString("reason")).isEqualTo("conflict");
+        assertThat(SCRIPT.effects(id)).isOne();
+        assertThat(SCRIPT.effects(id + "-next")).isOne();
+    }
+
+    @Test
+    void aStaleCopyIsAckedUnrun() {
+        String id = id("stale");
+        String body = steps("throw", "throw", "ok");
+        API.publish(QUEUE, id, body);
+        String row = API.awaitDeadLetter(QUEUE, id).getString("id");
+
+        BROKER.publish(QUEUE, id, body);
+        BROKER.publish(
+                "",
+                QUEUE,
+                TestBroker.persistent()
+                        .messageId(id)
+                        .headers(Map.of("warren-copy", row + ":1"))
+                        .build(),
+                body.getBytes(UTF_8));
+        API.publish(QUEUE, id + "-after", "{}");
+
+        SCRIPT.awaitEffect(id + "-after");
+        assertThat(SCRIPT.calls(id)).isEqualTo(2);
+        assertThat(API.message(QUEUE, id).getString("state")).isEqualTo("dead");
+    }
+
+    @Test
+    void afterTwentyFailuresInARowMessagesGoOneASecondUntilOneSucceeds() {
+        API.publish("failing", "first", "{\"order_id\":0}");
+        API.awaitState("failing", "first", "retrying");
+        API.post("/api/queues/failing/batches", "{\"body\":{\"order_id\":1}}\n".repeat(19))
+                .expect(202);
+        until(() -> attempts() == 20);
+
+        API.post("/api/queues/failing/batches", "{\"body\":{\"order_id\":1}}\n".repeat(500))
+                .expect(202);
+        until(() -> attempts() >= 22);
+        assertThat(attempts()).isLessThan(100);
+
+        DATABASE.execute("create table made_later (order_id bigint)");
+        until(() -> DATABASE.number("select count(*) from made_later") + attempts() == 520);
+    }
+
+    private static long attempts() {
+        return DATABASE.number("select coalesce(sum(attempt_count), 0) from warren.held where queue = 'failing'");
+    }
+
+    private static String item(String id, String body) {
+        return "{\"id\":\"" + id + "\",\"body\":" + body + "}";
+    }
+
+    /** Behind a message that holds the only worker, so that they are all there when it looks. */
+    private static void sendTogether(Stream<String> items) {
+        String gate = id("gate");
+        API.publish(QUEUE, gate, steps("gate"));
+        SCRIPT.awaitCalls(gate, 1);
+        API.post("/api/queues/" + QUEUE + "/batches", items.collect(Collectors.joining("\n")))
+                .expect(202);
+        until(() -> BROKER.ready(QUEUE) == 0);
+        SCRIPT.open(gate);
+    }
+}
