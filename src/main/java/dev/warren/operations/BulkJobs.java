@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.message.Ids;
 import dev.warren.message.JsonText;
-import dev.warren.store.HeldState;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.json.JsonObjectBuilder;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -30,11 +30,11 @@ public class BulkJobs {
     }
 
     public BulkJob replay(String user, BulkRequest request) {
-        return start(user, Move.REPLAY, request);
+        return start(user, Move.REPLAY, request, List.of());
     }
 
     public BulkJob discard(String user, BulkRequest request) {
-        return start(user, Move.DISCARD, request);
+        return start(user, Move.DISCARD, request, List.of());
     }
 
     /** Stops a bulk discard if it still runs, and starts a job that restores what it has discarded. */
@@ -99,8 +99,11 @@ public class BulkJobs {
                 job -> String.valueOf(job.id())));
     }
 
-    private BulkJob start(String user, Move move, BulkRequest request) {
-        Where matching = request.filter().rows(HeldState.DEAD);
+    /** If {@code picked} has any ids, the job covers only the matches among those. */
+    public BulkJob start(String user, Move move, BulkRequest request, List<UUID> picked) {
+        Where matching = request.filter()
+                .rows(move.from())
+                .and("id = any (?::uuid[])", picked.isEmpty() ? null : picked.toArray(UUID[]::new));
         Where rows = move == Move.REPLAY ? matching.and(Where.of("reason <> 'conflict'")) : matching;
         return begin(sql -> {
             long conflicts = move == Move.REPLAY ? count(sql, matching.and(Where.of("reason = 'conflict'"))) : 0;
