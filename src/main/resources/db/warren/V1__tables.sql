@@ -76,6 +76,16 @@ create table warren.attempt (
     primary key (held_id, number)
 );
 
+-- The one key that signs console logins, and the logins that were ended before they expired.
+create table warren.login_key (
+    one boolean primary key default true check (one),
+    key bytea not null
+);
+create table warren.ended_login (
+    id         uuid primary key,
+    expires_at timestamptz not null
+);
+
 create table warren.instance (
     id      uuid primary key,
     seen_at timestamptz not null

@@ -1,0 +1,36 @@
+package dev.warren.console;
+
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The console's cookies: hidden from scripts, not sent with other sites' posts, and gone when the browser closes. */
+record Cookies(HttpServletRequest request, HttpServletResponse response) {
+    Optional<String> get(String name) {
+        return Stream.ofNullable(request.getCookies())
+                .flatMap(Arrays::stream)
+                .filter(cookie -> cookie.getName().equals(name))
+                .map(Cookie::getValue)
+                .findFirst();
+    }
+
+    void set(String name, String value) {
+        write(name + "=" + value);
+    }
+
+    void remove(String name) {
+        write(name + "=; Max-Age=0");
+    }
+
+    /** The origin tells of HTTPS that a proxy has ended. A false claim of it only makes the cookie stricter. */
+    private void write(String cookie) {
+        boolean https = request.isSecure()
+                || String.valueOf(request.getHeader("Origin")).startsWith("https:")
+                || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
+        response.addHeader(
+                "Set-Cookie", cookie + "; Path=" + Link.ROOT + "; HttpOnly; SameSite=Lax" + (https ? "; Secure" : ""));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.warren.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.warren.store.DatabaseException;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.LoginLedger;
+import jakarta.annotation.Priority;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Shutdown;
+import jakarta.enterprise.event.Startup;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Begins, finds and ends logins. They live in signed cookies, so any instance knows them. Each instance keeps a copy of
+ * the ledger, which is all it needs while the database is down. One that has never read the ledger signs with a key of
+ * its own, and those logins hold on that instance alone.
+ */
+@Singleton
+class Logins {
+    private static final Logger LOG = Logger.getLogger(Logins.class.getName());
+    private static final Duration LIFETIME = Duration.ofHours(12);
+    private static final int COPY_EVERY_SECONDS = 3;
+    private static final Set<String> STOCK_USERS = Set.of("admin", "viewer");
+
+    private final LoginLedger ledger;
+    private final DatabaseHealth database;
+    private final Seal own = new Seal(newKey(), Logins::passwordOf);
+    private final Map<UUID, Instant> ended = new ConcurrentHashMap<>();
+    private final Map<UUID, Instant> endedButUnsaved = new ConcurrentHashMap<>();
+    private volatile @Nullable Seal shared;
+    private volatile @Nullable Future<?> copying;
+
+    @Resource
+    ManagedScheduledExecutorService timer;
+
+    @Inject
+    Logins(LoginLedger ledger, DatabaseHealth database) {
+        this.ledger = ledger;
+        this.database = database;
+    }
+
+    /** After Warren's own start, which is what reports a wrong setting. */
+    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Startup event) {
+        copying = timer.scheduleWithFixedDelay(this::copyLedger, 1, COPY_EVERY_SECONDS, TimeUnit.SECONDS);
+    }
+
+    void stop(@Observes Shutdown event) {
+        Optional.ofNullable(copying).ifPresent(task -> task.cancel(false));
+    }
+
+    void begin(Cookies cookies, String user, boolean admin) {
+        Seal seal = requireNonNullElse(shared, own);
+        Login login = new Login(UUID.randomUUID(), user, admin, Instant.now().plus(LIFETIME));
+        cookies.set(seal.cookieName(), seal.write(login));
+    }
+
+    /** Reads the ledger first, so that a logout on another instance counts at once. */
+    Optional<Login> find(Cookies cookies) {
+        copyLedger();
+        return seals().flatMap(seal -> read(seal, cookies).stream()).findFirst();
+    }
+
+    void end(Cookies cookies) {
+        seals().forEach(seal -> read(seal, cookies).ifPresent(login -> {
+            ended.put(login.id(), login.expiresAt());
+            endedButUnsaved.put(login.id(), login.expiresAt());
+            cookies.remove(seal.cookieName());
+        }));
+        copyLedger();
+    }
+
+    private Stream<Seal> seals() {
+        return Stream.concat(Stream.ofNullable(shared), Stream.of(own));
+    }
+
+    private Optional<Login> read(Seal seal, Cookies cookies) {
+        return cookies.get(seal.cookieName())
+                .flatMap(value -> seal.read(value, Instant.now()))
+                .filter(login -> !ended.containsKey(login.id()));
+    }
+
+    private void copyLedger() {
+        if (!database.isUp()) {
+            return;
+        }
+        try {
+            Map<UUID, Instant> saving = Map.copyOf(endedButUnsaved);
+            LoginLedger.Entries entries = ledger.exchange(saving, Logins::newKey);
+            endedButUnsaved.keySet().removeAll(saving.keySet());
+            ended.putAll(entries.ended());
+            ended.values().removeIf(Instant.now()::isAfter);
+            shared = new Seal(entries.key(), Logins::passwordOf);
+        } catch (DatabaseException e) {
+            LOG.log(Level.FINE, "The last copy of the login ledger stays in use", e);
+        }
+    }
+
+    private static byte[] newKey() {
+        byte[] key = new byte[32];
+        new SecureRandom().nextBytes(key);
+        return key;
+    }
+
+    /** Empty for the users of another registry, whose passwords Warren does not know. */
+    private static String passwordOf(String user) {
+        return STOCK_USERS.contains(user)
+                ? requireNonNullElse(
+                        ConfigProvider.getConfig()
+                                .getConfigValue("warren." + user + ".password")
+                                .getRawValue(),
+                        "")
+                : "";
+    }
+}

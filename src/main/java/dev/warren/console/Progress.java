@@ -1,0 +1,85 @@
+package dev.warren.console;
+
+import dev.warren.operations.BulkJob;
+import dev.warren.operations.Move;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** How far a bulk job is. Sent again does not mean mended, so a replay counts as done only once its results are in. */
+record Progress(BulkJob job) {
+    /** A stretch of the progress bar, in percent. */
+    record Stretch(String tone, String from, String width) {}
+
+    boolean replay() {
+        return job.kind() == Move.REPLAY;
+    }
+
+    boolean running() {
+        return job.state() == BulkJob.State.RUNNING;
+    }
+
+    String title() {
+        return Show.capital(job.kind().word()) + " of " + Show.count(job.total(), "dead letter");
+    }
+
+    long toGo() {
+        return job.total() - job.sent() - job.skipped();
+    }
+
+    /** Replayed, and with no result yet. */
+    long underWay() {
+        return replay() ? Math.max(0, job.sent() - job.processed() - job.failedAgain()) : 0;
+    }
+
+    String label() {
+        if (running()) {
+            return "running";
+        }
+        if (job.state() == BulkJob.State.CANCELLED) {
+            return "stopped";
+        }
+        if (job.failedAgain() > 0) {
+            return Show.number(job.failedAgain()) + " failed again";
+        }
+        if (underWay() > 0) {
+            return "awaiting results";
+        }
+        return replay() && job.skipped() == 0 && job.total() > 0 ? "all succeeded" : "done";
+    }
+
+    String tone() {
+        if (job.failedAgain() > 0) {
+            return "bad";
+        }
+        return running() || underWay() > 0 ? "info" : job.state() == BulkJob.State.CANCELLED ? "quiet" : "good";
+    }
+
+    Optional<Duration> timeLeft() {
+        Double rate = job.ratePerSecond();
+        return running() && rate != null
+                ? Optional.of(Duration.ofSeconds((long) Math.ceil(toGo() / rate)))
+                : Optional.empty();
+    }
+
+    List<Stretch> stretches() {
+        List<Stretch> stretches = new ArrayList<>();
+        long before = 0;
+        for (Map.Entry<String, Long> part : List.of(
+                Map.entry("good", replay() ? job.processed() : job.sent()),
+                Map.entry("bad", job.failedAgain()),
+                Map.entry("quiet", job.skipped()),
+                Map.entry("info", underWay()))) {
+            stretches.add(new Stretch(part.getKey(), percent(before), percent(part.getValue())));
+            before += part.getValue();
+        }
+        return stretches;
+    }
+
+    private String percent(long count) {
+        return String.format(Locale.ROOT, "%.2f%%", 100.0 * count / Math.max(1, job.total()));
+    }
+}

@@ -1,0 +1,43 @@
+@import dev.warren.operations.*
+@import java.util.*
+@param Visit visit
+@param Page<Audit.Entry> page
+@param List<QueueStatus> queues
+@param boolean filtered
+@template.layout(visit = visit, title = "Audit", section = "Audit", refreshSeconds = 10, content = @`
+<div id="heading" class="heading">
+  <div><h1>Audit</h1><p>Who did what, here or through the API. Newest first.</p></div>
+  <form class="fields" action="${Link.to("/audit")}" data-keep>
+    @template.choice(visit = visit, name = "queue", options = queues.stream().map(QueueStatus::name).toList())
+    <label class="field">User<input name="user" value="${visit.text("user")}" placeholder="Any" size="10"></label>
+    <label class="field">Action<input name="action" value="${visit.text("action")}" placeholder="Any" size="10"></label>
+    <button>Filter</button>
+  </form>
+</div>
+<section id="audit" class="card">
+  @if(page.total() == 0 && !filtered)
+    @template.state(kind = "empty", title = "Nobody has had to step in", content = @`<p>Each pause, replay, edit and discard is recorded here.</p>`)
+  @elseif(page.items().isEmpty())
+    @template.noMatch(clear = Link.to("/audit"))
+  @else
+    <table class="rows">
+      <thead><tr><th>When</th><th>Who</th><th>Action</th><th>Queue</th><th>Detail</th></tr></thead>
+      <tbody>
+        @for(Audit.Entry entry : page.items())
+          <tr id="entry-${entry.id()}">
+            <td class="tight muted"><time datetime="${entry.at().toString()}">${Show.exact(entry.at())}</time></td>
+            <td class="label">${entry.user()}</td>
+            <td class="tight name">
+              @if(entry.subject() == null || entry.action().equals("cancel"))${entry.action()}
+              @else<a href="${entry.action().contains("bulk") ? Link.job(entry.subject()) : Link.deadLetter(entry.subject())}">${entry.action()}</a>@endif
+            </td>
+            <td class="label">${entry.queue()}</td>
+            <td class="prose"><span class="clamp">${entry.detail()}</span></td>
+          </tr>
+        @endfor
+      </tbody>
+    </table>
+    @template.pager(visit = visit, page = page)
+  @endif
+</section>
+`)

@@ -1,0 +1,27 @@
+@import java.util.Optional
+@param Visit visit
+@param Optional<Plot> plot
+<section id="charts" class="card">
+  <header>
+    <h2>Activity <small>all instances@if(plot.isPresent()), in steps of ${plot.get().step()}@endif</small></h2>
+    <nav class="switch" aria-label="Time span">
+      @for(String span : Plot.SPANS)
+        <a href="${visit.here("span", span)}" aria-current="${span.equals(Plot.spanWord(visit)) ? "true" : null}">${span}</a>
+      @endfor
+    </nav>
+  </header>
+  @if(plot.isPresent())
+    <div id="plots" class="columns">
+      <figure class="chart">
+        <figcaption>Throughput <small>a second</small></figcaption>
+        <div id="throughput" data-chart="${plot.get().throughput()}"></div>
+      </figure>
+      <figure class="chart">
+        <figcaption>Backlog <small>most messages ready</small></figcaption>
+        <div id="backlog" data-chart="${plot.get().backlog()}"></div>
+      </figure>
+    </div>
+  @else
+    @template.state(kind = "unreachable", title = "Out of reach", content = @`<p>The charts are kept in the database.</p>`)
+  @endif
+</section>

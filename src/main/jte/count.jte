@@ -1,0 +1,10 @@
+@param Long value
+@param String link = ""
+@param String tone = ""
+@if(value == null)
+  <span class="zero" title="Not known at present">–</span>
+@elseif(value == 0 || link.isEmpty())
+  <span class="${value == 0 ? "zero" : ""}">${Show.number(value)}</span>
+@else
+  <a class="${tone.isEmpty() ? "" : "toned " + tone}" href="${link}">${Show.number(value)}</a>
+@endif

@@ -1,0 +1,15 @@
+@import java.util.Map
+@param String title
+@param Map<String, ?> fields
+<section id="${title.toLowerCase(java.util.Locale.ROOT)}" class="card">
+  <header><h2>${title}</h2></header>
+  @if(fields.isEmpty())
+    <p class="pad muted">None.</p>
+  @else
+    <dl class="facts pad">
+      @for(var field : fields.entrySet())
+        <dt>${field.getKey()}</dt><dd class="mono error">${String.valueOf(field.getValue())}</dd>
+      @endfor
+    </dl>
+  @endif
+</section>

@@ -1,0 +1,53 @@
+@import dev.warren.operations.*
+@param Visit visit
+@param Progress progress
+@param long rest
+!{BulkJob job = progress.job();}
+!{boolean busy = progress.running() || progress.underWay() > 0;}
+@template.layout(visit = visit, title = progress.title(), section = "Dead letters", narrow = true,
+    refreshSeconds = !busy ? 30 : job.filter().containsKey("text") && !progress.running() ? 5 : 1, content = @`
+<div id="heading" class="heading">
+  <div>
+    <h1>${progress.title()} <span class="pill ${progress.tone()}">${progress.label()}</span></h1>
+    <p>Started by ${job.user()} @template.time(at = job.createdAt()).@if(progress.running()) It goes on if you leave this page, or Warren restarts.@endif</p>
+  </div>
+</div>
+<section id="progress" class="card">
+  <div class="pad">@template.bar(progress = progress)</div>
+  <dl class="figures">
+    @if(progress.replay())
+      <div><dt class="dot good">Succeeded</dt><dd id="succeeded">@template.count(value = job.processed())</dd></div>
+      <div>
+        <dt class="dot bad">Failed again</dt>
+        <dd id="failed">@template.count(value = job.failedAgain(), tone = "bad", link = Link.to("/dead-letters", "queue", job.filter().get("queue"), "since", job.createdAt()))</dd>
+      </div>
+      <div title="Back in the queue, or retrying"><dt class="dot info">No result yet</dt><dd>@template.count(value = progress.underWay())</dd></div>
+    @else
+      <div><dt class="dot good">${job.kind() == Move.DISCARD ? "Discarded" : "Restored"}</dt><dd id="moved">@template.count(value = job.sent())</dd></div>
+    @endif
+    <div title="Someone else had dealt with them"><dt class="dot quiet">Skipped</dt><dd>@template.count(value = job.skipped())</dd></div>
+    <div><dt>${job.state() == BulkJob.State.CANCELLED ? "Left alone" : "To go"}</dt><dd>@template.count(value = progress.toGo())</dd></div>
+  </dl>
+  <dl class="facts pad">
+    @template.filterFacts(filter = job.filter())
+    @if(job.ratePerSecond() != null)<dt>Rate</dt><dd>${Show.rate(job.ratePerSecond())} a second</dd>@endif
+    @if(progress.timeLeft().isPresent())<dt>Time left</dt><dd>about ${Show.span(progress.timeLeft().get())}</dd>@endif
+  </dl>
+  <footer>
+    <a class="button" href="${Link.to("/dead-letters", "queue", job.filter().get("queue"))}">Back to dead letters</a>
+    <div class="row">
+      <div id="stop">
+        @template.action(visit = visit, to = Link.to("/job/stop", "id", job.id()), label = "Stop", unavailable = progress.running() ? "" : "It has ended.")
+      </div>
+      @if(job.kind() == Move.DISCARD)
+        @template.action(visit = visit, to = Link.to("/job/undo", "id", job.id()), label = "Undo", look = "primary")
+      @elseif(rest > 0)
+        <form id="rest" action="${Link.to("/replay")}">
+          @template.carry(fields = job.filter())
+          @template.button(visit = visit, label = "Replay the other " + Show.number(rest), look = progress.tone().equals("good") ? "primary" : "")
+        </form>
+      @endif
+    </div>
+  </footer>
+</section>
+`)

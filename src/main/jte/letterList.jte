@@ -1,0 +1,53 @@
+@import dev.warren.operations.*
+@import gg.jte.Content
+@import java.util.List
+@param Visit visit
+@param Filter filter
+@param Page<DeadLetter> letters
+@param boolean discarded
+@param Content none
+!{List<Move> moves = discarded ? List.of(Move.RESTORE) : List.of(Move.REPLAY, Move.DISCARD);}
+@if(letters.items().isEmpty())
+  <section id="letters-none" class="card">
+    @if(filter.given().isEmpty() && letters.total() == 0)${none}@else@template.noMatch(clear = Link.to(discarded ? "/discarded" : "/dead-letters"))@endif
+  </section>
+@else
+  <form id="letters" class="card" data-selectable autocomplete="off">
+    <header>
+      <h2 class="unless-selected">Messages <small>${Show.number(letters.total())}, newest first</small></h2>
+      <h2 class="when-selected row"><span data-count></span> selected <small>The list holds still meanwhile.</small></h2>
+      <div class="row unless-selected">
+        @for(Move move : moves)
+          @template.button(visit = visit, label = Show.capital(move.word()) + " all " + Show.number(letters.total()), look = "small", action = Link.to("/" + move.word()))
+        @endfor
+      </div>
+      <div class="row when-selected">
+        @for(Move move : moves)
+          @template.button(visit = visit, label = Show.capital(move.word()) + " selected", look = "small", action = Link.to("/" + move.word()))
+        @endfor
+      </div>
+    </header>
+    @template.carry(fields = filter.given())
+    <table class="rows">
+      <thead>
+        <tr>
+          <th class="tight"><input type="checkbox" data-all aria-label="Select all on this page"></th>
+          <th>Message id</th><th>Queue</th><th>Error</th><th class="number">Attempts</th><th class="number">Died</th>
+        </tr>
+      </thead>
+      <tbody>
+        @for(DeadLetter letter : letters.items())
+          <tr id="letter-${letter.id().toString()}">
+            <td class="tight"><input type="checkbox" name="ids" value="${letter.id().toString()}" aria-label="Select ${Show.brief(letter.messageId())}"></td>
+            <td class="label"><a class="mono clamp" href="${Link.deadLetter(letter.id())}">${Show.brief(letter.messageId())}</a></td>
+            <td class="label">${letter.queue()}</td>
+            <td class="prose"><span class="clamp">${Show.brief(letter.error())}</span></td>
+            <td class="number" data-label="Attempts">${letter.attemptCount()}</td>
+            <td class="number muted">@template.time(at = letter.diedAt())</td>
+          </tr>
+        @endfor
+      </tbody>
+    </table>
+    @template.pager(visit = visit, page = letters)
+  </form>
+@endif

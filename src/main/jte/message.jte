@@ -1,0 +1,34 @@
+@import dev.warren.operations.*
+@import java.util.List
+@param Visit visit
+@param String id
+@param List<MessageStatus> found
+!{boolean awaited = found.stream().anyMatch(message -> message.state() == MessageState.UNKNOWN);}
+@template.layout(visit = visit, title = "Message", narrow = true, refreshSeconds = awaited ? 1 : 5, content = @`
+<div id="heading" class="heading"><div><h1>Message</h1><p class="mono">${Show.brief(id)}</p></div></div>
+@if(found.isEmpty())
+  <section id="none" class="card">
+    @template.state(kind = "no-match", title = "No queue knows this id", content = @`
+      <p>It may still be in the broker, or was handled too long ago. For part of an id,
+        <a href="${Link.to("/dead-letters", "text", Show.brief(id))}">search the dead letters</a>.</p>
+    `)
+  </section>
+@endif
+@for(MessageStatus message : found)
+  <section id="in-${message.queue()}" class="card">
+    <header>
+      <h2>@if(message.queue().isEmpty())For an exchange@else In <a href="${Link.queue(message.queue())}">${message.queue()}</a>@endif</h2>
+      @template.pill(state = message.state())
+    </header>
+    <p class="pad">
+      @if(message.state() == MessageState.UNKNOWN)It is still in the broker, or Warren has never seen it.@endif
+      @if(message.state() == MessageState.PARKED)It waits behind an earlier message with its key.@endif
+      @if(message.processedAt() != null)Handled @template.time(at = message.processedAt()).@endif
+      @if(message.dueAt() != null)Due @template.time(at = message.dueAt()).
+      @elseif(message.state() == MessageState.RETRYING)It is back in the queue for another attempt.@endif
+      @if(message.deadLetterId() != null)<a href="${Link.deadLetter(message.deadLetterId())}">Open the dead letter</a>@endif
+    </p>
+    @template.attempts(attempts = message.attempts())
+  </section>
+@endfor
+`)

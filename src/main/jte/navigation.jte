@@ -1,0 +1,23 @@
+@import java.util.List
+@param Visit visit
+@param String section
+<header class="top">
+  <div>
+    <a class="brand" href="${Link.ROOT}"><img src="/assets/icon.svg" alt="" width="24" height="24">Warren</a>
+    <nav aria-label="Pages">
+      @for(String name : List.of("Overview", "Dead letters", "Pending", "Doctor", "Audit"))
+        <a href="${name.equals("Overview") ? Link.ROOT : Link.to("/" + name.toLowerCase(java.util.Locale.ROOT).replace(' ', '-'))}"
+           aria-current="${name.equals(section) ? "page" : null}">${name}</a>
+      @endfor
+    </nav>
+    <form role="search" action="${Link.to("/message")}">
+      <input type="search" name="id" placeholder="Find a message by id" aria-label="Find a message by id" required>
+    </form>
+    <form class="who" method="post" action="${Link.to("/logout")}">
+      @template.token(visit = visit)
+      <span>${visit.user()}</span>
+      @if(!visit.mayChange())<b class="pill quiet" title="${Guard.READ_ONLY}">read-only</b>@endif
+      <button class="small">Log out</button>
+    </form>
+  </div>
+</header>

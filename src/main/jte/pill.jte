@@ -1,0 +1,10 @@
+@param Enum<?> state
+!{String word = Show.word(state);}
+!{String tone = switch (word) {
+    case "running", "processed" -> "good";
+    case "paused", "retrying", "warning" -> "warn";
+    case "waiting", "dead", "critical" -> "bad";
+    case "scheduled", "info" -> "info";
+    default -> "quiet";
+};}
+<span class="pill ${tone}">${word}</span>

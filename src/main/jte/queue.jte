@@ -1,0 +1,48 @@
+@import dev.warren.operations.*
+@import java.util.*
+@param Visit visit
+@param QueueStatus queue
+@param Map<String, String> settings
+@param Optional<PrefetchAdvice> advice
+@param Optional<Plot> plot
+@param Optional<Page<BlockedKeys.BlockedKey>> blocked
+!{String name = queue.name();}
+!{List<Concern> concerns = Concern.of(queue);}
+!{String outage = plot.isEmpty() ? "The database is out of reach." : "";}
+@template.layout(visit = visit, title = name, section = "Overview", refreshSeconds = 5, content = @`
+<div id="heading" class="heading">
+  <div>
+    <h1>${name} @template.pill(state = queue.state())</h1>
+    <p>Handler ${queue.handler()} · ${Show.count(queue.instances(), "instance")} · ${Show.number(queue.processed())} handled in all</p>
+  </div>
+  <div class="row">
+    @template.action(visit = visit, to = Link.to("/queue/retry-now", "name", name), label = "Retry now",
+        unavailable = Objects.equals(queue.retrying(), 0L) ? "No message waits for a retry." : outage)
+    @if(queue.state() == QueueStatus.State.PAUSED)
+      @template.action(visit = visit, to = Link.to("/queue/resume", "name", name), label = "Resume", look = "primary", unavailable = outage)
+    @else
+      @template.action(visit = visit, to = Link.to("/queue/pause", "name", name), label = "Pause",
+          unavailable = queue.pausable() ? outage : "A scratch queue, or one that Warren does not consume, cannot be paused.")
+    @endif
+  </div>
+</div>
+@if(!concerns.isEmpty())@template.concerns(concerns = concerns, here = Link.queue(name))@endif
+@template.queueFigures(queue = queue)
+@template.charts(visit = visit, plot = plot)
+@if(blocked.isPresent())@template.blockedKeys(visit = visit, page = blocked.get())@endif
+<div id="more" class="columns">
+  <div class="stack">
+    @template.sendForm(visit = visit, queue = queue)
+    @template.advice(advice = advice)
+  </div>
+  <section id="settings" class="card">
+    <header><h2>Settings <small>as in effect</small></h2></header>
+    <dl class="facts pad">
+      @for(var setting : settings.entrySet())
+        <dt>${setting.getKey()}</dt>
+        <dd class="mono ${Set.of("none", "false").contains(setting.getValue()) ? "muted" : ""}">${setting.getValue()}</dd>
+      @endfor
+    </dl>
+  </section>
+</div>
+`)

@@ -1,0 +1,18 @@
+@import dev.warren.operations.QueueStatus
+@param Visit visit
+@param QueueStatus queue
+!{String to = Link.to("/queue/send", "name", queue.name());}
+<section id="send" class="card">
+  <header><h2>Send a test message <small>it is handled like any other</small></h2></header>
+  <form class="pad form" method="post" action="${to}" hx-post="${to}" hx-swap="none" hx-sync="this:drop">
+    @template.token(visit = visit)
+    <label class="field">Body<textarea name="body" rows="6" spellcheck="false" data-keep></textarea></label>
+    <div class="fields">
+      <label class="field">Content type<input name="type" value="application/json"></label>
+      <label class="field">Id<input name="id" placeholder="a new one"></label>
+      <label class="field">Key<input name="key" placeholder="none"></label>
+    </div>
+    <output role="alert" data-keep></output>
+    <div>@template.button(visit = visit, label = "Send", look = "primary")</div>
+  </form>
+</section>

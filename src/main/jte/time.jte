@@ -1,0 +1,3 @@
+@import java.time.Instant
+@param Instant at
+<time datetime="${at.toString()}" title="${Show.exact(at)}">${Show.relative(at)}</time>

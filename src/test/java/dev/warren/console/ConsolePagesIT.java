@@ -1,0 +1,148 @@
+package dev.warren.console;
+
+import static dev.warren.testing.Shared.API;
+import static dev.warren.testing.Shared.BROKER;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import dev.warren.testing.Api;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The console's pages and forms over plain HTTP, with bad input. */
+class ConsolePagesIT {
+    private static final String QUEUE = "console-bodies";
+
+    private final Visitor admin = Visitor.loggedIn(API, "admin");
+
+    @ParameterizedTest
+    @org.junit.jupiter.params.provider.ValueSource(
+            strings = {
+                "",
+                "/queue?name=script-ordered&span=24h",
+                "/discarded",
+                "/message?id=none",
+                "/pending",
+                "/doctor"
+            })
+    void everyPageHasAStrictPolicyAndIsNotCached(String path) {
+        Api.Answer page = admin.get("/console" + path).expect(200);
+
+        assertThat(page.header("Content-Security-Policy"))
+                .contains("default-src 'none'", "script-src 'self';", "style-src 'self';", "frame-ancestors 'none'");
+        assertThat(page.header("X-Content-Type-Options")).isEqualTo("nosniff");
+        assertThat(page.header("Cache-Control")).isEqualTo("no-store");
+    }
+
+    @Test
+    void aHugeBodyIsCutOnThePageAndDownloadsWhole() {
+        byte[] body = "<html>huge body\n".repeat(1 << 20).getBytes(UTF_8);
+        BROKER.publish(
+                "",
+                QUEUE,
+                new AMQP.BasicProperties.Builder()
+                        .messageId("huge")
+                        .contentType("text/html")
+                        .build(),
+                body);
+        String id = API.awaitDeadLetter(QUEUE, "huge").getString("id");
+
+        Api.Answer page = admin.get("/console/dead-letter?id=" + id).expect(200);
+        assertThat(page.bytes().length).isLessThan(200_000);
+        assertThat(page.text()).contains("the first 64.0 KiB of 16.0 MiB").doesNotContain("<textarea");
+        admin.submit("/console/dead-letter/edit?id=" + id, "body=cut").expect(409);
+
+        Api.Answer download = admin.get("/console/dead-letter/body?id=" + id).expect(200);
+        assertThat(Arrays.mismatch(download.bytes(), body)).isEqualTo(-1);
+        assertThat(download.header("Content-Type")).isEqualTo("application/octet-stream");
+        assertThat(download.header("Content-Disposition")).startsWith("attachment");
+        admin.submit("/console/dead-letter/discard?id=" + id, "").expect(303);
+    }
+
+    @Test
+    void aBodyThatIsNotTextIsReplacedByAFileByteForByte() {
+        API.post("/api/queues/" + QUEUE + "/messages", "café".getBytes(ISO_8859_1), "Idempotency-Key", "latin")
+                .expect(202);
+        String id = API.awaitDeadLetter(QUEUE, "latin").getString("id");
+        assertThat(admin.get("/console/dead-letter?id=" + id).text())
+                .contains("63 61 66 e9")
+                .doesNotContain("<textarea");
+
+        String file = "thé\r\n\0\n";
+        upload(id, file).expect(303);
+
+        assertThat(admin.get("/console/dead-letter/body?edited=true&id=" + id).bytes())
+                .isEqualTo(file.getBytes(ISO_8859_1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "queu=console-bodies&limit=9, is unknown",
+        "queue=&limit=9, is blank",
+        "queue=a&queue=b&limit=9, is given twice",
+        "queue=console-bodies, is missing",
+        "since=yesterday&limit=9, RFC 3339",
+        "ids=1&limit=9, is not an id"
+    })
+    void aMistypedFilterDiscardsNothing(String form, String cause) {
+        assertThat(admin.submit("/console/discard", form).expect(400).text()).contains(cause);
+    }
+
+    @Test
+    void anActionCoversNoMoreThanItsQuestionCounted() {
+        API.publish(QUEUE, "counted-1", "not JSON");
+        API.awaitDeadLetter(QUEUE, "counted-1");
+        String question =
+                admin.get("/console/discard?text=counted-&queue=" + QUEUE).text();
+        assertThat(question).contains("Discard 1 dead letter?");
+        API.publish(QUEUE, "counted-2", "not JSON");
+        API.awaitDeadLetter(QUEUE, "counted-2");
+        String form = Pattern.compile("type=\"hidden\" name=\"(?!csrf)(\\w+)\" value=\"([^\"]*)\"")
+                .matcher(question)
+                .results()
+                .map(field -> field.group(1) + "=" + Api.encode(field.group(2)))
+                .collect(Collectors.joining("&"));
+
+        admin.submit("/console/discard", form).expect(303);
+        admin.submit("/console/discard", form).expect(303);
+
+        assertThat(API.message(QUEUE, "counted-1").getString("state")).isEqualTo("discarded");
+        assertThat(API.message(QUEUE, "counted-2").getString("state")).isEqualTo("dead");
+    }
+
+    @Test
+    void aFilterIsKeptInTheAddressInAFormThatStaysTrue() {
+        assertThat(admin.get("/console/dead-letters?text=&queue=a&since=2h")
+                        .expect(303)
+                        .header("Location"))
+                .matches("/console/dead-letters\\?queue=a&since=20[^&]+Z");
+        admin.get("/console/dead-letters?queu=a").expect(400);
+    }
+
+    private Api.Answer upload(String id, String latin1) {
+        String form = String.join(
+                "\r\n",
+                "--cut",
+                "Content-Disposition: form-data; name=\"csrf\"\r\n",
+                admin.token(),
+                "--cut",
+                "Content-Disposition: form-data; name=\"file\"; filename=\"new.bin\"",
+                "Content-Type: application/octet-stream\r\n",
+                latin1,
+                "--cut--\r\n");
+        return admin.http()
+                .post(
+                        "/console/dead-letter/upload?id=" + id,
+                        form.getBytes(ISO_8859_1),
+                        "Cookie",
+                        admin.cookie(),
+                        "Content-Type",
+                        "multipart/form-data; boundary=cut");
+    }
+}
