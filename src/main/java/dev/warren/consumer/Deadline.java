@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Enforces a queue's {@code timeout} on the thread that runs the handler. The watchdog calls it from its own thread. */
 final class Deadline {
     /** How long a handler has to notice its interrupt before the worker goes on without it. */
-    private static final Duration GRACE = Duration.ofSeconds(3);
+    static final Duration GRACE = Duration.ofSeconds(3);
 
     enum State {
         ON_TIME,

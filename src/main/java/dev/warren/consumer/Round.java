@@ -56,6 +56,8 @@ final class Round implements Database.Work {
     @Override
     public boolean run(Sql connection) throws Exception {
         sql = connection;
+        // The deadline covers only the handler, and one connection can go silent while the probe's works.
+        connection.waitForRepliesAtMost(queue.timeout().plus(Deadline.GRACE.multipliedBy(2)));
         admission.admit(connection, cases);
         List<Case> admitted = cases.stream().filter(one -> one.fate == Fate.RUN).toList();
         if (!admitted.isEmpty() && !handle(connection, admitted)) {

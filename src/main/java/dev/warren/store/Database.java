@@ -144,9 +144,12 @@ public class Database {
     void abortAll() {
         era.incrementAndGet();
         inUse.forEach(Sql::abort);
+    }
+
+    /** After a failure the idle connections may be dead, or lead to a server that is now read-only for good. */
+    void emptyPool() {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         try {
-            // The idle ones are as dead, and each would have to be waited out in its turn.
             for (ObjectName pool : server.queryNames(new ObjectName(POOLS), null)) {
                 if (name.equals(pool.getKeyProperty("jndiName"))) {
                     server.invoke(

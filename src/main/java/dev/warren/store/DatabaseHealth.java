@@ -54,6 +54,9 @@ public class DatabaseHealth {
             if (lastProbeStart - asked <= 0) {
                 lastProbeStart = System.nanoTime();
                 report(probe());
+                if (!isUp()) {
+                    database.emptyPool();
+                }
             }
             return isUp();
         }
@@ -70,12 +73,14 @@ public class DatabaseHealth {
             }
             migrated = true;
         }
+        long start = System.nanoTime();
         try {
             database.transaction(PROBE_LIMIT, this::write);
             abortedSessions = false;
             return null;
         } catch (RuntimeException e) {
-            if (Texts.causes(e).stream().anyMatch(java.sql.SQLTimeoutException.class::isInstance)) {
+            // Silence shows as a statement, a login or a wait for the pool that times out.
+            if (System.nanoTime() - start > PROBE_LIMIT.toNanos()) {
                 database.abortAll();
                 abortedSessions = true;
             }

@@ -131,7 +131,7 @@ public final class Sql implements AutoCloseable {
     }
 
     /** The driver's network time-out would do this, but Liberty then fails to reset the connection, and destroys it. */
-    void waitForRepliesAtMost(Duration limit) {
+    public void waitForRepliesAtMost(Duration limit) {
         lastUsed = System.nanoTime();
         patience = limit;
     }
