@@ -5,11 +5,14 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.warren.config.BrokerUri;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.TimeoutException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -27,6 +30,7 @@ public final class BrokerConnection {
     private volatile String lastError = "not connected yet";
     private volatile Instant changedAt = Instant.now();
     private volatile Instant undecodableAt = Instant.EPOCH;
+    private volatile Runnable lastWords = () -> {};
 
     BrokerConnection(String name, Connections connections) {
         this.name = name;
@@ -56,6 +60,11 @@ public final class BrokerConnection {
         return undecodableAt;
     }
 
+    /** Runs on the reader when it meets such a message, while the connection can still be written to. */
+    void onUndecodable(Runnable action) {
+        lastWords = action;
+    }
+
     public Channel createChannel() throws IOException {
         Connection current = connection;
         if (current == null) {
@@ -74,6 +83,7 @@ public final class BrokerConnection {
             return true;
         }
         sever();
+        Set<String> errors = new TreeSet<>();
         for (BrokerUri node : connections.nodesToTry()) {
             try {
                 connect(node);
@@ -81,9 +91,10 @@ public final class BrokerConnection {
                 return true;
             } catch (IOException | TimeoutException | ShutdownSignalException e) {
                 sever();
-                lastError = node + ": " + BrokerErrors.describe(e);
+                errors.add(node + ": " + BrokerErrors.describe(e));
             }
         }
+        lastError = String.join("; ", errors);
         return false;
     }
 
@@ -118,6 +129,15 @@ public final class BrokerConnection {
 
     private void connect(BrokerUri node) throws IOException, TimeoutException {
         ConnectionFactory factory = connections.factory(node);
+        factory.setExceptionHandler(new ForgivingExceptionHandler() {
+            /** Logs nothing, as {@link #lost} reports it in one line. */
+            @Override
+            public void handleUnexpectedConnectionDriverException(Connection dying, Throwable thrown) {
+                if (isUndecodable(thrown)) {
+                    lastWords.run();
+                }
+            }
+        });
         factory.setSocketConfigurator(opened -> {
             opened.setTcpNoDelay(true);
             socket = opened;
@@ -134,6 +154,10 @@ public final class BrokerConnection {
         LOG.info(() -> name + " is connected to " + node);
     }
 
+    private static boolean isUndecodable(@Nullable Throwable cause) {
+        return cause instanceof MalformedFrameException || cause instanceof RuntimeException || cause instanceof Error;
+    }
+
     private void blocked(@Nullable String reason) {
         blockedBy = reason;
         changedAt = Instant.now();
@@ -147,8 +171,7 @@ public final class BrokerConnection {
             lastError = "Warren closed the connection";
             return;
         }
-        Throwable cause = signal.getCause();
-        if (cause instanceof MalformedFrameException || cause instanceof RuntimeException || cause instanceof Error) {
+        if (isUndecodable(signal.getCause())) {
             undecodableAt = changedAt;
         }
         lastError = node + ": " + BrokerErrors.describe(signal);

@@ -1,7 +1,6 @@
 package dev.warren.broker;
 
 import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.warren.config.BrokerUri;
 import dev.warren.config.Instance;
 import dev.warren.config.Settings;
@@ -96,13 +95,6 @@ public class Connections {
         factory.setMaxInboundMessageBodySize(LARGEST_BODY);
         factory.setThreadFactory(threads);
         factory.setSharedExecutor(new SameThread());
-        factory.setExceptionHandler(new ForgivingExceptionHandler() {
-            @Override
-            public void handleUnexpectedConnectionDriverException(
-                    com.rabbitmq.client.Connection connection, Throwable thrown) {
-                // BrokerConnection reports the loss, in one line.
-            }
-        });
         return factory;
     }
 

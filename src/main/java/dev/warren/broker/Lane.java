@@ -30,7 +30,7 @@ public final class Lane {
         return incarnation.get();
     }
 
-    /** Whether it is known to dead-letter to {@link Layout#DEAD}. */
+    /** Whether it is known to dead-letter to {@link Layout#DEAD}, or from there to {@link Layout#UNREADABLE}. */
     public boolean declaredByWarren() {
         return declaredByWarren;
     }

@@ -57,7 +57,8 @@ public final class QueueTopology {
     void maintain(boolean afresh, boolean rebind) {
         String found = null;
         try {
-            if (afresh || trouble != null || !look()) {
+            // It looks first in any case, to notice a queue that has gone with the copies in it.
+            if (!look() || afresh || trouble != null) {
                 found = declare();
             } else if (rebind) {
                 bind();

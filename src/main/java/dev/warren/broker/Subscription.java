@@ -23,23 +23,22 @@ public final class Subscription {
     private int unsettled;
     private long bytes;
     private boolean overflowed;
+    private volatile long lastTag;
     private volatile boolean ended;
 
-    private Subscription(Subscriptions budget, Channel channel, Runnable afterClose) {
+    Subscription(Subscriptions budget, Channel channel, Runnable afterClose) {
         this.budget = budget;
         this.channel = channel;
         this.afterClose = afterClose;
     }
 
-    static Subscription start(Subscriptions budget, Channel channel, Lane lane, int prefetch, Runnable afterClose)
-            throws IOException {
-        Subscription subscription = new Subscription(budget, channel, afterClose);
+    Subscription start(Lane lane, int prefetch) throws IOException {
         try {
             channel.basicQos(prefetch);
-            channel.basicConsume(lane.name(), false, subscription.new Receiver());
-            return subscription;
+            channel.basicConsume(lane.name(), false, new Receiver());
+            return this;
         } catch (IOException | ShutdownSignalException e) {
-            subscription.close();
+            close();
             throw new IOException(e);
         }
     }
@@ -91,6 +90,11 @@ public final class Subscription {
 
     public void nack(Received delivery, boolean requeue) {
         settle(List.of(delivery), () -> channel.basicNack(delivery.tag(), false, requeue));
+    }
+
+    /** Rejects the delivery that is arriving and cannot be read. Its tag is known, as a channel counts them from 1. */
+    void rejectIncoming() {
+        settle(List.of(), () -> channel.basicNack(lastTag + 1, false, false));
     }
 
     /** Returns all that is unsettled to the queue, in order. */
@@ -155,6 +159,7 @@ public final class Subscription {
         @Override
         public void handleDelivery(
                 String consumerTag, com.rabbitmq.client.Envelope route, AMQP.BasicProperties properties, byte[] body) {
+            lastTag = route.getDeliveryTag();
             Envelope envelope = new Envelope(route.getExchange(), route.getRoutingKey(), properties, body);
             receive(new Received(route.getDeliveryTag(), route.isRedeliver(), envelope, System.nanoTime()));
         }

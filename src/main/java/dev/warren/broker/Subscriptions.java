@@ -37,7 +37,7 @@ public class Subscriptions {
 
     /**
      * Whether a message that the client cannot decode has lately killed a connection, and may be in this queue. Then
-     * one worker should read it through {@link #openIsolated}, until the broker's delivery limit removes that message.
+     * one worker should read it through {@link #openIsolated}, until that message is gone.
      */
     public boolean needsIsolation(Lane lane) {
         Instant since = Instant.now().minus(isolation);
@@ -45,7 +45,7 @@ public class Subscriptions {
     }
 
     public Subscription open(Lane lane, int prefetch) throws IOException {
-        return Subscription.start(this, shared.createChannel(), lane, prefetch, () -> {});
+        return new Subscription(this, shared.createChannel(), () -> {}).start(lane, prefetch);
     }
 
     /** With a prefetch of one on a connection of its own, so that the bad message takes no other down with it. */
@@ -57,7 +57,12 @@ public class Subscriptions {
         };
         try {
             own.open();
-            return Subscription.start(this, own.createChannel(), lane, 1, close);
+            Subscription subscription = new Subscription(this, own.createChannel(), close);
+            // A classic queue has no delivery limit to remove it. A stranger's queue might drop what is rejected.
+            if (lane.declaredByWarren()) {
+                own.onUndecodable(subscription::rejectIncoming);
+            }
+            return subscription.start(lane, 1);
         } catch (IOException e) {
             close.run();
             throw e;

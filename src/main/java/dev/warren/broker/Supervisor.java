@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
@@ -20,6 +21,7 @@ public class Supervisor {
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
     private static final Duration REBIND_EVERY = Duration.ofSeconds(30);
+    private static final Duration COMPLAIN_EVERY = Duration.ofSeconds(30);
     private static final long LONGEST_BACKOFF_MILLIS = 2_000;
 
     private final BrokerConnection publishing;
@@ -32,6 +34,7 @@ public class Supervisor {
     private Instant nextRebind = Instant.EPOCH;
     private long backoffMillis;
     private String lastComplaint = "";
+    private Instant nextComplaint = Instant.EPOCH;
 
     @Inject
     Supervisor(@Publishing BrokerConnection publishing, @Consuming BrokerConnection consuming, Declarations broker) {
@@ -110,11 +113,10 @@ public class Supervisor {
                 lane.saw(depth);
                 if (declareAnyway || depth.isEmpty()) {
                     broker.exchangeIfMissing(lane.name(), BuiltinExchangeType.FANOUT);
-                    broker.queue(
-                            lane.name(),
-                            false,
-                            false,
-                            lane == dead ? Layout.deadArguments() : Layout.unreadableArguments());
+                    Map<String, Object> arguments =
+                            lane == dead ? Layout.deadArguments() : Layout.unreadableArguments();
+                    lane.declaredByWarren(
+                            broker.queue(lane.name(), false, false, arguments).isEmpty());
                     broker.bind(lane.name(), lane.name(), "");
                     lane.saw(broker.depth(lane.name()));
                 }
@@ -132,7 +134,10 @@ public class Supervisor {
     }
 
     private void complain(String complaint) {
-        if (!complaint.equals(lastComplaint)) {
+        // A network can fail in another way at each try.
+        if (lastComplaint.isEmpty()
+                || (!complaint.equals(lastComplaint) && Instant.now().isAfter(nextComplaint))) {
+            nextComplaint = Instant.now().plus(COMPLAIN_EVERY);
             lastComplaint = complaint;
             LOG.warning(complaint + ". Warren keeps trying.");
         }

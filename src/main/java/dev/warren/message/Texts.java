@@ -3,6 +3,7 @@ package dev.warren.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -44,6 +45,9 @@ public final class Texts {
     public static String reason(Throwable thrown) {
         List<Throwable> causes = causes(thrown);
         Throwable root = causes.get(causes.size() - 1);
+        if (root instanceof EOFException && root.getMessage() == null) {
+            return "the other side closed the connection";
+        }
         return forLog(requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
     }
 }
