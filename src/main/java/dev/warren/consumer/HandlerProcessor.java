@@ -207,6 +207,9 @@ final class HandlerProcessor implements Processor {
         if (timing == Deadline.State.CANCELLED || (ended.failedOnItsOwn() && timing != Deadline.State.ABANDONED)) {
             keepOutsideOutcomes(ended);
             groups.putBack(group);
+            if (timing == Deadline.State.CANCELLED && group.get(0).alone) {
+                withdrawStart(group.get(0));
+            }
             return timing == Deadline.State.CANCELLED ? Optional.empty() : ownFailure(ending.cause());
         }
         Outcome.Failed failure = Rollbacks.explain(ended, ending, queue.timeout());
@@ -223,6 +226,11 @@ final class HandlerProcessor implements Processor {
             groups.putBack(group);
         }
         return Optional.empty();
+    }
+
+    /** Or the next instance would take the stop for a crash, and charge this message for it. */
+    private void withdrawStart(Item suspect) {
+        kit.database.transaction(sql -> HeldMessages.markStarted(sql, requireNonNull(suspect.mark), null));
     }
 
     /** A mail that went out stays sent. Only the record of it is tried again. */

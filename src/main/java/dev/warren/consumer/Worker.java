@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Worker {
     private static final Logger LOG = Logger.getLogger(Worker.class.getName());
     private static final Duration REST = Duration.ofMillis(100);
+    private static final Duration SHIFT = Duration.ofSeconds(1);
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(200);
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(4);
 
@@ -88,8 +90,12 @@ final class Worker {
         try {
             // The container's own time-out must not come before the queue's.
             transactionTimeout(post.timeout().plusMinutes(1));
+            long shiftStart = System.nanoTime();
             while (!stopping) {
                 guardedTurn();
+                if (System.nanoTime() - shiftStart > SHIFT.toNanos() && handOver()) {
+                    return;
+                }
             }
             release();
             while (processor.busy()
@@ -106,6 +112,16 @@ final class Worker {
             ended.countDown();
         } finally {
             transactionTimeout(Duration.ZERO);
+        }
+    }
+
+    /** A stopping Liberty waits for the tasks that are running before it tells the application, so none runs long. */
+    private boolean handOver() {
+        try {
+            start();
+            return true;
+        } catch (RejectedExecutionException serverIsStopping) {
+            return false;
         }
     }
 

@@ -108,7 +108,7 @@ class Engine {
             return Duration.ZERO;
         });
         loops.start("census", this::census);
-        // On SIGTERM Liberty waits for its executor before it stops applications, and workers are on that executor.
+        // Liberty lets running handlers finish before it stops the application. On SIGTERM, their time starts at once.
         Runtime.getRuntime().addShutdownHook(onSignal);
     }
 
