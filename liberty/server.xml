@@ -17,21 +17,30 @@
   <httpEndpoint id="defaultHttpEndpoint" host="${warren.http.host}" httpPort="${warren.http.port}"
                 httpsPort="${warren.https.port}">
     <httpOptions maxKeepAliveRequests="-1" removeServerHeader="true"/>
+    <sslOptions suppressHandshakeErrors="true"/>
   </httpEndpoint>
+  <!-- Given no key store, Liberty signs a certificate itself. -->
+  <variable name="warren.https.keystore" defaultValue="${server.workarea.dir}/${wlp.server.uuid}.p12"/>
+  <variable name="warren.https.keystore.password" defaultValue="${wlp.server.uuid}"/>
+  <keyStore id="defaultKeyStore" location="${warren.https.keystore}" password="${warren.https.keystore.password}"/>
   <httpDispatcher enableWelcomePage="false"/>
   <webContainer deferServletLoad="false" displayTextWhenNoErrorPageDefined="Warren cannot answer this request."/>
 
   <variable name="warren.db.pool.size" defaultValue="80"/>
   <variable name="warren.db.password" defaultValue=""/>
+  <!-- The driver reads authorities from a file alone, so Warren writes those that it trusts there when it starts. -->
+  <variable name="warren.db.authorities" value="workarea/database-authorities.pem"/>
   <library id="postgresql">
     <fileset dir="${server.config.dir}/jdbc" includes="*.jar"/>
   </library>
+  <!-- With error details on, the driver quotes statements and rows in its exceptions, which Liberty logs. -->
   <dataSource id="warren" jndiName="jdbc/warren" statementCacheSize="100">
     <jdbcDriver libraryRef="postgresql"/>
     <connectionManager maxPoolSize="${warren.db.pool.size}" connectionTimeout="10s" maxIdleTime="2m"/>
     <properties.postgresql URL="${warren.db.url}" user="${warren.db.user}" password="${warren.db.password}"
                            applicationName="warren" reWriteBatchedInserts="true" tcpKeepAlive="true"
-                           connectTimeout="4s" loginTimeout="4s"/>
+                           connectTimeout="4s" loginTimeout="4s" sslRootCert="${warren.db.authorities}"
+                           logServerErrorDetail="false"/>
   </dataSource>
 
   <!-- The registry drops a user whose password is empty. -->
@@ -60,7 +69,9 @@
     <classloader commonLibraryRef="postgresql"/>
   </webApplication>
 
-  <!-- Hidden: a failing readiness probe, which Warren explains itself and which would be logged at every poll. -->
-  <logging hideMessage="CWMMH0052W,CWMMH0053W"
-           traceSpecification="*=info:org.flywaydb.*=warning" maxFileSize="20" maxFiles="5"/>
+  <!-- Hidden, as Warren gives the cause itself in one line: a failing readiness probe, logged at every poll, each
+       connection and transaction that an outage breaks, and each refused certificate. -->
+  <logging hideMessage="CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
+           traceSpecification="*=info:org.flywaydb.*=warning:org.postgresql.ssl.*=off:com.rabbitmq.client.impl.SocketFrameHandler=off"
+           maxFileSize="20" maxFiles="5"/>
 </server>

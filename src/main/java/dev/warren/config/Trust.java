@@ -28,13 +28,10 @@ public final class Trust {
         try {
             KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
             authorities.load(null, null);
-            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init((KeyStore) null);
-            List<Certificate> certificates = new ArrayList<>(privateAuthorities(settings.keys()));
-            Collections.addAll(certificates, ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers());
-            for (Certificate certificate : certificates) {
+            for (Certificate certificate : authorities(settings)) {
                 authorities.setCertificateEntry("authority-" + authorities.size(), certificate);
             }
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(authorities);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, factory.getTrustManagers(), null);
@@ -44,12 +41,20 @@ public final class Trust {
         }
     }
 
+    static List<Certificate> authorities(Settings settings) throws GeneralSecurityException {
+        TrustManagerFactory jdk = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        jdk.init((KeyStore) null);
+        List<Certificate> certificates = new ArrayList<>(privateAuthorities(settings.keys()));
+        Collections.addAll(certificates, ((X509TrustManager) jdk.getTrustManagers()[0]).getAcceptedIssuers());
+        return certificates;
+    }
+
     private static Collection<? extends Certificate> privateAuthorities(Section keys) {
         return keys.parsed(KEY, "the path of a readable PEM file with one or more certificates", Trust::read)
                 .orElse(List.of());
     }
 
-    private static Optional<List<Certificate>> read(String path) {
+    static Optional<List<Certificate>> read(String path) {
         try (InputStream in = Files.newInputStream(Path.of(path))) {
             List<Certificate> found =
                     List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(in));

@@ -1,5 +1,6 @@
 package dev.warren.runtime;
 
+import dev.warren.config.DatabaseTrust;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
@@ -50,6 +51,7 @@ class Lifecycle {
                             .flatMap(source -> source.find().stream())
                             .toList());
             Capacity.check(settings.keys(), assignments);
+            DatabaseTrust.write(settings);
             Engine started = beans.select(Engine.class).get();
             engine = started;
             started.start(assignments);

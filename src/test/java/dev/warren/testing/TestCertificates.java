@@ -34,6 +34,11 @@ public final class TestCertificates {
         return FOLDER.resolve("server.key");
     }
 
+    /** For the same name and key, but signed by no authority. */
+    public static Path selfSigned() {
+        return FOLDER.resolve("self-signed.crt");
+    }
+
     /** The certificate and its key, as PKCS #12. */
     public static Path keyStore() {
         return FOLDER.resolve("server.p12");
@@ -76,6 +81,9 @@ public final class TestCertificates {
                     folder,
                     "pkcs12 -export -in server.crt -inkey server.key -out server.p12 -passout pass:"
                             + KEY_STORE_PASSWORD);
+            openssl(
+                    folder,
+                    "x509 -req -in server.csr -signkey server.key -days 2 -extfile openssl.cnf -extensions server -out self-signed.crt");
             return folder;
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException("Could not make certificates with openssl", e);

@@ -44,6 +44,8 @@ public final class WarrenServer implements AutoCloseable {
                 "WARREN_DB_URL", database.url(),
                 "WARREN_DB_USER", database.user(),
                 "WARREN_DB_PASSWORD", database.password()));
+        // With no password Liberty spends no time on making a certificate.
+        environment.put("WARREN_HTTPS_KEYSTORE_PASSWORD", "");
         Stream.of("ADMIN", "VIEWER", "PUBLISHER")
                 .forEach(user -> environment.put("WARREN_" + user + "_PASSWORD", Api.PASSWORD));
     }
@@ -146,6 +148,21 @@ public final class WarrenServer implements AutoCloseable {
     /** SIGTERM. */
     public void stop() {
         process.destroy();
+        awaitExit();
+    }
+
+    /** Liberty's {@code server stop}. */
+    public void stopByCommand() {
+        ProcessBuilder command = new ProcessBuilder(
+                        LIBERTY.resolve("bin/server").toString(), "stop", "warren")
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        command.environment().putAll(environment);
+        try {
+            command.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         awaitExit();
     }
 
