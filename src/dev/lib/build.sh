@@ -6,26 +6,32 @@ SOURCES=(pom.xml .mvn liberty src/main)
 
 checksum_of() { (cd "$ROOT" && find "$@" -type f -exec cksum {} + | LC_ALL=C sort | cksum); }
 
+# maven COPY ARGS...: runs Maven on a copy of the sources, without format and lint checks.
+maven() {
+  local log=$WARREN_HOME/build.log
+  need_maven
+  # Two Mavens that download at once can spoil the local repository.
+  lock "$USER_LOCKS-build" "Waiting for another build."
+  say "Building Warren; the log is $log. The first build downloads Open Liberty, and can take a few minutes."
+  if ! step logged "$log" mvn -B -f "$1/pom.xml" -Dquick "${@:2}"; then
+    { grep '^\[ERROR\]' "$log" || tail "$log"; } | sed -n 1,20p >&2
+    die "The build failed; the whole log is $log."
+  fi
+  unlock "$USER_LOCKS-build"
+}
+
 # build DIR: leaves warren.war, warren-lib.jar, postgresql.jar and Liberty (wlp/) in DIR, and does
 # only what the changes since the last build there call for.
 build() {
-  local dir=$1 copy=$SCRATCH/build log=$WARREN_HOME/build.log goals=(package) sources pom
+  local dir=$1 copy=$SCRATCH/build goals=(package) sources pom
   sources=$(checksum_of "${SOURCES[@]}")
   pom=$(checksum_of pom.xml)
   need_jdk
   [ "$(cat "$dir/sources.sum" 2>/dev/null)" != "$sources" ] || return 0
   [ "$(cat "$dir/pom.sum" 2>/dev/null)" = "$pom" ] || goals+=(liberty:create)
-  need_maven
   mkdir -p "$dir" "$copy"
   tar -C "$ROOT" -cf - "${SOURCES[@]}" | tar -C "$copy" -xf -
-  # Two Mavens that download at once can spoil the local repository.
-  lock "$USER_LOCKS-build" "Waiting for another build."
-  say "Building Warren; the log is $log. The first build downloads Open Liberty, and can take a few minutes."
-  if ! step logged "$log" mvn -B -f "$copy/pom.xml" -Dquick -Dmaven.test.skip "${goals[@]}"; then
-    { grep '^\[ERROR\]' "$log" || tail "$log"; } | sed -n 1,20p >&2
-    die "The build failed; the whole log is $log."
-  fi
-  unlock "$USER_LOCKS-build"
+  maven "$copy" -Dmaven.test.skip "${goals[@]}"
   rm -rf "$dir/sources.sum" "$dir"/output/warren/{workarea,expanded}
   mv -f "$copy/target/warren.war" "$copy/target/warren-lib.jar" "$dir/"
   if [ -d "$copy/target/liberty/wlp" ]; then

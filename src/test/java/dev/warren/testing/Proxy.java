@@ -69,6 +69,11 @@ public final class Proxy implements AutoCloseable {
         silenced.addAll(sockets);
     }
 
+    /** Closes the connections that a silence caught, as the servers' keep-alives would in the end. */
+    public void closeSilenced() {
+        silenced.forEach(this::drop);
+    }
+
     public void restore() {
         refusing = false;
         silent = false;

@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# ./warren chaos: sends numbered messages through private services while it breaks them, and accounts for each.
+# shellcheck source=src/dev/lib/command.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib/command.sh"
+
+# Holds a build of its own, and the last run's logs.
+CHAOS=$WARREN_HOME/chaos
+BUILT=$CHAOS/build
+seed=$((16#$(random_hex 3))) messages=100000 faults=30 nodes=3 kinds=()
+
+usage() {
+  cat <<'END'
+Usage: ./warren chaos [OPTIONS]
+
+  --seed N        Decides the messages and the faults (default: a new one, which is printed).
+  --messages N    How many to send, up to 2000000 (default: 100000).
+  --faults N      How many to inject, up to 1000 (default: 30). From 14 on, every kind is among them.
+  --nodes N       RabbitMQ nodes: 1, 3 or 5 (default: 3).
+  --only A,B      Only these kinds of fault, such as kill-leader,cut-database.
+
+Ends with 0 if no message was lost, doubled, out of order or wrongly dead. docs/guarantees.md has the method.
+END
+}
+
+refuse() {
+  say "$*"
+  usage >&2
+  exit 2
+}
+
+# number OPTION VALUE LEAST MOST
+number() {
+  if ! [[ $2 =~ ^[0-9]{1,18}$ ]] || ((10#$2 < $3 || 10#$2 > $4)); then
+    refuse "$1 takes a whole number from $3 to $4, not '$2'."
+  fi
+  echo $((10#$2))
+}
+
+build_with_tests() {
+  local sources=(pom.xml .mvn liberty src/main src/test src/dev) sum
+  sum=$(checksum_of "${sources[@]}")
+  [ "$(cat "$BUILT/sources.sum" 2>/dev/null)" != "$sum" ] || return 0
+  rm -rf "$BUILT"
+  mkdir -p "$BUILT"
+  tar -C "$ROOT" -cf - "${sources[@]}" | tar -C "$BUILT" -xf -
+  maven "$BUILT" -DskipTests pre-integration-test dependency:build-classpath -Dmdep.outputFile=target/classpath
+  echo "$sum" >"$BUILT/sources.sum"
+}
+
+keep_logs() {
+  local log name
+  for log in "$SCRATCH"/*/log "$BUILT"/target/servers/*/console.log; do
+    name=${log%/*}
+    [ ! -f "$log" ] || cp "$log" "$CHAOS/logs/${name##*/}.log"
+  done
+  say "The logs are in $CHAOS/logs."
+}
+
+while [ $# -gt 0 ]; do
+  case $1 in
+    -h | --help) usage && exit ;;
+    --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+    --seed) seed=$(number "$1" "${2:-}" 0 999999999999999999) ;;
+    --messages) messages=$(number "$1" "${2:-}" 1 2000000) ;;
+    --faults) faults=$(number "$1" "${2:-}" 0 1000) ;;
+    --nodes) nodes=${2:-} && [[ $nodes = [135] ]] || refuse "--nodes takes 1, 3 or 5, not '$nodes'." ;;
+    --only) IFS=', ' read -ra kinds <<<"${2:-}" && [ ${#kinds[@]} -gt 0 ] || refuse "--only takes kinds of fault." ;;
+    *) refuse "chaos has no option '$1'." ;;
+  esac
+  shift 2
+done
+
+forget_settings
+need_jdk
+try_lock "$WARREN_HOME/chaos.lock" || die "Another chaos run uses $WARREN_HOME. Wait for it, or set WARREN_HOME."
+build_with_tests
+asking_step "$SERVICE" install rabbitmq "$SCRATCH/rabbitmq-1"
+asking_step "$SERVICE" install postgres "$SCRATCH/postgres"
+rm -rf "$CHAOS/logs" "$BUILT/target/servers"
+mkdir "$CHAOS/logs"
+BEFORE_SERVICES_STOP=keep_logs
+cd "$BUILT" || exit
+step "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+  -cp "target/test-classes:target/classes:$(cat target/classpath)" dev.warren.chaos.Chaos \
+  "$SCRATCH" "$seed" "$messages" "$faults" "$nodes" ${kinds[@]+"${kinds[@]}"}

@@ -1,0 +1,38 @@
+package dev.warren.chaos;
+
+import static dev.warren.chaos.Fault.Kind.CRASH_DATABASE;
+import static dev.warren.chaos.Fault.Kind.CUT_BROKER;
+import static dev.warren.chaos.Fault.Kind.CUT_DATABASE;
+import static dev.warren.chaos.Fault.Kind.LOST_COMMIT_REPLY;
+import static dev.warren.chaos.Fault.Kind.READ_ONLY_DATABASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A short run of {@code ./warren chaos}: one node, and the faults that need no slow restart. */
+class ChaosIT {
+    private static final long SEED = 1;
+    private static final int MESSAGES = 2_500;
+
+    @Test
+    void everyMessageIsAccountedFor(@TempDir Path directory) throws IOException {
+        List<Fault> faults = Fault.plan(
+                SEED, 5, List.of(LOST_COMMIT_REPLY, CUT_BROKER, CUT_DATABASE, READ_ONLY_DATABASE, CRASH_DATABASE));
+
+        Report report = Run.perform(SEED, MESSAGES, faults, 1, directory, System.out);
+        report.print(System.out);
+
+        assertThat(report.cutShort()).isNull();
+        assertThat(Account.Breach.values())
+                .allSatisfy(breach ->
+                        assertThat(report.account().of(breach)).as(breach.words).isEmpty());
+        assertThat(report.strayAttempts()).isEmpty();
+        assertThat(report.account().accepted).isGreaterThan(MESSAGES);
+        assertThat(report.account().dead).isPositive();
+        assertThat(report.account().sentOn).isPositive();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.warren.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import dev.warren.chaos.Parcel.Way;
+import dev.warren.testing.Api;
+import dev.warren.testing.TestBroker;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** One producer's means of sending. It makes one try, and says how that went. */
+final class Courier implements AutoCloseable {
+    static final String ACCEPTED = "accepted";
+
+    /** Just over Warren's own publish time-out, so that its 504 is heard. */
+    private static final int HTTP_PATIENCE_MILLIS = 11_000;
+
+    private static final int AMQP_PATIENCE_MILLIS = 4_000;
+
+    private final Cluster cluster;
+    private final List<Integer> ports;
+    private final ExecutorService threads;
+    private int nextNode;
+    private Connection connection;
+    private Channel channel;
+    private volatile boolean returned;
+
+    Courier(Cluster cluster, ExecutorService threads) {
+        this.cluster = cluster;
+        this.ports = cluster.ports();
+        this.threads = threads;
+    }
+
+    /** Gives {@link #ACCEPTED}, or what came instead. An AMQP parcel goes straight to the broker. */
+    String send(Parcel parcel, Api instance) throws InterruptedException {
+        return parcel.way().isHttp() ? overHttp(parcel, instance.as("publisher")) : overAmqp(parcel);
+    }
+
+    /** A request that is given up stays open, so a frozen instance acts on it long after its repeat. */
+    private String overHttp(Parcel parcel, Api api) throws InterruptedException {
+        try {
+            int status =
+                    threads.submit(() -> post(parcel, api).status()).get(HTTP_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            return status == 202 ? ACCEPTED : "HTTP " + status;
+        } catch (ExecutionException | TimeoutException e) {
+            return "no HTTP answer";
+        }
+    }
+
+    private static Api.Answer post(Parcel parcel, Api api) {
+        Message first = parcel.first();
+        String queue = "/api/queues/" + first.queue();
+        if (parcel.way() == Way.SINGLE) {
+            return first.key() == null
+                    ? api.post(queue + "/messages", first.body(), "Idempotency-Key", first.id())
+                    : api.post(
+                            queue + "/messages",
+                            first.body(),
+                            "Idempotency-Key",
+                            first.id(),
+                            "Warren-Key",
+                            first.key());
+        }
+        return api.post(
+                queue + (parcel.way() == Way.PACK ? "/batches?pack=true" : "/batches"),
+                parcel.messages().stream().map(Courier::item).collect(joining("\n")));
+    }
+
+    private static String item(Message message) {
+        String key = message.key() == null ? "" : ",\"key\":\"" + message.key() + "\"";
+        return "{\"id\":\"" + message.id() + "\"" + key + ",\"body\":" + message.body() + "}";
+    }
+
+    private String overAmqp(Parcel parcel) throws InterruptedException {
+        try {
+            if (channel == null) {
+                connect();
+            }
+            returned = false;
+            for (Message message : parcel.messages()) {
+                publish(message, parcel.way() == Way.AMQP_TO_SHARDS && message.key() != null);
+            }
+            return channel.waitForConfirms(AMQP_PATIENCE_MILLIS) && !returned ? ACCEPTED : "AMQP refusal";
+        } catch (IOException | TimeoutException | ShutdownSignalException e) {
+            close();
+            return "no AMQP confirm";
+        }
+    }
+
+    private void publish(Message message, boolean toShards) throws IOException {
+        AMQP.BasicProperties properties = TestBroker.persistent()
+                .messageId(message.id())
+                .headers(message.key() == null ? null : Map.of("warren-key", message.key()))
+                .build();
+        channel.basicPublish(
+                toShards ? message.queue() + ".shards" : "",
+                toShards ? message.key() : message.queue(),
+                true,
+                properties,
+                message.body().getBytes(UTF_8));
+    }
+
+    private void connect() throws IOException, TimeoutException {
+        ConnectionFactory factory = cluster.broker().factory();
+        factory.setPort(ports.get(nextNode++ % ports.size()));
+        factory.setChannelRpcTimeout(AMQP_PATIENCE_MILLIS);
+        factory.setExceptionHandler(new ForgivingExceptionHandler() {
+            @Override
+            protected void log(String message, Throwable thrown) {
+                // Lost connections are the point of the run, and are counted.
+            }
+        });
+        connection = factory.newConnection("chaos producer");
+        channel = connection.createChannel();
+        channel.addReturnListener(back -> returned = true);
+        channel.confirmSelect();
+    }
+
+    @Override
+    public void close() {
+        if (connection != null) {
+            connection.abort(200);
+        }
+        connection = null;
+        channel = null;
+    }
+}

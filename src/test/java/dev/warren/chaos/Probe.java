@@ -1,0 +1,75 @@
+package dev.warren.chaos;
+
+import dev.warren.chaos.Parcel.Way;
+import dev.warren.testing.Api;
+import dev.warren.testing.Waiting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+
+/** Times how long it takes until every queue works, by sending new messages. They are accounted for like any other. */
+final class Probe {
+    private static final Duration LIMIT = Duration.ofMinutes(3);
+
+    /** Enough that a shard is left out less than once in 5,000 probes. */
+    private static final int KEYS = 24;
+
+    private final Traffic traffic;
+    private final Ledger ledger;
+    private long next;
+
+    Probe(Traffic traffic, Ledger ledger, long firstNumber) {
+        this.traffic = traffic;
+        this.ledger = ledger;
+        this.next = firstNumber;
+    }
+
+    /** Until each instance has accepted messages for each queue, all have taken effect, and each instance is well. */
+    Duration through(List<Stage.Instance> instances) {
+        long start = System.nanoTime();
+        long first = next;
+        send(instances);
+        await(() -> ledger.arrived(first, next - 1) == next - first
+                && instances.stream().allMatch(Probe::isWell));
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    /** Returns when all are accepted. */
+    void send(List<Stage.Instance> instances) {
+        List<Future<?>> sending = new ArrayList<>();
+        for (Stage.Instance instance : instances) {
+            Api api = instance.server().api();
+            for (String queue : List.of(Message.SQL, Message.EACH, Message.OUTBOX)) {
+                sending.add(traffic.send(parcel(Way.SINGLE, queue, 1), api));
+            }
+            sending.add(traffic.send(parcel(Way.BATCH, Message.ORDERED, KEYS / instances.size()), api));
+            sending.add(traffic.send(parcel(Way.AMQP, Message.ORDERED, 1), api));
+        }
+        await(() -> sending.stream().allMatch(Future::isDone));
+    }
+
+    private static void await(Callable<Boolean> condition) {
+        Waiting.patiently()
+                .alias("every queue works")
+                .atMost(LIMIT)
+                .pollInterval(Duration.ofMillis(150))
+                .ignoreExceptions()
+                .until(condition);
+    }
+
+    private Parcel parcel(Way way, String queue, int size) {
+        List<Message> messages = new ArrayList<>();
+        for (; messages.size() < size; next++) {
+            String key = queue.equals(Message.ORDERED) ? "probe-" + next : null;
+            messages.add(new Message(next, queue, key, Message.Fate.SUCCEEDS));
+        }
+        return new Parcel(way, messages);
+    }
+
+    private static boolean isWell(Stage.Instance instance) {
+        String health = instance.server().api().get("/health/ready").text();
+        return health.contains("\"broker\":\"up\"") && health.contains("\"database\":\"up\"");
+    }
+}
