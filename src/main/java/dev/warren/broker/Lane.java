@@ -1,5 +1,6 @@
 package dev.warren.broker;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +38,14 @@ public final class Lane {
 
     public long ready() {
         return ready;
+    }
+
+    /**
+     * Whether a message that cannot be decoded was at its head within that time, and Warren cannot remove it, as what
+     * is rejected from a stranger's queue may be lost.
+     */
+    public boolean jammedWithin(Duration time) {
+        return !declaredByWarren && undecodableAt.isAfter(Instant.now().minus(time));
     }
 
     Instant undecodableAt() {

@@ -31,8 +31,9 @@ public final class Layout {
 
     private Layout() {}
 
+    /** Two digits, because a broker may rebuild its hash ring in the order of the names, and keys must not move. */
     public static String shard(String queue, int index) {
-        return "warren.shard." + queue + "." + index;
+        return "warren.shard." + queue + (index < 10 ? ".0" : ".") + index;
     }
 
     /** The consistent-hash exchange in front of a queue's shards. It hashes the routing key. */

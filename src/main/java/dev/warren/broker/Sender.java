@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 public class Sender {
     private static final Logger LOG = Logger.getLogger(Sender.class.getName());
     private static final int MOST_CHANNELS = 64;
+    private static final Confirm TOO_SLOW =
+            new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
 
     private final BrokerConnection connection;
     private final Duration timeout;
@@ -57,18 +60,15 @@ public class Sender {
         return connection.trouble();
     }
 
-    /** One answer for each message, in order, within the publish time-out. */
-    public List<Confirm> send(List<Envelope> messages) {
-        return send(messages, System.nanoTime() + timeout.toNanos());
-    }
-
     /**
-     * Like {@link #send}, but a message waits for the confirm of the one before it with the same key, and is not sent
-     * if that one failed.
+     * Gives one answer for each message. One with a key waits for the confirm of the one before it with that key, and is
+     * not sent if that one failed. Each such wait is bounded by the publish time-out.
      *
      * @param keys one for each message; null where order does not matter
+     * @param goOn asked before each further message of a key; the rest are not sent once it gives false
      */
-    public List<Confirm> sendInOrder(List<Envelope> messages, List<? extends @Nullable Object> keys) {
+    public List<Confirm> sendInOrder(
+            List<Envelope> messages, List<? extends @Nullable Object> keys, BooleanSupplier goOn) {
         List<List<Integer>> waves = new ArrayList<>();
         Map<Object, Integer> seen = new HashMap<>();
         for (int i = 0; i < messages.size(); i++) {
@@ -81,12 +81,15 @@ public class Sender {
         }
         Confirm[] answers = new Confirm[messages.size()];
         Arrays.fill(
-                answers, new Confirm(PublishStatus.NOT_SENT, "An earlier message with the same key was not accepted."));
+                answers, new Confirm(PublishStatus.NOT_SENT, "It has to follow an earlier message with the same key."));
         Set<Object> failedKeys = new HashSet<>();
         for (List<Integer> wave : waves) {
             wave.removeIf(i -> failedKeys.contains(keys.get(i)));
-            fill(answers, wave, send(wave.stream().map(messages::get).toList()));
+            fill(answers, wave, send(wave.stream().map(messages::get).toList(), System.nanoTime() + timeout.toNanos()));
             wave.stream().filter(i -> !answers[i].accepted()).forEach(i -> failedKeys.add(keys.get(i)));
+            if (!goOn.getAsBoolean()) {
+                break;
+            }
         }
         return List.of(answers);
     }
@@ -120,7 +123,7 @@ public class Sender {
     private List<Confirm> sendToOneExchange(List<Envelope> messages, long deadline) {
         Optional<String> trouble = connection.trouble();
         if (trouble.isPresent() || !takePermit(deadline)) {
-            return notSent(messages, trouble.orElse("The broker is too slow to take the message in time."));
+            return notSent(messages, trouble.orElse(TOO_SLOW.detail()));
         }
         List<Confirm> answers;
         ConfirmChannel channel;
@@ -130,7 +133,13 @@ public class Sender {
             try {
                 channel = borrow();
                 for (Envelope message : messages) {
-                    pending.add(channel.publish(message));
+                    long now = System.nanoTime();
+                    // For each message, so that a large batch that moves along is not taken for a stuck one.
+                    writingUntil.put(Thread.currentThread(), now + timeout.toNanos());
+                    pending.add(
+                            now - deadline < 0
+                                    ? channel.publish(message)
+                                    : CompletableFuture.completedFuture(TOO_SLOW));
                 }
             } finally {
                 writingUntil.remove(Thread.currentThread());

@@ -15,6 +15,7 @@ import dev.warren.message.Pack;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.store.HeldMessages;
 import dev.warren.store.HeldRow;
+import dev.warren.store.HeldState;
 import dev.warren.store.Inbox;
 import dev.warren.store.KeyOrder;
 import dev.warren.store.Reason;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,28 @@ final class Admission {
         }
     }
 
+    /**
+     * Defers the messages for the handler that are past {@code turns}, and what follows them under their keys. Only the
+     * handler is paced: repeats are dropped and blocked messages parked at full speed.
+     */
+    static void ration(List<Case> cases, int turns) {
+        Set<ByteBuffer> waitingKeys = new HashSet<>();
+        int left = turns;
+        for (Case one : cases) {
+            ByteBuffer key = one.orderKey == null ? null : ByteBuffer.wrap(one.orderKey);
+            if (one.fate == Fate.RUN && !one.item.paced) {
+                one.withoutTurn = left <= 0;
+                left--;
+            }
+            if (one.withoutTurn || (one.fate != Fate.SKIP && waitingKeys.contains(key))) {
+                one.fate = Fate.DEFER;
+                if (key != null) {
+                    waitingKeys.add(key);
+                }
+            }
+        }
+    }
+
     /** A mark that names no row of this queue was passed on from some other message, and means nothing here. */
     private void matchCopy(Case one, Map<UUID, HeldRow> rows) {
         CopyMark mark = one.item.mark;
@@ -91,14 +115,12 @@ final class Admission {
     private void identify(Case one) {
         HeldRow row = one.row;
         String id = null;
-        try {
-            // A pack that is here whole is corrupt, or stands for its members. The queue's settings are not about it.
-            id = Pack.isPack(one.envelope) ? null : Identity.id(one.envelope, queue);
-            one.key = Pack.isPack(one.envelope) ? null : key(one);
-        } catch (UnreadableMessage e) {
-            if (one.fate == Fate.RUN) {
-                one.conclude(Finding.dead(Reason.PERMANENT, String.valueOf(e.getMessage())));
-            }
+        // A pack that is here whole is corrupt, or stands for its members. The queue's settings are not about it.
+        if (!Pack.isPack(one.envelope)) {
+            // Each is read without the other: a message with no id still holds up its key, and one with no key is
+            // stored once.
+            id = readOrConclude(one, () -> Identity.id(one.envelope, queue));
+            one.key = readOrConclude(one, () -> key(one));
         }
         one.hasOwnId = id != null || row != null;
         one.id = row == null
@@ -108,6 +130,17 @@ final class Admission {
         one.orderKey = row != null && row.orderKey() != null
                 ? row.orderKey()
                 : queue.ordered() && one.key != null ? Ids.indexKey(one.key) : null;
+    }
+
+    private static @Nullable String readOrConclude(Case one, Supplier<@Nullable String> value) {
+        try {
+            return value.get();
+        } catch (UnreadableMessage e) {
+            if (one.fate == Fate.RUN) {
+                one.conclude(Finding.dead(Reason.PERMANENT, String.valueOf(e.getMessage())));
+            }
+            return null;
+        }
     }
 
     private @Nullable String key(Case one) {
@@ -172,7 +205,9 @@ final class Admission {
     private void judge(Case one, @Nullable Long handledHash, @Nullable HeldRow sameMessage) {
         one.claimed = handledHash == null;
         if (one.row == null && sameMessage != null) {
-            if (!sameMessage.awaits(0)) {
+            // Dropping what is sent again after a discard would leave it neither handled nor in anyone's sight.
+            boolean sentAgain = sameMessage.state() == HeldState.DISCARDED && one.item.newlySent();
+            if (!sameMessage.awaits(0) && !sentAgain) {
                 one.fate = Fate.SKIP;
                 return;
             }

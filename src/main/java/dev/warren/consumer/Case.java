@@ -40,6 +40,7 @@ final class Case {
     Finding finding;
 
     boolean claimed;
+    boolean withoutTurn;
     Fate fate = Fate.RUN;
 
     Case(Item item) {

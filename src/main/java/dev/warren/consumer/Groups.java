@@ -49,6 +49,12 @@ final class Groups {
         }
     }
 
+    void halveFirst() {
+        if (!waiting.isEmpty()) {
+            split(waiting.removeFirst(), null);
+        }
+    }
+
     /** Whether the next message has yet to see the handler. */
     boolean needsHandler() {
         return waiting.getFirst().get(0).finding == null;

@@ -41,6 +41,10 @@ final class HandlerProcessor implements Processor {
     private final Groups groups = new Groups();
     private final int largestGroup;
     private int groupSize;
+
+    /** Runs of the handler that the pace has granted, and that have not been used. */
+    private int turns;
+
     private boolean holdsSuspects;
     private volatile @Nullable Round round;
 
@@ -92,7 +96,8 @@ final class HandlerProcessor implements Processor {
         if (allowed == 0) {
             return Optional.empty();
         }
-        Round started = new Round(group.subList(0, allowed), queue, handler, admission, recording, kit);
+        Round started = new Round(
+                group.subList(0, allowed), queue, handler, pace.limits() ? turns : allowed, admission, recording, kit);
         round = started;
         Database.Ending ending = kit.database.attempt(started);
         if (started.deadline.state() == Deadline.State.ABANDONED) {
@@ -131,13 +136,9 @@ final class HandlerProcessor implements Processor {
     private int clear(List<Item> group) throws InterruptedException {
         Item first = group.get(0);
         int allowed = group.size();
-        if (first.finding == null && !first.paced) {
-            allowed = pace.allow(allowed);
-            group.subList(0, allowed).forEach(item -> item.paced = true);
-        } else {
-            allowed = (int) group.stream()
-                    .takeWhile(item -> item.paced || item.finding != null)
-                    .count();
+        if (first.finding == null && !first.paced && (first.awaitsTurn || first.alone) && pace.limits()) {
+            turns = turns > 0 ? turns : pace.allow(allowed);
+            allowed = Math.min(allowed, turns);
         }
         if (allowed == 0 || !first.alone || first.finding != null) {
             return allowed;
@@ -164,6 +165,11 @@ final class HandlerProcessor implements Processor {
             kit.suspects.release();
         }
         ended.endSpans(ending.committed());
+        ended.cases.forEach(one -> one.item.awaitsTurn |= one.withoutTurn);
+        for (Case one : ended.running()) {
+            turns = one.item.paced ? turns : Math.max(0, turns - 1);
+            one.item.paced = true;
+        }
         if (!ended.running().isEmpty()) {
             tally.handled(ended.running().size(), ended.took());
             groupSize = ended.took().compareTo(SLOW_GROUP) > 0
@@ -252,6 +258,9 @@ final class HandlerProcessor implements Processor {
             }
             return Optional.empty();
         }
+        // The database is well, so it may be one message that cannot be read or stored. The others need not wait for
+        // it.
+        groups.halveFirst();
         return Optional.of("Warren cannot record its work: "
                 + (cause == null ? "the transaction rolled back" : Texts.reason(cause)));
     }

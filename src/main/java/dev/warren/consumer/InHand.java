@@ -22,7 +22,7 @@ final class InHand {
 
     void settleOne(Reply given) {
         open--;
-        reply = given;
+        reply = given == Reply.ACK ? reply : given;
     }
 
     boolean settled() {

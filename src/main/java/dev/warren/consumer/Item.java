@@ -1,5 +1,6 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.Layout;
 import dev.warren.broker.Received;
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Outcome;
@@ -37,7 +38,12 @@ final class Item {
     /** Set once its row has been found suspect. It then gets a transaction, and the instance's suspects, to itself. */
     boolean alone;
 
+    /** Whether it has been found to need the handler while the queue's pace allowed no more. */
+    boolean awaitsTurn;
+
+    /** Whether it has had its turn, so that running again after a split costs no other. */
     boolean paced;
+
     int freeRetries;
     private @Nullable String givenId;
 
@@ -76,6 +82,12 @@ final class Item {
         }
         delivery.expect(items.size());
         return items;
+    }
+
+    /** Whether a producer has just sent it, and the broker has neither brought it back nor given up on it. */
+    boolean newlySent() {
+        return !delivery.received().redelivered()
+                && !delivery.received().envelope().exchange().equals(Layout.DEAD);
     }
 
     /** The id for a message that has none. It stays the same, so that a commit whose reply was lost is not run again. */

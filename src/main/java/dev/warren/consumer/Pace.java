@@ -27,6 +27,10 @@ final class Pace {
         this.database = database;
     }
 
+    boolean limits() {
+        return queue.pace() != null || failuresInARow.get() >= FAILURES_BEFORE_CRAWL;
+    }
+
     /** Waits about a second at most, and gives how many of the wanted messages may now be handled; maybe none. */
     int allow(int wanted) throws InterruptedException {
         int allowed = wanted;

@@ -1,5 +1,6 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.broker.Lane;
@@ -166,7 +167,7 @@ final class QueueRunner implements LocalQueue {
                             kit.settings.holdTimeout(),
                             !settings.shape().scratch()),
                     router
-                            ? new ShardRouter(settings, kit.sender)
+                            ? new ShardRouter(settings, kit.sender, requireNonNull(topology)::lanes)
                             : new HandlerProcessor(settings, handler, lane, pace, tally, kit),
                     kit);
             workers.add(worker);

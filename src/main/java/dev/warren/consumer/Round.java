@@ -25,6 +25,7 @@ final class Round implements Database.Work {
 
     private final QueueSettings queue;
     private final Handler handler;
+    private final int turns;
     private final Admission admission;
     private final Recording recording;
     private final Toolkit kit;
@@ -42,12 +43,14 @@ final class Round implements Database.Work {
             List<Item> items,
             QueueSettings queue,
             Handler handler,
+            int turns,
             Admission admission,
             Recording recording,
             Toolkit kit) {
         this.cases = items.stream().map(Case::new).toList();
         this.queue = queue;
         this.handler = handler;
+        this.turns = turns;
         this.admission = admission;
         this.recording = recording;
         this.kit = kit;
@@ -59,6 +62,9 @@ final class Round implements Database.Work {
         // The deadline covers only the handler, and one connection can go silent while the probe's works.
         connection.waitForRepliesAtMost(queue.timeout().plus(Deadline.GRACE.multipliedBy(2)));
         admission.admit(connection, cases);
+        if (turns < cases.size()) {
+            Admission.ration(cases, turns);
+        }
         List<Case> admitted = cases.stream().filter(one -> one.fate == Fate.RUN).toList();
         if (!admitted.isEmpty() && !handle(connection, admitted)) {
             return false;

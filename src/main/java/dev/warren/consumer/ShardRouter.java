@@ -1,6 +1,8 @@
 package dev.warren.consumer;
 
+import dev.warren.PublishStatus;
 import dev.warren.broker.Confirm;
+import dev.warren.broker.Lane;
 import dev.warren.broker.Layout;
 import dev.warren.broker.Sender;
 import dev.warren.config.QueueSettings;
@@ -13,6 +15,7 @@ import dev.warren.message.UnreadableMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +30,11 @@ final class ShardRouter implements Processor {
 
     private final QueueSettings queue;
     private final Sender sender;
+    private final Supplier<List<Lane>> lanes;
     private List<Passing> waiting = new ArrayList<>();
 
-    ShardRouter(QueueSettings queue, Sender sender) {
+    ShardRouter(QueueSettings queue, Sender sender, Supplier<List<Lane>> lanes) {
+        this.lanes = lanes;
         this.queue = queue;
         this.sender = sender;
     }
@@ -62,25 +67,44 @@ final class ShardRouter implements Processor {
     public Optional<String> step() {
         List<Confirm> confirms = sender.sendInOrder(
                 waiting.stream().map(Passing::envelope).toList(),
-                waiting.stream().map(Passing::line).toList());
+                waiting.stream().map(Passing::line).toList(),
+                () -> true);
         List<Passing> left = new ArrayList<>();
         for (int i = 0; i < confirms.size(); i++) {
             if (confirms.get(i).accepted()) {
                 waiting.get(i).delivery().settleOne(Reply.ACK);
+            } else if (isHopeless(confirms.get(i)) && lanes.get().get(0).declaredByWarren()) {
+                waiting.get(i).delivery().settleOne(Reply.REJECT);
             } else {
                 left.add(waiting.get(i));
             }
         }
         waiting = left;
         return confirms.stream()
-                .filter(confirm -> !confirm.accepted())
+                .filter(confirm -> !confirm.accepted() && !left.isEmpty())
                 .findFirst()
                 .map(confirm -> "A shard takes no messages. " + confirm.detail());
+    }
+
+    /** Taking deliveries that cannot be passed on would, in the end, bring them to the broker's delivery limit. */
+    @Override
+    public Optional<String> probe() {
+        Integer limit = queue.shape().maxLength();
+        return sender.trouble()
+                .or(() -> lanes.get().stream()
+                        .skip(1)
+                        .filter(shard -> limit != null && shard.ready() >= limit)
+                        .findFirst()
+                        .map(shard -> "The shard " + shard.name() + " is full"));
     }
 
     @Override
     public void forgetUnstarted() {
         waiting.clear();
+    }
+
+    private static boolean isHopeless(Confirm confirm) {
+        return confirm.status() == PublishStatus.INVALID || confirm.status() == PublishStatus.TOO_LARGE;
     }
 
     /** A pack's members may belong to different shards. One that is corrupt goes on whole, to become a dead letter. */

@@ -62,7 +62,10 @@ final class Worker {
 
     /** Why this worker waits, apart from the broker and the database being down. */
     Optional<String> setback() {
-        return Optional.ofNullable(setback);
+        return post.lane().jammedWithin(LONGEST_BACKOFF.multipliedBy(2))
+                ? Optional.of(
+                        "The next message cannot be decoded, and this queue does not dead-letter to Warren. Remove it with another client.")
+                : Optional.ofNullable(setback);
     }
 
     void enforceTimeout() {
@@ -176,8 +179,10 @@ final class Worker {
     }
 
     private boolean subscribe(boolean isolate) throws InterruptedException {
-        if (kit.subscriptions.trouble().isPresent() || !post.lane().exists()) {
-            setback = null; // the supervisor knows the cause
+        if (kit.subscriptions.trouble().isPresent()
+                || !post.lane().exists()
+                || post.lane().jammedWithin(LONGEST_BACKOFF)) {
+            setback = null; // the queue's report has the cause
             Thread.sleep(REST.toMillis());
             return false;
         }

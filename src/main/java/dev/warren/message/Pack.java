@@ -68,6 +68,9 @@ public final class Pack {
                 throw corrupt("the id of member " + index + " does not have 1 to 255 bytes");
             }
             byte[] key = field(body, index);
+            if (key.length > Headers.MOST_BYTES) {
+                throw corrupt("the key of member " + index + " is longer than " + Headers.MOST_BYTES + " bytes");
+            }
             AMQP.BasicProperties properties =
                     shared.properties().builder().messageId(text(id, index)).build();
             Envelope member = new Envelope(pack.exchange(), pack.routingKey(), properties, field(body, index));

@@ -110,7 +110,8 @@ class ConfirmedPublisher implements Publisher {
             long start = System.nanoTime();
             List<Confirm> confirms = sender.sendInOrder(
                     parcels.stream().map(Packing.Parcel::envelope).toList(),
-                    parcels.stream().map(Packing.Parcel::line).toList());
+                    parcels.stream().map(Packing.Parcel::line).toList(),
+                    () -> true);
             meters.confirmed(Duration.ofNanos(System.nanoTime() - start));
             for (int p = 0; p < parcels.size(); p++) {
                 for (int member : parcels.get(p).members()) {

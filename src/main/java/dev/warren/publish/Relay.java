@@ -19,9 +19,12 @@ import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
@@ -45,6 +48,9 @@ public class Relay {
     private final QueueRegistry registry;
     private final Duration limit;
     private final Semaphore nudges = new Semaphore(0);
+
+    /** Queues whose rows are passed over for a moment, or a large backlog for one would keep the relay spinning. */
+    private final Map<String, Instant> fullUntil = new HashMap<>();
 
     @Inject
     Relay(Database database, DatabaseHealth databaseHealth, Sender sender, QueueRegistry registry, Settings settings) {
@@ -74,7 +80,10 @@ public class Relay {
     }
 
     private Duration sweep(Sql sql) {
-        List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE);
+        // A long line of one key has to leave this transaction the time to record what was sent.
+        Instant stopAt = Instant.now().plus(limit.dividedBy(3));
+        fullUntil.values().removeIf(Instant.now()::isAfter);
+        List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE, fullUntil.keySet());
         if (claimed.isEmpty()) {
             return DueMessages.untilNext(sql)
                     .filter(wait -> wait.compareTo(POLL) < 0)
@@ -88,7 +97,8 @@ public class Relay {
                 rows.stream().map(this::envelope).toList(),
                 rows.stream()
                         .map(row -> row.mark() == null ? row.orderKey() : null)
-                        .toList());
+                        .toList(),
+                () -> Instant.now().isBefore(stopAt));
         record(sql, rows, confirms);
         DueMessages.deferBehindOthers(sql, behind);
         return Duration.ZERO;
@@ -113,6 +123,9 @@ public class Relay {
         for (int i = 0; i < rows.size(); i++) {
             Due row = rows.get(i);
             Confirm confirm = confirms.get(i);
+            if (confirm.status() == PublishStatus.QUEUE_FULL && !row.queue().isEmpty()) {
+                fullUntil.put(row.queue(), Instant.now().plus(POLL));
+            }
             if (!confirm.accepted()) {
                 failures.add(new DueMessages.Failure(row, confirm.detail(), backoff(row, confirm.status())));
             } else if (row.mark() == null) {

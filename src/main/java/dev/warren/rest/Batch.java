@@ -12,6 +12,7 @@ import jakarta.json.stream.JsonParser;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -22,17 +23,24 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
     static final int MOST_ITEMS = 10_000;
 
+    /** For an item's id and key, and for what the readers read ahead. The body's own size is checked later. */
+    private static final int SLACK = 256 << 10;
+
     record Item(@Nullable String id, @Nullable String key, byte[] body) {}
 
     private final List<Item> items = new ArrayList<>();
 
-    private Batch() {}
+    private final int maxSize;
+    private long readForItem;
+
+    private Batch(int maxSize) {
+        this.maxSize = maxSize;
+    }
 
     /** Throws a {@link Problem} that names the first bad item by its index, from 0. */
-    static List<Item> parse(byte[] body) {
-        Batch batch = new Batch();
-        try (BufferedReader text =
-                new BufferedReader(new InputStreamReader(new ByteArrayInputStream(body), UTF_8.newDecoder()))) {
+    static List<Item> parse(byte[] body, int maxSize) {
+        Batch batch = new Batch(maxSize);
+        try (BufferedReader text = new BufferedReader(new InputStreamReader(batch.metered(body), UTF_8.newDecoder()))) {
             if (skipToContent(text) == '[') {
                 batch.readArray(text);
             } else {
@@ -50,6 +58,23 @@ final class Batch {
                     "The batch has no items. Send a JSON array, or JSON Lines, of {\"id\"?, \"key\"?, \"body\"}.");
         }
         return batch.items;
+    }
+
+    /** Stops within an item that is far past the limit for a message, as its parsed form takes many times its size. */
+    private InputStream metered(byte[] body) {
+        return new ByteArrayInputStream(body) {
+            @Override
+            public synchronized int read(byte[] into, int offset, int length) {
+                readForItem += length;
+                if (readForItem > (long) maxSize + SLACK) {
+                    throw Problem.of(
+                            PublishStatus.TOO_LARGE,
+                            "Item " + items.size() + " is larger than the limit of " + maxSize
+                                    + " bytes (warren.publish.max-size).");
+                }
+                return super.read(into, offset, length);
+            }
+        };
     }
 
     private static int skipToContent(BufferedReader text) throws IOException {
@@ -83,6 +108,7 @@ final class Batch {
     }
 
     private void add(JsonValue value) {
+        readForItem = 0;
         if (items.size() == MOST_ITEMS) {
             throw Problem.of(PublishStatus.TOO_LARGE, "The batch has more than the limit of " + MOST_ITEMS + " items.");
         }

@@ -61,7 +61,7 @@ public class PublishResource {
         PublishHeaders headers = new PublishHeaders(request);
         return bodies.read(request, settings.maxBatchSize(), "the limit for a batch", body -> {
             List<OutboundMessage> messages = new ArrayList<>();
-            for (Batch.Item item : Batch.parse(body)) {
+            for (Batch.Item item : Batch.parse(body, settings.maxMessageSize())) {
                 String sharedKey = headers.idempotencyKey();
                 String id = item.id() == null && sharedKey != null ? sharedKey + ":" + messages.size() : item.id();
                 OutboundMessage message = headers.applyTo(OutboundMessage.toQueue(queue, item.body()))

@@ -73,11 +73,11 @@ public final class DueMessages {
     }
 
     /** Locks due rows that no other relay has, and reads as many as fit in {@code mostBytes}, but at least one. */
-    public static List<Due> claim(Sql sql, int most, long mostBytes) {
+    public static List<Due> claim(Sql sql, int most, long mostBytes, Set<String> exceptQueues) {
         return sql.query("""
                 with claimed as materialized (
                     select id, seq, due_at, octet_length(coalesce(edited_body, body)) + octet_length(properties) as size
-                    from warren.held where state in ('scheduled', 'retrying') and due_at <= now()
+                    from warren.held where state in ('scheduled', 'retrying') and due_at <= now() and queue <> all (?)
                     order by due_at, seq limit ? for update skip locked)
                 select held.* from (
                     select id, sum(size) over (order by due_at, seq) - size as before from claimed) as fitting,
@@ -86,7 +86,7 @@ public final class DueMessages {
                            coalesce(edited_body, body) as body
                     from warren.held where held.id = fitting.id offset 0) as held
                 where before < ? order by seq
-                """, DueMessages::read, most, mostBytes);
+                """, DueMessages::read, exceptQueues.toArray(String[]::new), most, mostBytes);
     }
 
     /**

@@ -62,11 +62,6 @@ public class QueueRegistry {
         return Optional.ofNullable(snapshot.queues().get(name));
     }
 
-    public boolean isPaused(String name) {
-        RegisteredQueue queue = snapshot.queues().get(name);
-        return queue != null && queue.paused();
-    }
-
     /** The queue, with this instance's part as it is this moment. */
     public Optional<RegisteredQueue> find(String name) {
         Snapshot known = snapshot;

@@ -76,6 +76,19 @@ class GroupCommitIT {
     }
 
     @Test
+    void aMessageThatIsSentAgainAfterItWasDiscardedIsHandled() {
+        String id = id("discarded");
+        API.publish(QUEUE, id, steps("permanent", "ok"));
+        API.post("/api/dead-letters/" + API.awaitDeadLetter(QUEUE, id).getString("id") + "/discard", "")
+                .expect(200);
+
+        API.publish(QUEUE, id, steps("permanent", "ok"));
+
+        API.awaitState(QUEUE, id, "processed");
+        assertThat(SCRIPT.effects(id)).isOne();
+    }
+
+    @Test
     void afterTwentyFailuresInARowMessagesGoOneASecondUntilOneSucceeds() {
         API.publish("failing", "first", "{\"order_id\":0}");
         API.awaitState("failing", "first", "retrying");

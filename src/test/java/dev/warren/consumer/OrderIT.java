@@ -147,6 +147,26 @@ class OrderIT {
         assertThat(API.awaitDeadLetter(QUEUE, id).getString("error")).contains("no key");
     }
 
+    @Test
+    void aMessageWithNoIdHoldsUpItsKeyAndParkingIsNotHeldToTheRate() {
+        BROKER.publish(
+                "",
+                "trickle",
+                persistent().headers(Map.of("warren-key", "stuck")).build(),
+                "not JSON".getBytes(UTF_8));
+        API.post(
+                        "/api/queues/trickle/batches",
+                        IntStream.range(0, 300)
+                                .mapToObj(i -> "{\"key\":\"" + (i < 299 ? "stuck" : "free")
+                                        + "\",\"body\":{\"order_id\":" + i + "}}")
+                                .collect(Collectors.joining("\n")))
+                .expect(202);
+
+        // The rate allows one message an hour, and this is it.
+        API.awaitState("trickle", "299", "processed");
+        assertThat(API.message("trickle", "298").getString("state")).isEqualTo("parked");
+    }
+
     /** Fails whether it is in a group or alone, until that has been recorded. */
     private static String failsOnAttempt() {
         return steps("first-attempt");

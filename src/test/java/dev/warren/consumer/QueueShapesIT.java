@@ -30,7 +30,7 @@ class QueueShapesIT {
 
         eventually(() -> assertThat(List.of(0, 1, 2))
                 .allSatisfy(i ->
-                        assertThat(BROKER.ready("warren.shard.spread." + i)).isBetween(120, 280)));
+                        assertThat(BROKER.ready("warren.shard.spread.0" + i)).isBetween(120, 280)));
         for (int i = 0; i < 30; i++) {
             BROKER.publish("events", "spread.any", new AMQP.BasicProperties(), "{\"order_id\":2}".getBytes(UTF_8));
         }

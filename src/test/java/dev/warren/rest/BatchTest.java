@@ -29,7 +29,7 @@ class BatchTest {
 
         for (String batch : List.of(
                 String.join(newline, items) + newline, "[" + String.join("," + newline, items) + "]" + newline)) {
-            assertThat(Batch.parse((start + batch).getBytes(UTF_8)))
+            assertThat(parse((start + batch).getBytes(UTF_8)))
                     .map(item -> new String(item.body(), UTF_8))
                     .isEqualTo(bodies);
         }
@@ -40,7 +40,7 @@ class BatchTest {
         byte[] batch = "[{\"id\":\"a\",\"body\":{\"n\":1.50}},{\"key\":\"k\",\"body\":[null]}]".getBytes(UTF_8);
         batch[random.nextInt(batch.length)] = (byte) random.nextInt();
         try {
-            assertThat(Batch.parse(batch)).hasSize(2);
+            assertThat(parse(batch)).hasSize(2);
         } catch (Problem refused) {
             assertThat(refused).hasMessageMatching("(?s)Item [012] .*|The batch is not valid UTF-8.");
         }
@@ -48,7 +48,7 @@ class BatchTest {
 
     @Test
     void everyDigitOfANumberIsKept() {
-        assertThat(Batch.parse("{\"body\":[12345678901234567890.10]}".getBytes(UTF_8))
+        assertThat(parse("{\"body\":[12345678901234567890.10]}".getBytes(UTF_8))
                         .get(0)
                         .body())
                 .asString(UTF_8)
@@ -67,8 +67,22 @@ class BatchTest {
             {"body":"\\ud800"}             | surrogate
             """)
     void aMalformedItemIsNamed(String batch, String detail) {
-        assertThatThrownBy(() -> Batch.parse(batch.getBytes(UTF_8)))
+        assertThatThrownBy(() -> parse(batch.getBytes(UTF_8)))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining(detail);
+    }
+
+    @Test
+    void anItemFarPastTheLimitIsRefusedBeforeItsEnd() {
+        String unfinished = "{\"body\":[" + "{},".repeat(200_000);
+
+        for (String batch : List.of("[{\"body\":1}," + unfinished, "{\"body\":1}\n" + unfinished)) {
+            assertThatThrownBy(() -> parse(batch.getBytes(UTF_8)))
+                    .hasMessageStartingWith("Item 1 is larger than the limit");
+        }
+    }
+
+    private static List<Batch.Item> parse(byte[] batch) {
+        return Batch.parse(batch, 10_000);
     }
 }
