@@ -7,7 +7,6 @@ import dev.warren.message.Texts;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +14,6 @@ import org.jspecify.annotations.Nullable;
 public record FailedAttempt(String error, @Nullable String stackTrace, Duration took) {
     private static final int LONGEST_ERROR = 2_000;
     private static final int LONGEST_TRACE = 32_000;
-
-    /** What differs between two errors with one cause: UUIDs, addresses, quoted values, and words with a digit. */
-    private static final Pattern PARTICULARS = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
-            + "|(?<![\\w.+-])[\\w.+-]++@[\\w.-]++"
-            + "|(?<==\\()[^)]*+(?=\\))"
-            + "|(?<=: )\"[^\"]*+\"$"
-            + "|(?<![\\p{L}\\p{N}_-])(?=[\\p{L}_-]*+\\p{N})[\\p{L}\\p{N}_-]++(?:[.,:]\\p{N}++)*+");
 
     public FailedAttempt {
         error = Texts.clip(error, LONGEST_ERROR);
@@ -46,9 +38,7 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
 
     /** The error's first line with its particulars left out, which is the same for all failures with one cause. */
     public static String cause(String error) {
-        return PARTICULARS
-                .matcher(Texts.clip(error.lines().findFirst().orElse(""), 300))
-                .replaceAll("#");
+        return Causes.of(error);
     }
 
     long causeGroup(String queue, Reason reason) {
