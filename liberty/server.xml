@@ -24,7 +24,10 @@
   <variable name="warren.https.keystore.password" defaultValue="${wlp.server.uuid}"/>
   <keyStore id="defaultKeyStore" location="${warren.https.keystore}" password="${warren.https.keystore.password}"/>
   <httpDispatcher enableWelcomePage="false"/>
-  <webContainer deferServletLoad="false" displayTextWhenNoErrorPageDefined="Warren cannot answer this request."/>
+  <!-- Liberty takes a login for /metrics only over HTTPS. So that it works on whichever port the API is on, a request
+       that brings a login counts as secure. -->
+  <webContainer deferServletLoad="false" httpsIndicatorHeader="Authorization"
+                displayTextWhenNoErrorPageDefined="Warren cannot answer this request."/>
 
   <variable name="warren.db.pool.size" defaultValue="80"/>
   <variable name="warren.db.password" defaultValue=""/>
@@ -70,8 +73,9 @@
   </webApplication>
 
   <!-- Hidden, as Warren gives the cause itself in one line: a failing readiness probe, logged at every poll, each
-       connection and transaction that an outage breaks, and each refused certificate. -->
-  <logging hideMessage="CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
+       connection and transaction that an outage breaks, and each refused certificate. Also hidden: the error
+       with which Liberty refuses a request for /metrics that has no login. -->
+  <logging hideMessage="CWWKS9113E,CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
            traceSpecification="*=info:org.flywaydb.*=warning:org.postgresql.ssl.*=off:com.rabbitmq.client.impl.SocketFrameHandler=off"
            maxFileSize="20" maxFiles="5"/>
 </server>
