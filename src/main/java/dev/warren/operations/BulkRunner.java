@@ -62,7 +62,8 @@ public class BulkRunner {
         }
     }
 
-    void wake() {
+    /** Ends the wait in {@link #step}, and the relay's. */
+    public void wake() {
         relay.nudge();
         wakes.release();
     }

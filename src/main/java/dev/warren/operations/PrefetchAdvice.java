@@ -22,6 +22,8 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
     static Optional<PrefetchAdvice> of(RegisteredQueue queue) {
         List<QueueReport> measured = queue.reports().stream()
                 .filter(report -> !report.handling().isZero())
+                // Without a backlog groups are small, and one message bears the whole cost of a commit.
+                .filter(report -> !queue.groupCommit() || report.ready() > 0)
                 .toList();
         return measured.isEmpty()
                 ? Optional.empty()

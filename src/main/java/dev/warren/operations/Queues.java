@@ -47,7 +47,7 @@ public class Queues {
         return EffectiveSettings.of(registered(name));
     }
 
-    /** Empty until a running instance has handled some of the queue's messages. */
+    /** Empty until a running instance has handled some of its messages and, with group commit, unless it has a backlog. */
     public Optional<PrefetchAdvice> advice(String name) {
         return PrefetchAdvice.of(registered(name));
     }

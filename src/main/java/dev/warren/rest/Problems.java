@@ -47,6 +47,10 @@ public class Problems implements ExceptionMapper<Exception> {
         return new Problem(500, "internal", "Warren failed unexpectedly. The server's log has the cause.").toResponse();
     }
 
+    static Problem unauthorized() {
+        return new Problem(401, "unauthorized", "Log in with a user name and password.");
+    }
+
     private static Problem problem(OperationException refused) {
         String detail = String.valueOf(refused.getMessage());
         if (refused instanceof OperationException.NotFound) {
@@ -66,7 +70,7 @@ public class Problems implements ExceptionMapper<Exception> {
     private static Problem problem(Response.StatusType status) {
         return switch (status.getStatusCode()) {
             case 400 -> Problem.invalid("The request's path, query or headers are malformed.");
-            case 401 -> new Problem(401, "unauthorized", "Log in with a user name and password.");
+            case 401 -> unauthorized();
             case 403 -> new Problem(403, "forbidden", "This user's role does not allow that.");
             case 404 -> new Problem(404, "not-found", "There is no such resource. The API is described at /openapi.");
             default ->

@@ -121,6 +121,7 @@ class Engine {
         }
         try {
             relay.nudge();
+            bulkRunner.wake();
             loops.stop();
             if (database.isUp()) {
                 registry.leave();

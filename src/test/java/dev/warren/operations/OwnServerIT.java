@@ -1,0 +1,181 @@
+package dev.warren.operations;
+
+import static dev.warren.testing.Waiting.eventually;
+import static dev.warren.testing.Waiting.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.message.WireForm;
+import dev.warren.operations.app.Forwarder;
+import dev.warren.testing.Api;
+import dev.warren.testing.Proxy;
+import dev.warren.testing.TestBroker;
+import dev.warren.testing.TestDatabase;
+import dev.warren.testing.WarrenServer;
+import dev.warren.testing.Wars;
+import dev.warren.testing.WebhookServer;
+import jakarta.json.JsonObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What needs a server with other settings, or harms it: traces, a crash during a replay, and status in an outage. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class OwnServerIT {
+    private static final String TRACE = "0123456789abcdef0123456789abcdef";
+    private static final int LETTERS = 4_000;
+
+    @AutoClose
+    private final TestBroker broker = new TestBroker();
+
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    @AutoClose
+    private final Proxy toBroker = new Proxy(broker.port());
+
+    @AutoClose
+    private final Proxy toDatabase = new Proxy(database.port());
+
+    @AutoClose
+    private final WebhookServer hook = new WebhookServer();
+
+    @AutoClose
+    private final WebhookServer collector = new WebhookServer();
+
+    private WarrenServer server;
+    private Api api;
+
+    @BeforeAll
+    void start() {
+        database.execute("create table effect (n int)");
+        server = new WarrenServer("operations", broker, database.via(toDatabase.port()))
+                .war(Wars.with(Forwarder.class))
+                .settings("""
+                        warren.queue.traced.retry=100ms
+                        warren.queue.hook.handler=webhook
+                        warren.queue.hook.url=%s
+                        warren.queue.hook.secret=%s
+                        warren.queue.bulk.handler=sql
+                        warren.queue.bulk.sql=insert into effect values (:n)
+                        """.formatted(hook.url(), WebhookServer.SECRET))
+                .env("WARREN_BROKER_URI", broker.uriVia(toBroker.port()))
+                .env("OTEL_SDK_DISABLED", "false")
+                .env("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf")
+                .env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", collector.url())
+                .env("OTEL_METRICS_EXPORTER", "none")
+                .env("OTEL_LOGS_EXPORTER", "none")
+                .env("OTEL_TRACES_SAMPLER", "parentbased_always_off")
+                .env("OTEL_BSP_SCHEDULE_DELAY", "100")
+                .start();
+        api = server.api();
+    }
+
+    @AfterAll
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void oneTraceRunsFromThePublishThroughRetryAndOutboxToTheWebhook() {
+        api.publish("traced", "traced-1", "a secret body", "traceparent", "00-" + TRACE + "-00000000000000aa-01");
+
+        eventually(() -> assertThat(spans()).map(ExportedSpan::name).contains("process hook"));
+        String caller = hook.calls().get(0).header("traceparent");
+        assertThat(caller).startsWith("00-" + TRACE);
+        eventually(() -> {
+            Map<String, ExportedSpan> byId = spans().stream().collect(Collectors.toMap(ExportedSpan::id, span -> span));
+            assertThat(Stream.iterate(
+                            byId.get(caller.substring(36, 52)), Objects::nonNull, span -> byId.get(span.parent())))
+                    .map(ExportedSpan::name)
+                    .containsExactly(
+                            "process hook",
+                            "create hook",
+                            "process traced",
+                            "create traced",
+                            "POST /api/queues/{queue}/messages");
+        });
+        assertThat(spans()).map(ExportedSpan::trace).containsOnly(TRACE);
+        assertThat(spans())
+                .filteredOn(span -> span.name().equals("process traced"))
+                .allSatisfy(span -> assertThat(span.attributes())
+                        .containsEntry("messaging.system", "rabbitmq")
+                        .containsEntry("messaging.message.id", "traced-1"))
+                .map(span -> span.attributes().containsKey("error.type"))
+                .containsExactlyInAnyOrder(true, false);
+        assertThat(collector.calls()).noneMatch(call -> new String(call.body(), UTF_8).contains("secret body"));
+    }
+
+    @Test
+    void aBulkReplaySurvivesACrashAndGivesEachEffectOnce() {
+        database.execute("""
+                insert into warren.held (id, state, queue, message_id, message_key, body_hash, generation, reason,
+                                         cause_group, died_at, error, exchange, routing_key, properties, body)
+                select gen_random_uuid(), 'dead', 'bulk', n::text::bytea, n::text::bytea, n, 1, 'exhausted',
+                       1, now(), 'a bad deploy', '', 'bulk', ?, ('{"n":' || n || '}')::bytea
+                from generate_series(1, ?) as n
+                """, WireForm.encode(TestBroker.persistent().build()), LETTERS);
+        String job =
+                api.post("/api/replays", "{\"ratePerSecond\":1000}").expect(202).header("Location");
+        until(() -> database.number("select count(*) from effect") > 100);
+
+        server.kill();
+        assertThat(database.number("select sent from warren.job")).isLessThan(LETTERS);
+        server.start();
+
+        eventually(() -> assertThat(api.get(job).json().getInt("processed", 0)).isEqualTo(LETTERS));
+        assertThat(database.number("select count(*) from effect")).isEqualTo(LETTERS);
+        assertThat(database.number("select count(distinct n) from effect")).isEqualTo(LETTERS);
+        assertThat(api.queue("bulk").getInt("dead")).isZero();
+    }
+
+    @Test
+    void theStatusSaysWhatIsDownAndWhatIsOnlyLastKnown() {
+        awaitRunning();
+
+        toBroker.silence();
+        assertThat(api.queue("bulk").getBoolean("stale")).isFalse();
+        toBroker.refuse();
+        eventually(() -> assertThat(api.queue("bulk").getString("cause", "")).contains("broker"));
+        assertThat(api.queue("bulk").isNull("ready")).isTrue();
+        assertThat(dependency("broker").getBoolean("up")).isFalse();
+        toBroker.restore();
+
+        toDatabase.refuse();
+        eventually(() -> assertThat(dependency("database").getBoolean("up")).isFalse());
+        JsonObject queue = api.queue("bulk");
+        assertThat(queue.getString("state")).isEqualTo("waiting");
+        assertThat(queue.getBoolean("stale")).isTrue();
+        assertThat(queue.isNull("dead")).isFalse();
+        api.get("/api/dead-letters").problem(503, "unavailable");
+        api.post("/api/queues/bulk/pause", "").problem(503, "unavailable");
+        toDatabase.restore();
+
+        awaitRunning();
+    }
+
+    private void awaitRunning() {
+        eventually(() -> {
+            assertThat(api.queue("bulk").getString("state")).isEqualTo("running");
+            assertThat(api.queue("bulk").getBoolean("stale")).isFalse();
+            assertThat(dependency("broker").getBoolean("up")).isTrue();
+        });
+    }
+
+    private JsonObject dependency(String name) {
+        return api.get("/api/status").expect(200).json().getJsonObject(name);
+    }
+
+    private List<ExportedSpan> spans() {
+        return collector.calls().stream()
+                .flatMap(call -> ExportedSpan.allIn(call.body()))
+                .toList();
+    }
+}
