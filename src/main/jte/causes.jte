@@ -25,7 +25,7 @@
         <tr id="cause-${cause.group()}">
           <td class="number tight name">${Show.number(cause.count())}</td>
           <td class="prose fill">
-            <a class="clamp" href="${visit.here("group", cause.group())}" title="${Show.brief(cause.error())}">${cause.cause().isBlank() ? "No error was given" : cause.cause()}</a>
+            <a class="clamp plain" href="${visit.here("group", cause.group())}" title="${Show.brief(cause.error())}">${cause.cause().isBlank() ? "No error was given" : cause.cause()}</a>
             <small>${cause.queue()} · ${cause.reason().word()}</small>
           </td>
           <td class="tight" data-label="First">@template.time(at = cause.firstAt())</td>

@@ -3,7 +3,7 @@
 @param Optional<Plot> plot
 <section id="charts" class="card">
   <header>
-    <h2>Activity <small>all instances@if(plot.isPresent()), in steps of ${plot.get().step()}@endif</small></h2>
+    <h2>Activity <small>all instances@if(plot.isPresent()), in steps of ${plot.get().step()}, UTC@endif</small></h2>
     <nav class="switch" aria-label="Time span">
       @for(String span : Plot.SPANS)
         <a href="${visit.here("span", span)}" aria-current="${span.equals(Plot.spanWord(visit)) ? "true" : null}">${span}</a>
@@ -13,11 +13,11 @@
   @if(plot.isPresent())
     <div id="plots" class="columns">
       <figure class="chart">
-        <figcaption>Throughput <small>a second</small></figcaption>
+        <figcaption>Throughput <small>messages a second</small></figcaption>
         <div id="throughput" data-chart="${plot.get().throughput()}"></div>
       </figure>
       <figure class="chart">
-        <figcaption>Backlog <small>most messages ready</small></figcaption>
+        <figcaption>Backlog <small>messages ready, at most</small></figcaption>
         <div id="backlog" data-chart="${plot.get().backlog()}"></div>
       </figure>
     </div>

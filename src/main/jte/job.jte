@@ -2,10 +2,9 @@
 @param Visit visit
 @param Progress progress
 @param long rest
+@param java.util.Map<String, String> scope
 !{BulkJob job = progress.job();}
-!{boolean busy = progress.running() || progress.underWay() > 0;}
-@template.layout(visit = visit, title = progress.title(), section = "Dead letters", narrow = true,
-    refreshSeconds = !busy ? 30 : job.filter().containsKey("text") && !progress.running() ? 5 : 1, content = @`
+@template.layout(visit = visit, title = progress.title(), section = "Dead letters", narrow = true, refreshSeconds = progress.refreshSeconds(), content = @`
 <div id="heading" class="heading">
   <div>
     <h1>${progress.title()} <span class="pill ${progress.tone()}">${progress.label()}</span></h1>
@@ -21,7 +20,7 @@
         <dt class="dot bad">Failed again</dt>
         <dd id="failed">@template.count(value = job.failedAgain(), tone = "bad", link = Link.to("/dead-letters", "queue", job.filter().get("queue"), "since", job.createdAt()))</dd>
       </div>
-      <div title="Back in the queue, or retrying"><dt class="dot info">No result yet</dt><dd>@template.count(value = progress.underWay())</dd></div>
+      <div title="Back in the queue or retrying, with no result yet"><dt class="dot info">Under way</dt><dd>@template.count(value = progress.underWay())</dd></div>
     @else
       <div><dt class="dot good">${job.kind() == Move.DISCARD ? "Discarded" : "Restored"}</dt><dd id="moved">@template.count(value = job.sent())</dd></div>
     @endif
@@ -29,7 +28,7 @@
     <div><dt>${job.state() == BulkJob.State.CANCELLED ? "Left alone" : "To go"}</dt><dd>@template.count(value = progress.toGo())</dd></div>
   </dl>
   <dl class="facts pad">
-    @template.filterFacts(filter = job.filter())
+    @template.filterFacts(filter = scope)
     @if(job.ratePerSecond() != null)<dt>Rate</dt><dd>${Show.rate(job.ratePerSecond())} a second</dd>@endif
     @if(progress.timeLeft().isPresent())<dt>Time left</dt><dd>about ${Show.span(progress.timeLeft().get())}</dd>@endif
   </dl>

@@ -13,7 +13,7 @@
   <tbody>
     @for(QueueStatus queue : queues)
       <tr id="queue-${queue.name()}">
-        <td class="lead"><a class="name" href="${Link.queue(queue.name())}">${queue.name()}</a> <small>${queue.handler()}</small></td>
+        <td class="lead"><a class="name" href="${Link.queue(queue.name())}">${queue.name()}</a> <small>${queue.handler().equals("none") ? "declared only" : queue.handler()}</small></td>
         <td title="${queue.cause()}">@template.pill(state = queue.state())</td>
         <td class="number" data-label="Ready">@template.count(value = queue.ready())</td>
         <td class="number" data-label="Oldest">@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Show.age(queue.oldestAt())}@endif</td>

@@ -1,5 +1,6 @@
 // Draws each [data-chart] element with uPlot. Scales start at zero, and a time with no sample is a gap.
 
+const WHOLE_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720].map((minutes) => minutes * 60);
 const plots = new Map();
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 2 });
 const precise = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
@@ -14,9 +15,16 @@ function options(element, lines) {
     padding: [10, 14, 0, 0],
     cursor: { y: false, drag: { x: false, y: false } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-    scales: { y: { range: (plot, least, most) => [0, Math.max(1, most ?? 0) * 1.1] } },
+    scales: { y: { range: (plot, least, most) => [0, Math.max(2, most ?? 0) * 1.1] } },
     axes: [
-      { ...axis, size: 26, space: 70, grid: { show: false }, values: (plot, at) => at.map((t) => clock(t, 16)) },
+      {
+        ...axis,
+        size: 26,
+        space: 70,
+        incrs: WHOLE_MINUTES,
+        grid: { show: false },
+        values: (plot, at) => at.map((seconds) => clock(seconds, 16)),
+      },
       {
         ...axis,
         size: 44,
@@ -25,7 +33,7 @@ function options(element, lines) {
       },
     ],
     series: [
-      { label: "UTC", value: (plot, seconds) => (seconds == null ? "" : clock(seconds, 19)) },
+      { label: " ", value: (plot, seconds) => (seconds == null ? "" : "at " + clock(seconds, 19)) },
       ...lines.map((line) => ({
         label: line.label,
         stroke: () => colour(line.colour),

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -118,7 +119,23 @@ class BulkPages implements Site.Section {
                         .open(Filter.parse(job.filter()), new Paging(null, 1))
                         .total()
                 : 0;
-        visit.render("job", Map.of("progress", new Progress(job), "rest", rest));
+        visit.render("job", Map.of("progress", new Progress(job), "rest", rest, "scope", scope(job)));
+    }
+
+    /** The job's filter, with its cause in words for as long as any dead letter has that cause. */
+    private Map<String, String> scope(BulkJob job) {
+        Map<String, String> scope = new LinkedHashMap<>(job.filter());
+        String group = scope.get("group");
+        if (group != null) {
+            for (DeadLetterGroup cause : deadLetters
+                    .groups(Filter.parse(Map.of("group", group)), new Paging(null, 1))
+                    .items()) {
+                scope.remove("group");
+                scope.put("queue", cause.queue());
+                scope.put("cause", cause.cause());
+            }
+        }
+        return scope;
     }
 
     private void stop(Visit visit) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A series laid out over its whole span, so that a time with no sample shows as a gap and not as a line. */
 final class Plot {
-    static final List<String> SPANS = List.of("15m", "1h", "6h", "24h");
+    static final List<String> SPANS = List.of("5m", "15m", "1h", "6h", "24h");
 
     private final long step;
     private final long[] times;
@@ -39,7 +39,7 @@ final class Plot {
     }
 
     static String spanWord(Visit visit) {
-        return visit.text("span").isBlank() ? SPANS.get(0) : visit.text("span");
+        return visit.text("span").isBlank() ? "15m" : visit.text("span");
     }
 
     String step() {

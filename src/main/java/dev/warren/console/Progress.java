@@ -3,6 +3,7 @@ package dev.warren.console;
 import dev.warren.operations.BulkJob;
 import dev.warren.operations.Move;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,13 +38,13 @@ record Progress(BulkJob job) {
 
     String label() {
         if (running()) {
-            return "running";
+            return job.failedAgain() > 0 ? "running, " + failures() : "running";
         }
         if (job.state() == BulkJob.State.CANCELLED) {
             return "stopped";
         }
         if (job.failedAgain() > 0) {
-            return Show.number(job.failedAgain()) + " failed again";
+            return failures();
         }
         if (underWay() > 0) {
             return "awaiting results";
@@ -77,6 +78,17 @@ record Progress(BulkJob job) {
             before += part.getValue();
         }
         return stretches;
+    }
+
+    /** Results that are long in coming wait for a retry, and are not worth asking after every second. */
+    int refreshSeconds() {
+        Instant ended = job.endedAt();
+        boolean busy = ended == null || (underWay() > 0 && ended.plusSeconds(60).isAfter(Instant.now()));
+        return busy ? 1 : 15;
+    }
+
+    private String failures() {
+        return Show.number(job.failedAgain()) + " failed again";
     }
 
     private String percent(long count) {

@@ -57,7 +57,7 @@ class Site {
     /** A page that is open stays so, with whatever was typed into it. */
     private static void askToLogIn(Visit visit) {
         if (visit.scripted()) {
-            throw new Refusal(403, "Your login has ended. Log in again, here or in another tab.");
+            throw new Refusal(403, "Your login has ended. Reload this page to log in again.");
         }
         boolean elsewhere = visit.reading() && !visit.address().equals(Link.ROOT);
         visit.redirect(Link.to("/login", "next", elsewhere ? visit.address() : ""));

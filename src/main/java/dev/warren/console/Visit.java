@@ -137,6 +137,8 @@ final class Visit {
             }
             try (InputStream in = part.getInputStream()) {
                 return in.readAllBytes();
+            } finally {
+                part.delete();
             }
         } catch (ServletException e) {
             throw new Refusal(400, "The form holds no file.");
