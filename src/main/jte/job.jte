@@ -43,7 +43,7 @@
       @elseif(rest > 0)
         <form id="rest" action="${Link.to("/replay")}">
           @template.carry(fields = job.filter())
-          @template.button(visit = visit, label = "Replay the other " + Show.number(rest), look = progress.tone().equals("good") ? "primary" : "")
+          @template.button(visit = visit, label = "Replay the " + Show.number(rest) + " still dead", look = progress.tone().equals("good") ? "primary" : "")
         </form>
       @endif
     </div>

@@ -27,6 +27,7 @@
   </div>
 </div>
 @if(!concerns.isEmpty())@template.concerns(concerns = concerns, here = Link.queue(name))@endif
+@if(queue.stale())<p id="last-known" class="banner warn">The figures from “Handled/s” on are the last known, as the database does not answer.</p>@endif
 @template.queueFigures(queue = queue)
 @template.charts(visit = visit, plot = plot)
 @if(blocked.isPresent())@template.blockedKeys(visit = visit, page = blocked.get())@endif

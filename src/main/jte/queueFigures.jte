@@ -1,17 +1,16 @@
 @import dev.warren.operations.QueueStatus
 @param QueueStatus queue
 !{String name = queue.name();}
-!{String lastKnown = queue.stale() ? ", last known" : "";}
 <dl id="figures" class="card figures">
   <div><dt>Ready</dt><dd>@template.count(value = queue.ready())</dd></div>
   <div><dt>Oldest</dt><dd>@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Show.age(queue.oldestAt())}@endif</dd></div>
   <div><dt>Unacked</dt><dd>@template.count(value = queue.unacked())</dd></div>
   <div><dt>Consumers</dt><dd>@template.count(value = (long) queue.consumers())</dd></div>
-  <div><dt>Handled/s${lastKnown}</dt><dd>${queue.rate() == null ? "–" : Show.rate(queue.rate())}</dd></div>
-  <div><dt>Scheduled${lastKnown}</dt><dd>@template.count(value = queue.scheduled(), link = Link.to("/pending", "queue", name, "state", "scheduled"))</dd></div>
+  <div><dt>Handled/s</dt><dd>${queue.rate() == null ? "–" : Show.rate(queue.rate())}</dd></div>
+  <div><dt>Scheduled</dt><dd>@template.count(value = queue.scheduled(), link = Link.to("/pending", "queue", name, "state", "scheduled"))</dd></div>
   @if(queue.ordered())
-    <div><dt>Parked${lastKnown}</dt><dd>@template.count(value = queue.parked(), link = Link.to("/pending", "queue", name, "state", "parked"))</dd></div>
+    <div><dt>Parked</dt><dd>@template.count(value = queue.parked(), link = Link.to("/pending", "queue", name, "state", "parked"))</dd></div>
   @endif
-  <div><dt>Retrying${lastKnown}</dt><dd>@template.count(value = queue.retrying(), tone = "warn", link = Link.to("/pending", "queue", name, "state", "retrying"))</dd></div>
-  <div><dt>Dead${lastKnown}</dt><dd>@template.count(value = queue.dead(), tone = "bad", link = Link.to("/dead-letters", "queue", name))</dd></div>
+  <div><dt>Retrying</dt><dd>@template.count(value = queue.retrying(), tone = "warn", link = Link.to("/pending", "queue", name, "state", "retrying"))</dd></div>
+  <div><dt>Dead</dt><dd>@template.count(value = queue.dead(), tone = "bad", link = Link.to("/dead-letters", "queue", name))</dd></div>
 </dl>

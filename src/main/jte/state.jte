@@ -11,7 +11,7 @@
     @elseif(kind.equals("no-match"))
       <path d="M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5L21 21"/>
     @elseif(kind.equals("unreachable"))
-      <path d="M2 12h6m0-4v8m14-4h-6m0-4v8M13.5 3l-3 18"/>
+      <path d="M12 3a9 9 0 1 0 .01 0M5.6 5.6l12.8 12.8"/>
     @else
       <path d="M12 4v10m0 5v.01"/>
     @endif

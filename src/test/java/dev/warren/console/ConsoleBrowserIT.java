@@ -65,7 +65,7 @@ class ConsoleBrowserIT {
         browser.awaitText("h1", "all succeeded");
         assertThat(effects("count(*)")).isEqualTo(10);
 
-        browser.click("main", "Replay the other 190");
+        browser.click("main", "Replay the 190 still dead");
         browser.awaitText("h1", "Replay 190 dead letters?");
         browser.find("[name=ratePerSecond]").sendKeys(Keys.chord(Keys.CONTROL, "a"), "100", Keys.ENTER);
         browser.awaitText("#progress", "Succeeded 190", "Failed again 0", "100 a second");
