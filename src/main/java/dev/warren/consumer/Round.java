@@ -160,7 +160,7 @@ final class Round implements Database.Work {
             if (outcome instanceof Outcome.Failed failed) {
                 failure = failed;
             }
-            if (!(outcome instanceof Outcome.Handled)
+            if (outcome instanceof Outcome.Failed
                     || kit.transactions.getRollbackOnly()
                     || deadline.state() != Deadline.State.ON_TIME) {
                 return false;
