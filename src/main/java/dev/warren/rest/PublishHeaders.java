@@ -10,6 +10,7 @@ import dev.warren.config.Names;
 import dev.warren.config.Times;
 import dev.warren.message.Texts;
 import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLDecoder;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +39,10 @@ final class PublishHeaders {
             "Warren-Delay",
             "Warren-Deliver-At");
     private static final Pattern QUOTED = Pattern.compile("\"(.*)\"");
+
+    /** RFC 9651's way to write any text in ASCII, for the many HTTP clients that can send nothing else. */
+    private static final Pattern DISPLAY_STRING = Pattern.compile("%\"([^\"]*)\"");
+
     private static final Pattern ESCAPE = Pattern.compile("\\\\([\"\\\\])");
 
     private final HttpServletRequest request;
@@ -115,14 +120,20 @@ final class PublishHeaders {
         if (new HashSet<>(values).size() > 1) {
             throw Problem.invalid("The header " + name + " is given twice, with different values.");
         }
+        Matcher escaped = DISPLAY_STRING.matcher(values.get(0).strip());
         try {
-            return UTF_8.newDecoder()
-                    .decode(ISO_8859_1.encode(values.get(0)))
-                    .toString()
-                    .strip();
+            return escaped.matches()
+                    ? utf8(URLDecoder.decode(escaped.group(1).replace("+", "%2B"), ISO_8859_1))
+                    : utf8(values.get(0)).strip();
         } catch (CharacterCodingException e) {
             throw Problem.invalid("The header " + name + " is not UTF-8.");
+        } catch (IllegalArgumentException e) {
+            throw Problem.invalid("The header " + name + " has a % that is not followed by two hex digits.");
         }
+    }
+
+    private static String utf8(String bytes) throws CharacterCodingException {
+        return UTF_8.newDecoder().decode(ISO_8859_1.encode(bytes)).toString();
     }
 
     private <T> @Nullable T parsed(String name, String allowed, Function<String, Optional<T>> parser) {
