@@ -28,7 +28,7 @@ class ArchitectureTest {
     /** What each package may use directly. It may also use all that those may. */
     private static final Map<String, List<String>> ARROWS = Map.ofEntries(
             Map.entry("", List.of()),
-            Map.entry("client", List.of("")),
+            Map.entry("client", List.of("message")),
             Map.entry("config", List.of("")),
             Map.entry("message", List.of("config")),
             Map.entry("telemetry", List.of("message")),

@@ -1,0 +1,153 @@
+package dev.warren.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.OutboundMessage;
+import dev.warren.message.Ids;
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import jakarta.json.JsonObject;
+import jakarta.json.bind.JsonbException;
+import jakarta.ws.rs.ProcessingException;
+import jakarta.ws.rs.core.MediaType;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One publish request, and the judgement of what became of it. Only {@link WarrenClient} makes one. */
+public final class Publication {
+    private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+    private static final Pattern PLAIN = Pattern.compile("(?![ %])[ -~]*(?<! )");
+
+    /** Warren's answers that leave nothing in any queue. */
+    private static final Set<String> NOTHING_SENT =
+            Set.of("invalid", "too-large", "reserved", "no-exchange", "unroutable", "not-sent");
+
+    final String path;
+    final Map<String, String> headers = new LinkedHashMap<>();
+    final byte[] body;
+    final String contentType;
+
+    private final String id;
+
+    private Publication(String id, String path, Object content, @Nullable String type) {
+        this.id = id;
+        this.path = path;
+        try {
+            body = content instanceof byte[] bytes
+                    ? bytes
+                    : (content instanceof String text
+                                    ? text
+                                    : JsonText.binding().toJson(content))
+                            .getBytes(UTF_8);
+        } catch (JsonbException e) {
+            throw invalid("The body cannot be written as JSON: " + Texts.reason(e));
+        }
+        contentType = requireNonNullElse(type, usualType(content));
+        header("Idempotency-Key", '"' + id.replaceAll("[\"\\\\]", "\\\\$0") + '"');
+    }
+
+    static Publication of(OutboundMessage message) {
+        String path = message.exchange().isEmpty()
+                ? "/queues/" + encode(message.routingKey()) + "/messages"
+                : "/exchanges/" + encode(message.exchange()) + "/messages?routingKey=" + encode(message.routingKey());
+        String id = requireNonNullElseGet(message.id(), () -> Ids.next().toString());
+        Publication request = new Publication(id, path, message.body(), message.contentType());
+        request.header("Content-Encoding", message.contentEncoding());
+        request.header("Warren-Key", message.key());
+        request.header("Warren-Type", message.type());
+        request.header("Warren-Correlation-Id", message.correlationId());
+        request.header("Warren-Priority", message.priority());
+        request.header("Warren-TTL", message.ttl());
+        request.header("Warren-Deliver-At", message.deliverAt());
+        message.headers().forEach((name, value) -> {
+            if (!(value instanceof String) || !HEADER_NAME.matcher(name).matches()) {
+                throw request.invalid("Over HTTP a header has a plain name and a text value, which "
+                        + Texts.forLog(name) + " has not.");
+            }
+            request.header("Warren-Header-" + name, value);
+        });
+        return request;
+    }
+
+    static Publication ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
+        return new Publication(id, "/queues/" + encode(queue) + "/batches?pack=" + packed, items, null);
+    }
+
+    /** Gives the answer, if that says that all is safe. */
+    JsonObject sendWith(WarrenClient client) {
+        try {
+            MediaType.valueOf(contentType);
+        } catch (IllegalArgumentException e) {
+            throw invalid("The content type is malformed.");
+        }
+        JsonObject answer;
+        try {
+            answer = Refusals.object(requireNonNullElse(client.post(this), new byte[0]));
+        } catch (WarrenException refusal) {
+            throw judge(refusal);
+        } catch (ProcessingException failure) {
+            throw judge(failure);
+        }
+        if (!answer.containsKey("id") && !answer.containsKey("results")) {
+            throw new UnconfirmedException(
+                    id, new WarrenException(200, Refusals.UNEXPECTED, "The answer is not Warren's.", null));
+        }
+        return answer;
+    }
+
+    WarrenException judge(WarrenException refusal) {
+        // When one queue behind an exchange is full, the others may have taken the message.
+        boolean certain = NOTHING_SENT.contains(refusal.problem())
+                || (refusal.status() / 100 == 4
+                        && !refusal.problem().equals(Refusals.PARTLY_SENT)
+                        && !(refusal.status() == 429 && path.startsWith("/exchanges/")));
+        return certain ? new NotSentException(id, refusal) : new UnconfirmedException(id, refusal);
+    }
+
+    WarrenException judge(ProcessingException failure) {
+        boolean neverConnected = Texts.causes(failure).stream()
+                .anyMatch(cause -> cause instanceof ConnectException
+                        || cause instanceof NoRouteToHostException
+                        || cause instanceof UnknownHostException);
+        String reason = Texts.reason(failure);
+        return neverConnected
+                ? new NotSentException(id, new WarrenException(0, "unreachable", reason, failure))
+                : new UnconfirmedException(id, new WarrenException(0, "no-answer", reason, failure));
+    }
+
+    private void header(String name, @Nullable Object value) {
+        if (value == null) {
+            return;
+        }
+        String text = value.toString();
+        if (text.chars().anyMatch(Character::isISOControl) || !Texts.wellFormed(text)) {
+            throw invalid("The header " + name + " has a control character, or half of a surrogate pair.");
+        }
+        // The HTTP client turns what is not ASCII into question marks, and spaces at either end would be dropped.
+        headers.put(name, PLAIN.matcher(text).matches() ? text : "%\"" + encode(text) + '"');
+    }
+
+    private NotSentException invalid(String detail) {
+        return new NotSentException(id, new WarrenException(0, "invalid", detail, null));
+    }
+
+    private static String usualType(Object content) {
+        return content instanceof byte[]
+                ? MediaType.APPLICATION_OCTET_STREAM
+                : content instanceof String ? "text/plain;charset=UTF-8" : MediaType.APPLICATION_JSON;
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.warren.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.message.JsonText;
+import dev.warren.message.UnreadableMessage;
+import jakarta.json.JsonArray;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.Response;
+import org.eclipse.microprofile.rest.client.ext.ResponseExceptionMapper;
+
+/** Turns each answer that is no success into a {@link WarrenException}. It applies to {@link WarrenClient} alone. */
+public class Refusals implements ResponseExceptionMapper<WarrenException> {
+    static final String UNEXPECTED = "unexpected";
+
+    /** The problem of a batch in which some items were accepted, and others not. */
+    static final String PARTLY_SENT = "partly-sent";
+
+    private static final String TYPES = "urn:warren:problem:";
+
+    @Override
+    public boolean handles(int status, MultivaluedMap<String, Object> headers) {
+        return status >= 300;
+    }
+
+    @Override
+    public WarrenException toThrowable(Response response) {
+        return read(response.getStatus(), response.hasEntity() ? response.readEntity(byte[].class) : new byte[0]);
+    }
+
+    static WarrenException read(int status, byte[] body) {
+        JsonObject problem = object(body);
+        String type = problem.getString("type", "");
+        if (!type.startsWith(TYPES)) {
+            return new WarrenException(
+                    status, UNEXPECTED, "The answer, with status " + status + ", is not Warren's.", null);
+        }
+        boolean partly = problem.get("results") instanceof JsonArray results
+                && results.stream().anyMatch(item -> item instanceof JsonObject one && one.getInt("status", 0) == 202);
+        return new WarrenException(
+                status, partly ? PARTLY_SENT : type.substring(TYPES.length()), problem.getString("detail", ""), null);
+    }
+
+    /** Empty if it is no JSON object. */
+    static JsonObject object(byte[] body) {
+        try {
+            return JsonText.parse(new String(body, UTF_8)) instanceof JsonObject object
+                    ? object
+                    : JsonValue.EMPTY_JSON_OBJECT;
+        } catch (UnreadableMessage e) {
+            return JsonValue.EMPTY_JSON_OBJECT;
+        }
+    }
+}

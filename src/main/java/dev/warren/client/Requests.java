@@ -1,0 +1,52 @@
+package dev.warren.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.annotation.Priority;
+import jakarta.ws.rs.Priorities;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientRequestFilter;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import java.lang.annotation.Annotation;
+import java.net.URI;
+import java.util.Base64;
+import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/** Completes the requests of {@link WarrenClient}. It runs after the application's filters, whose login comes first. */
+@Priority(Priorities.USER + 1_000)
+public class Requests implements ClientRequestFilter {
+    private final Config config = ConfigProvider.getConfig();
+
+    @Override
+    public void filter(ClientRequestContext request) {
+        if (!request.getHeaders().containsKey(HttpHeaders.AUTHORIZATION)) {
+            login().ifPresent(login -> request.getHeaders().putSingle(HttpHeaders.AUTHORIZATION, login));
+        }
+        if (request.getEntity() instanceof BulkRequest bulk) {
+            setBody(request, bulk.json(), MediaType.APPLICATION_JSON_TYPE);
+        } else if (request.getEntity() instanceof Publication publication) {
+            request.setUri(URI.create(request.getUri() + publication.path));
+            setBody(request, publication.body, MediaType.valueOf(publication.contentType));
+            publication.headers.forEach(request.getHeaders()::putSingle);
+        }
+    }
+
+    private Optional<String> login() {
+        return setting("token")
+                .map(token -> "Bearer " + token)
+                .or(() -> setting("password")
+                        .map(password -> setting("user").orElse("publisher") + ":" + password)
+                        .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
+    }
+
+    private Optional<String> setting(String key) {
+        return config.getOptionalValue("warren.client." + key, String.class).map(String::strip);
+    }
+
+    private static void setBody(ClientRequestContext request, byte[] body, MediaType type) {
+        request.setEntity(body, new Annotation[0], type);
+    }
+}

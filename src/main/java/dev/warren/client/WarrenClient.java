@@ -1,0 +1,175 @@
+package dev.warren.client;
+
+import dev.warren.OutboundMessage;
+import dev.warren.client.Results.AuditEntry;
+import dev.warren.client.Results.BulkJob;
+import dev.warren.client.Results.Cancellation;
+import dev.warren.client.Results.DeadLetter;
+import dev.warren.client.Results.DeadLetterDetails;
+import dev.warren.client.Results.DeadLetterGroup;
+import dev.warren.client.Results.DoctorReport;
+import dev.warren.client.Results.MadeDue;
+import dev.warren.client.Results.MessageStatus;
+import dev.warren.client.Results.Page;
+import dev.warren.client.Results.PendingMessage;
+import dev.warren.client.Results.QueueStatus;
+import jakarta.json.JsonObject;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import java.util.UUID;
+import org.eclipse.microprofile.rest.client.annotation.RegisterProvider;
+import org.eclipse.microprofile.rest.client.inject.RegisterRestClient;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Warren's HTTP API. Inject it with {@code @RestClient}, and set {@code warren/mp-rest/url} to the server's root.
+ *
+ * <p>A publish that returns is safe. One that fails throws {@link NotSentException} or {@link UnconfirmedException},
+ * even if the network was at fault. Other calls throw {@link WarrenException} for an answer that is no success, and
+ * {@link jakarta.ws.rs.ProcessingException} for no answer.
+ */
+@RegisterRestClient(configKey = "warren")
+@RegisterProvider(Requests.class)
+@RegisterProvider(Refusals.class)
+@Produces(MediaType.APPLICATION_JSON)
+public interface WarrenClient {
+    /** Gives the message's id. A message without one gets it before it is sent, so that a failure can name it. */
+    default String publish(OutboundMessage message) {
+        return Publication.of(message).sendWith(this).getString("id");
+    }
+
+    /** Sends {@code body} to a queue, encoded as {@link OutboundMessage#toQueue} describes. */
+    default String publish(String queue, Object body) {
+        return publish(OutboundMessage.toQueue(queue, body));
+    }
+
+    /**
+     * Publishes up to 10,000 messages, and gives their ids. After a failure, repeat the whole batch under the same id.
+     *
+     * @param batchId an item with no id of its own gets this one, a colon and its index
+     * @param packed whether many are to travel as one AMQP message, which only Warren can consume
+     */
+    default List<String> publishBatch(String queue, String batchId, List<BatchItem> items, boolean packed) {
+        return Publication.ofBatch(queue, batchId, items, packed)
+                .sendWith(this)
+                .getJsonArray("results")
+                .getValuesAs(JsonObject.class)
+                .stream()
+                .map(result -> result.getString("id"))
+                .toList();
+    }
+
+    /** The request behind the {@code publish} methods. Call those. */
+    @POST
+    @Path("api")
+    byte[] post(Publication publication);
+
+    @GET
+    @Path("api/queues/{queue}/messages")
+    MessageStatus message(@PathParam("queue") String queue, @QueryParam("id") String id);
+
+    /** Withdraws a delayed message that is not yet due. */
+    @DELETE
+    @Path("api/queues/{queue}/messages")
+    Cancellation cancel(@PathParam("queue") String queue, @QueryParam("id") String id);
+
+    @GET
+    @Path("api/pending")
+    Page<PendingMessage> pending(
+            @QueryParam("queue") @Nullable String queue,
+            @QueryParam("state") @Nullable String state,
+            @QueryParam("cursor") @Nullable String cursor);
+
+    @GET
+    @Path("api/queues")
+    Page<QueueStatus> queues();
+
+    @GET
+    @Path("api/queues/{queue}")
+    QueueStatus queue(@PathParam("queue") String queue);
+
+    @POST
+    @Path("api/queues/{queue}/pause")
+    QueueStatus pause(@PathParam("queue") String queue);
+
+    @POST
+    @Path("api/queues/{queue}/resume")
+    QueueStatus resume(@PathParam("queue") String queue);
+
+    @POST
+    @Path("api/queues/{queue}/retry-now")
+    MadeDue retryNow(@PathParam("queue") String queue);
+
+    @GET
+    @Path("api/dead-letters")
+    Page<DeadLetter> deadLetters(@BeanParam DeadLetterFilter filter, @QueryParam("cursor") @Nullable String cursor);
+
+    @GET
+    @Path("api/dead-letter-groups")
+    Page<DeadLetterGroup> deadLetterGroups(
+            @BeanParam DeadLetterFilter filter, @QueryParam("cursor") @Nullable String cursor);
+
+    @GET
+    @Path("api/dead-letters/{id}")
+    DeadLetterDetails deadLetter(@PathParam("id") UUID id);
+
+    @GET
+    @Path("api/dead-letters/{id}/body")
+    @Produces(MediaType.WILDCARD)
+    byte[] deadLetterBody(@PathParam("id") UUID id);
+
+    @POST
+    @Path("api/dead-letters/{id}/replay")
+    DeadLetter replay(@PathParam("id") UUID id);
+
+    /** Replays it with another body. The original is kept. */
+    @POST
+    @Path("api/dead-letters/{id}/replay")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    DeadLetter replayEdited(@PathParam("id") UUID id, byte[] body);
+
+    @POST
+    @Path("api/dead-letters/{id}/discard")
+    DeadLetter discard(@PathParam("id") UUID id);
+
+    @POST
+    @Path("api/dead-letters/{id}/restore")
+    DeadLetter restore(@PathParam("id") UUID id);
+
+    @POST
+    @Path("api/replays")
+    BulkJob replayAll(BulkRequest request);
+
+    @GET
+    @Path("api/replays/{id}")
+    BulkJob replayProgress(@PathParam("id") UUID id);
+
+    @DELETE
+    @Path("api/replays/{id}")
+    BulkJob cancelReplay(@PathParam("id") UUID id);
+
+    @POST
+    @Path("api/discards")
+    BulkJob discardAll(BulkRequest request);
+
+    @GET
+    @Path("api/discards/{id}")
+    BulkJob discardProgress(@PathParam("id") UUID id);
+
+    @GET
+    @Path("api/audit")
+    Page<AuditEntry> audit(@QueryParam("cursor") @Nullable String cursor);
+
+    @GET
+    @Path("api/doctor")
+    DoctorReport doctor();
+}

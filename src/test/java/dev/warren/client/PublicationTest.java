@@ -1,0 +1,53 @@
+package dev.warren.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.OutboundMessage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PublicationTest {
+    @ParameterizedTest
+    @CsvSource({
+        "'', 503, not-sent, NotSentException",
+        "'', 401, unauthorized, NotSentException",
+        "'', 429, queue-full, NotSentException",
+        "events, 429, queue-full, UnconfirmedException",
+        "'', 504, unconfirmed, UnconfirmedException",
+        "'', 500, internal, UnconfirmedException"
+    })
+    void warrensAnswerDecides(String exchange, int status, String word, String exception) {
+        WarrenException judged =
+                judge(exchange, status, "{\"type\":\"urn:warren:problem:" + word + "\",\"detail\":\"why\"}");
+
+        assertThat(judged.getClass().getSimpleName()).isEqualTo(exception);
+        assertThat(judged)
+                .hasMessageEndingWith("why")
+                .extracting("status", "problem", "id")
+                .containsExactly(status, word, "m1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"", "<html>Service Unavailable</html>", "[]", "{\"type\":7}", "{\"type\":\"about:not-sent\"}"})
+    void aGatewaysAnswerLeavesItInDoubt(String body) {
+        assertThat(judge("", 503, body)).isInstanceOf(UnconfirmedException.class);
+    }
+
+    @Test
+    void aBatchThatWasPartlyAcceptedIsUnconfirmed() {
+        String answer = "{\"type\":\"urn:warren:problem:queue-full\",\"results\":[{\"status\":%d},{\"status\":429}]}";
+
+        assertThat(judge("", 429, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
+        assertThat(judge("", 429, answer.formatted(429))).isInstanceOf(NotSentException.class);
+    }
+
+    private static WarrenException judge(String exchange, int status, String answer) {
+        return Publication.of(
+                        OutboundMessage.toExchange(exchange, "orders", "x").withId("m1"))
+                .judge(Refusals.read(status, answer.getBytes(UTF_8)));
+    }
+}
