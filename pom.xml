@@ -53,6 +53,18 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.microprofile.reactive.messaging</groupId>
+      <artifactId>microprofile-reactive-messaging-api</artifactId>
+      <version>3.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.reactive-streams-operators</groupId>
+      <artifactId>microprofile-reactive-streams-operators-api</artifactId>
+      <version>3.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
@@ -64,12 +76,13 @@
       <artifactId>amqp-client</artifactId>
       <version>5.38.0</version>
     </dependency>
-    <!-- Sends the log of the RabbitMQ client and of Flyway to Liberty's. -->
+    <!-- Sends the log of the RabbitMQ client and of Flyway to Liberty's. Only the WAR gets it, as with the
+         console's libraries: an application chooses its own. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>1.7.36</version>
-      <scope>runtime</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
@@ -234,7 +247,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>jte-runtime,htmx.org,uplot</includeArtifactIds>
+              <includeArtifactIds>slf4j-jdk14,jte-runtime,htmx.org,uplot</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/console-libraries</outputDirectory>
             </configuration>
@@ -266,10 +279,16 @@
             <configuration>
               <classifier>lib</classifier>
               <!-- The library takes over no URL, login or persistence unit of the application that holds it. -->
+              <includes>
+                <include>dev/warren/**</include>
+                <include>db/**</include>
+                <include>META-INF/beans.xml</include>
+                <include>META-INF/warren-orm.xml</include>
+                <include>META-INF/services/**</include>
+              </includes>
               <excludes>
                 <exclude>dev/warren/rest/**</exclude>
                 <exclude>dev/warren/console/**</exclude>
-                <exclude>META-INF/persistence.xml</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -313,6 +332,11 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- For building src/it against the library. -->
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+            <warren.version>${project.version}</warren.version>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

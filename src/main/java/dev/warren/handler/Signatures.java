@@ -1,8 +1,10 @@
 package dev.warren.handler;
 
 import dev.warren.Delivery;
+import dev.warren.Handles;
 import dev.warren.config.SettingException;
 import jakarta.transaction.Transactional;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -10,18 +12,49 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Refuses {@link Handles} methods with which the promises cannot be kept. */
-final class Signatures {
+/** Refuses application methods with which the promises cannot be kept. */
+public final class Signatures {
+    public static final String READABLE =
+            "String, byte[], a type that JSON-B can read, or a Delivery<T> of one of those";
+
     private static final Set<Transactional.TxType> JOINING =
             Set.of(Transactional.TxType.REQUIRED, Transactional.TxType.MANDATORY, Transactional.TxType.SUPPORTS);
 
     private Signatures() {}
 
-    static String name(Method method) {
+    public static String name(Method method) {
         return method.getDeclaringClass().getName() + "." + method.getName();
     }
 
+    /** Whether {@link Bodies} can make a value of the type. */
+    public static boolean readable(Type type) {
+        if (type instanceof ParameterizedType generic) {
+            return generic.getRawType() != Delivery.class || readable(generic.getActualTypeArguments()[0]);
+        }
+        return type instanceof Class<?> && type != Delivery.class;
+    }
+
+    /** The rule that the method breaks, if its work would be done outside its caller's transaction. */
+    public static Optional<String> leavesTransaction(Method method) {
+        Transactional own = Optional.ofNullable(method.getAnnotation(Transactional.class))
+                .orElse(method.getDeclaringClass().getAnnotation(Transactional.class));
+        if (own != null && !JOINING.contains(own.value())) {
+            return Optional.of("must not be @Transactional(" + own.value()
+                    + "): it has to run in the transaction that claims the message's id");
+        }
+        // Jakarta Concurrency, Enterprise Beans and Fault Tolerance each have one of this name.
+        if (Stream.of(method.getAnnotations(), method.getDeclaringClass().getAnnotations())
+                .flatMap(Arrays::stream)
+                .map(Annotation::annotationType)
+                .anyMatch(mark -> mark.getSimpleName().equals("Asynchronous"))) {
+            return Optional.of("must not be @Asynchronous: its message would be acked before its work was done");
+        }
+        return Optional.empty();
+    }
+
+    /** For a {@link Handles} method. */
     static void check(Method method) {
         if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
             throw wrong(method, "must be public, and not static");
@@ -30,29 +63,11 @@ final class Signatures {
             throw wrong(method, "must return void: its work is done when it returns, and it sends through the Outbox");
         }
         if (method.getParameterCount() != 1 || !readable(method.getGenericParameterTypes()[0])) {
-            throw wrong(
-                    method,
-                    "must take one parameter: String, byte[], a type that JSON-B can read, or a Delivery<T> of one of those");
+            throw wrong(method, "must take one parameter: " + READABLE);
         }
-        Transactional own = Optional.ofNullable(method.getAnnotation(Transactional.class))
-                .orElse(method.getDeclaringClass().getAnnotation(Transactional.class));
-        if (own != null && !JOINING.contains(own.value())) {
-            throw wrong(
-                    method,
-                    "must not be @Transactional(" + own.value()
-                            + "): it has to run in the transaction that claims the message's id");
-        }
-        if (Arrays.stream(method.getAnnotations())
-                .anyMatch(mark -> mark.annotationType().getSimpleName().equals("Asynchronous"))) {
-            throw wrong(method, "must not be @Asynchronous: its message would be acked before its work was done");
-        }
-    }
-
-    private static boolean readable(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            return generic.getRawType() != Delivery.class || readable(generic.getActualTypeArguments()[0]);
-        }
-        return type instanceof Class<?> && type != Delivery.class;
+        leavesTransaction(method).ifPresent(rule -> {
+            throw wrong(method, rule);
+        });
     }
 
     private static SettingException wrong(Method method, String rule) {

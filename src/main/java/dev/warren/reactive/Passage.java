@@ -1,0 +1,78 @@
+package dev.warren.reactive;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.handler.Outcome;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
+import org.eclipse.microprofile.reactive.messaging.Message;
+import org.jspecify.annotations.Nullable;
+
+/** One message's way through a channel's methods. Ack and nack only record a verdict here; the commit settles. */
+final class Passage {
+    private static final ThreadLocal<Passage> CURRENT = new ThreadLocal<>();
+
+    private final List<Method> chain;
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+    private volatile boolean acked;
+    private boolean inMethod;
+
+    Passage(List<Method> chain) {
+        this.chain = chain;
+    }
+
+    /** The one that this thread is making. */
+    static @Nullable Passage current() {
+        return CURRENT.get();
+    }
+
+    /** Gives the message to {@code emit}, which runs the methods on this thread, and tells what they made of it. */
+    Outcome make(Object payload, java.util.function.Consumer<Message<?>> emit) {
+        CURRENT.set(this);
+        try {
+            emit.accept(Message.of(payload, this::ack, this::nack));
+        } finally {
+            CURRENT.remove();
+        }
+        Throwable failed = failure.get();
+        if (failed != null) {
+            return Outcome.thrown(failed);
+        }
+        return acked
+                ? Outcome.HANDLED
+                : Outcome.retry(
+                        "The channel's methods returned, but neither acked nor nacked the message. A method that"
+                                + " takes a Message must call ack() or nack(), or pass it on with withPayload().");
+    }
+
+    /** False for a call that the application makes itself, whose exceptions are its own business. */
+    boolean enter(Method method) {
+        if (inMethod || !chain.contains(method)) {
+            return false;
+        }
+        inMethod = true;
+        return true;
+    }
+
+    void leave() {
+        inMethod = false;
+    }
+
+    /** The first failure stands, whatever is acked before or after it. */
+    void fail(Throwable cause) {
+        failure.compareAndSet(null, cause);
+    }
+
+    private CompletionStage<Void> ack() {
+        acked = true;
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private CompletionStage<Void> nack(@Nullable Throwable reason) {
+        fail(requireNonNullElseGet(reason, () -> new IllegalStateException("Nacked without a reason")));
+        return CompletableFuture.completedFuture(null);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.warren.reactive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.handler.Bodies;
+import dev.warren.handler.Handler;
+import dev.warren.handler.Job;
+import dev.warren.handler.Outcome;
+import dev.warren.handler.RequestScope;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.microprofile.reactive.messaging.Message;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+
+/**
+ * An incoming channel. It has no buffer, so the runtime calls the application's methods on the thread that emits, which
+ * is a worker inside its transaction.
+ */
+final class Source implements Publisher<Message<?>>, Subscription {
+    final ChannelSettings settings;
+
+    private @Nullable Subscriber<? super Message<?>> subscriber;
+    private long demand;
+    private boolean emitting;
+    private boolean cancelled;
+
+    Source(ChannelSettings settings) {
+        this.settings = settings;
+    }
+
+    Handler handler(List<Method> chain, RequestScope requestScope) {
+        Type payloadType = Wiring.payloadType(chain.get(0));
+        return new Handler() {
+            @Override
+            public Outcome handle(Job job) throws Exception {
+                Object payload = Bodies.read(job, payloadType);
+                return requestScope.call(() -> emit(payload, chain));
+            }
+
+            @Override
+            public boolean serial() {
+                return true;
+            }
+
+            @Override
+            public Optional<Outcome.Outage> probe() {
+                return obstacle();
+            }
+        };
+    }
+
+    @Override
+    public void subscribe(Subscriber<? super Message<?>> downstream) {
+        synchronized (this) {
+            subscriber = downstream;
+        }
+        downstream.onSubscribe(this);
+    }
+
+    @Override
+    public synchronized void request(long more) {
+        demand = more > Long.MAX_VALUE - demand ? Long.MAX_VALUE : demand + more;
+    }
+
+    @Override
+    public synchronized void cancel() {
+        cancelled = true;
+    }
+
+    synchronized boolean dead() {
+        return cancelled;
+    }
+
+    private Outcome emit(Object payload, List<Method> chain) {
+        Subscriber<? super Message<?>> downstream;
+        synchronized (this) {
+            Optional<Outcome.Outage> obstacle = obstacle();
+            if (obstacle.isPresent()) {
+                return obstacle.get();
+            }
+            downstream = requireNonNull(subscriber);
+            demand--;
+            emitting = true;
+        }
+        try {
+            return new Passage(chain).make(payload, downstream::onNext);
+        } finally {
+            synchronized (this) {
+                emitting = false;
+            }
+        }
+    }
+
+    /** None of these is a message's fault, so the queue waits and says why. */
+    private synchronized Optional<Outcome.Outage> obstacle() {
+        String state = cancelled
+                ? "has been cancelled by Reactive Messaging. Restart the application"
+                : emitting
+                        ? "still runs a method that ignored its timeout"
+                        : demand <= 0 ? "asks for no messages" : null;
+        return Optional.ofNullable(state)
+                .map(why -> new Outcome.Outage("The channel " + settings.channel() + " " + why));
+    }
+}

@@ -1,0 +1,147 @@
+package dev.warren.reactive;
+
+import dev.warren.config.SettingException;
+import dev.warren.handler.Signatures;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.Message;
+import org.eclipse.microprofile.reactive.messaging.Outgoing;
+
+/** How the application's methods join its channels, and which of them can run inside a worker's transaction. */
+final class Wiring {
+    private static final Set<String> STREAMS =
+            Set.of("Publisher", "PublisherBuilder", "Subscriber", "SubscriberBuilder", "Processor", "ProcessorBuilder");
+
+    private final List<Method> methods;
+    private final Function<String, Optional<String>> settings;
+
+    Wiring(List<Method> methods, Function<String, Optional<String>> settings) {
+        this.methods = methods;
+        this.settings = settings;
+    }
+
+    /** The methods that a message from this channel passes, in order. Throws if they cannot keep the promises. */
+    List<Method> chainFrom(String channel) {
+        Method method = receiverOf(channel)
+                .orElseThrow(() -> new SettingException("The channel " + channel + " has no @Incoming method. A stream"
+                        + " that is injected with @Channel would be read outside the transaction of its messages."));
+        List<Method> chain = new ArrayList<>();
+        if (method.getParameterCount() == 1 && !Signatures.readable(payloadType(method))) {
+            throw wrong(method, "must take " + Signatures.READABLE + ", or a Message<T> of that");
+        }
+        while (!chain.contains(method)) {
+            check(method);
+            chain.add(method);
+            Outgoing next = method.getAnnotation(Outgoing.class);
+            if (next == null || connector("outgoing", next.value()).equals(Optional.of(ChannelExtension.CONNECTOR))) {
+                break;
+            }
+            SettingException leaves = wrong(
+                    method,
+                    "must send to an @Incoming method or to a channel of " + ChannelExtension.CONNECTOR + ", which "
+                            + next.value() + " is not: what it sent would stand even if its transaction rolled back");
+            method = receiverOf(next.value()).orElseThrow(() -> leaves);
+        }
+        return chain;
+    }
+
+    /** Whether an outgoing channel's messages come from an emitter or a worker, whose transaction they belong to. */
+    boolean hasCaller(String outgoingChannel) {
+        String channel = outgoingChannel;
+        Set<String> seen = new HashSet<>();
+        for (Optional<Method> sender = senderOf(channel);
+                sender.isPresent() && seen.add(channel);
+                sender = senderOf(channel)) {
+            Incoming before = sender.get().getAnnotation(Incoming.class);
+            if (before == null) {
+                return false;
+            }
+            channel = before.value();
+        }
+        return connector("incoming", channel)
+                .map(ChannelExtension.CONNECTOR::equals)
+                .orElse(true);
+    }
+
+    static Type payloadType(Method method) {
+        Type parameter = method.getGenericParameterTypes()[0];
+        return parameter instanceof ParameterizedType generic && generic.getRawType() == Message.class
+                ? generic.getActualTypeArguments()[0]
+                : parameter;
+    }
+
+    private static void check(Method method) {
+        Class<?> result = method.getReturnType();
+        if (method.getParameterCount() != 1 || isStream(result) || isStream(method.getParameterTypes()[0])) {
+            throw wrong(
+                    method,
+                    "must take one message and give at most one: a stream may hold a message back or move it to another"
+                            + " thread, outside its transaction");
+        }
+        if (method.getGenericParameterTypes()[0] == Message.class) {
+            throw wrong(method, "must say what its Message holds, as in Message<Order>");
+        }
+        boolean acksItself =
+                method.getParameterTypes()[0] == Message.class && !method.isAnnotationPresent(Outgoing.class);
+        if (CompletionStage.class.isAssignableFrom(result) && !acksItself) {
+            throw wrong(
+                    method,
+                    "must not return a CompletionStage: work that goes on after it returns is outside its transaction");
+        }
+        Acknowledgment acks = method.getAnnotation(Acknowledgment.class);
+        if (acks != null
+                && (acks.value() == Acknowledgment.Strategy.NONE
+                        || acks.value() == Acknowledgment.Strategy.PRE_PROCESSING)) {
+            throw wrong(
+                    method,
+                    "must not be @Acknowledgment(" + acks.value()
+                            + "): a message is acked when its work has committed");
+        }
+        if (!ChannelExtension.interceptable(method)) {
+            throw wrong(
+                    method, "must not be private, static or final, or in a final class: its failures are intercepted");
+        }
+        Signatures.leavesTransaction(method).ifPresent(rule -> {
+            throw wrong(method, rule);
+        });
+    }
+
+    private static boolean isStream(Class<?> type) {
+        String name = type.getName();
+        return (STREAMS.contains(type.getSimpleName()) && (name.contains(".reactive") || name.contains(".Flow$")))
+                || Arrays.stream(type.getInterfaces()).anyMatch(Wiring::isStream);
+    }
+
+    private Optional<Method> receiverOf(String channel) {
+        return methods.stream()
+                .filter(method -> method.isAnnotationPresent(Incoming.class)
+                        && method.getAnnotation(Incoming.class).value().equals(channel))
+                .findFirst();
+    }
+
+    private Optional<Method> senderOf(String channel) {
+        return methods.stream()
+                .filter(method -> method.isAnnotationPresent(Outgoing.class)
+                        && method.getAnnotation(Outgoing.class).value().equals(channel))
+                .findFirst();
+    }
+
+    private Optional<String> connector(String direction, String channel) {
+        return settings.apply(ChannelSettings.prefix(direction, channel) + "connector");
+    }
+
+    private static SettingException wrong(Method method, String rule) {
+        return new SettingException("The @Incoming method " + Signatures.name(method) + " " + rule + ".");
+    }
+}
