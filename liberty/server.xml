@@ -65,6 +65,12 @@
     <group>viewer</group>
   </reader-role>
 
+  <!-- Liberty has no "if". This name is a file's only while no issuer is set, and that file switches jwt.xml off. -->
+  <variable name="warren.jwt.issuer" defaultValue=""/>
+  <variable name="warren.jwt.xml" defaultValue="jwt.xml"/>
+  <include location="${server.config.dir}/no-jwt${warren.jwt.issuer}.xml" optional="true"/>
+  <include location="${warren.jwt.xml}"/>
+
   <applicationManager autoExpand="true" expandLocation="${server.output.dir}/expanded/"/>
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>
   <config updateTrigger="disabled"/>
@@ -74,8 +80,13 @@
 
   <!-- Hidden, as Warren gives the cause itself in one line: a failing readiness probe, logged at every poll, each
        connection and transaction that an outage breaks, and each refused certificate. Also hidden: the error
-       with which Liberty refuses a request for /metrics that has no login. -->
-  <logging hideMessage="CWWKS9113E,CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
+       with which Liberty refuses a request for /metrics that has no login, and its complaints about a user who
+       has been given no password. -->
+  <logging hideMessage="CWWKS9113E,CWWKS3100E,CWWKS3107W,CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
            traceSpecification="*=info:org.flywaydb.*=warning:org.postgresql.ssl.*=off:com.rabbitmq.client.impl.SocketFrameHandler=off"
            maxFileSize="20" maxFiles="5"/>
+
+  <!-- Your own additions, such as an LDAP registry. -->
+  <variable name="warren.server.xml" defaultValue="empty.xml"/>
+  <include location="${warren.server.xml}"/>
 </server>

@@ -1,18 +1,22 @@
 package dev.warren.runtime;
 
 import dev.warren.config.DatabaseTrust;
+import dev.warren.config.Packaging;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
 import dev.warren.handler.Assignment;
 import dev.warren.handler.BuiltInHandler;
 import dev.warren.message.Texts;
+import dev.warren.store.Persistence;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Any;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
 import java.util.List;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -40,9 +44,15 @@ class Lifecycle {
         return engine;
     }
 
-    /** Beans are looked up here and not injected, as making them is what reads the settings. */
-    void start(@Observes Startup event) {
+    /**
+     * Comes after the application's own observers, which may migrate the tables that its handlers use. Beans are looked
+     * up here and not injected, as making them is what reads the settings.
+     */
+    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Startup event) {
         try {
+            if (Packaging.STOCK) {
+                Logins.check(System::getenv);
+            }
             Settings settings = beans.select(Settings.class).get();
             List<Assignment> assignments = Assignment.of(
                     settings,
@@ -52,6 +62,8 @@ class Lifecycle {
                             .toList());
             Capacity.check(settings.keys(), assignments);
             DatabaseTrust.write(settings);
+            // In an outage this says nothing, and the database's probe checks again before any message is handled.
+            var unused = beans.select(Persistence.class).get().verify();
             Engine started = beans.select(Engine.class).get();
             engine = started;
             started.start(assignments);

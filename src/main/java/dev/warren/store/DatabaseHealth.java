@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import dev.warren.config.Instance;
+import dev.warren.config.SettingException;
 import dev.warren.message.Texts;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -22,6 +23,7 @@ public class DatabaseHealth {
 
     private final Database database;
     private final Migrations migrations;
+    private final Persistence persistence;
     private volatile @Nullable String trouble = "The database has not been reached yet";
     private volatile Instant changedAt = Instant.now();
     private long lastProbeStart = System.nanoTime();
@@ -29,7 +31,8 @@ public class DatabaseHealth {
     private boolean abortedSessions;
 
     @Inject
-    DatabaseHealth(Database database, Migrations migrations) {
+    DatabaseHealth(Database database, Migrations migrations, Persistence persistence) {
+        this.persistence = persistence;
         this.database = database;
         this.migrations = migrations;
     }
@@ -77,7 +80,10 @@ public class DatabaseHealth {
         try {
             database.transaction(PROBE_LIMIT, this::write);
             abortedSessions = false;
-            return null;
+            // Start-up has done this already, unless the database was down then.
+            return persistence.verify().map(reason -> UNUSABLE + reason).orElse(null);
+        } catch (SettingException wrongUnit) {
+            return wrongUnit.getMessage();
         } catch (RuntimeException e) {
             // Silence shows as a statement, a login or a wait for the pool that times out.
             if (System.nanoTime() - start > PROBE_LIMIT.toNanos()) {

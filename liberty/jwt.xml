@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Bearer tokens beside Basic. server.xml includes this when WARREN_JWT_ISSUER is set. -->
+<server>
+  <featureManager>
+    <feature>mpJwt-2.1</feature>
+  </featureManager>
+
+  <variable name="warren.jwt.audience" defaultValue="warren"/>
+  <variable name="mp.jwt.verify.publickey.location" value="${warren.jwt.key}"/>
+  <mpJwt id="defaultMpJwt" issuer="${warren.jwt.issuer}" audiences="${warren.jwt.audience}" clockSkew="1m"
+         hostNameVerificationEnabled="true" authFilterRef="bearer"/>
+  <authFilter id="bearer">
+    <requestHeader id="bearer" name="Authorization" value="Bearer " matchType="contains"/>
+  </authFilter>
+  <!-- The API is guarded by @RolesAllowed and not in web.xml, so to Liberty its paths are unprotected. -->
+  <trustAssociation id="warren" invokeForUnprotectedURI="true"/>
+  <!-- The feature stays silently idle without the default key store that server.xml defines. -->
+  <ssl id="defaultSSLConfig" trustDefaultCerts="true"/>
+
+  <!-- For /metrics. The API needs no such list, as a role belongs to the group of the same name. -->
+  <reader-role>
+    <group-access-id>group:${warren.jwt.issuer}/admin</group-access-id>
+    <group-access-id>group:${warren.jwt.issuer}/viewer</group-access-id>
+  </reader-role>
+</server>

@@ -1,0 +1,89 @@
+package dev.warren.runtime;
+
+import dev.warren.Handles;
+import dev.warren.Outbox;
+import dev.warren.Publisher;
+import dev.warren.config.Packaging;
+import dev.warren.config.SettingException;
+import dev.warren.reactive.ChannelExtension;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
+import jakarta.enterprise.inject.spi.Extension;
+import jakarta.enterprise.inject.spi.InjectionPoint;
+import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
+import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
+import java.util.stream.StreamSupport;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
+
+/**
+ * Leaves Warren out of an application that has the library for {@code WarrenClient} alone, and so names no broker and
+ * no queue. Such an application needs no database, and gets none of Warren's beans, threads or health checks.
+ */
+public class Dormancy implements Extension {
+    private static final Set<String> NEED_WARREN =
+            Set.of(Outbox.class.getName(), Publisher.class.getName(), "com.rabbitmq.client.Channel");
+
+    private final List<InjectionPoint> injections = new CopyOnWriteArrayList<>();
+    private final List<String> users = new CopyOnWriteArrayList<>();
+    private volatile boolean dormant;
+
+    void decide(@Observes BeforeBeanDiscovery event) {
+        if (Packaging.STOCK) {
+            return;
+        }
+        Config config = ConfigProvider.getConfig();
+        String broker = config.getConfigValue("warren.broker.uri").getRawValue();
+        dormant = (broker == null || broker.isBlank())
+                && ChannelExtension.settingThatUsesConnector().isEmpty()
+                && StreamSupport.stream(config.getPropertyNames().spliterator(), false)
+                        .noneMatch(key -> key.startsWith("warren.queue."));
+    }
+
+    void veto(@Observes ProcessAnnotatedType<?> event) {
+        String name = event.getAnnotatedType().getJavaClass().getName();
+        if (dormant && name.startsWith("dev.warren.") && !name.startsWith("dev.warren.client.")) {
+            event.veto();
+        }
+    }
+
+    void sawHandler(@Observes @WithAnnotations(Handles.class) ProcessAnnotatedType<?> event) {
+        users.add(event.getAnnotatedType().getJavaClass().getName() + " has a @Handles method");
+    }
+
+    void sawInjection(@Observes ProcessInjectionPoint<?, ?> event) {
+        if (dormant && NEED_WARREN.contains(event.getInjectionPoint().getType().getTypeName())) {
+            injections.add(event.getInjectionPoint());
+        }
+    }
+
+    void judge(@Observes AfterBeanDiscovery event, BeanManager beans) {
+        if (!dormant) {
+            return;
+        }
+        for (InjectionPoint point : injections) {
+            Type type = point.getType();
+            // The application may supply it itself.
+            if (beans.getBeans(type, jakarta.enterprise.inject.Any.Literal.INSTANCE)
+                    .isEmpty()) {
+                users.add(point.getMember().getDeclaringClass().getName() + " injects " + type.getTypeName());
+            }
+        }
+        if (users.isEmpty()) {
+            Logger.getLogger(Dormancy.class.getName())
+                    .info(
+                            "WARREN_BROKER_URI is not set, so this application has WarrenClient and no Warren of its own.");
+        } else {
+            event.addDefinitionError(new SettingException(
+                    "Warren cannot start. WARREN_BROKER_URI is not set, and " + users.get(0) + "."));
+        }
+    }
+}
