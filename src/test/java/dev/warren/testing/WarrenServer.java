@@ -109,7 +109,7 @@ public final class WarrenServer implements AutoCloseable {
         Waiting.patiently()
                 .atMost(Duration.ofMinutes(4))
                 .pollInterval(Duration.ofMillis(250))
-                .failFast(() -> assertThat(isAlive() && !console().contains("CWWKZ0002E"))
+                .failFast(() -> assertThat(isAlive() && !console().matches("(?s).*CWWKZ00(02E|12I).*"))
                         .as(this::console)
                         .isTrue())
                 .ignoreException(UncheckedIOException.class)

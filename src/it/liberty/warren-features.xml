@@ -1,0 +1,1 @@
+../../../liberty/warren-features.xml

@@ -1,0 +1,4 @@
+package shop;
+
+/** What the payment provider reports. */
+public record Payment(long orderId) {}

@@ -1,0 +1,50 @@
+package dev.warren.library;
+
+import java.io.IOException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.ClassOrderer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestClassOrder;
+
+/** Warren in a team's own stack. The parts share two servers, and those that disturb them come last. */
+@TestClassOrder(ClassOrderer.OrderAnnotation.class)
+class LibraryIT {
+    static Site site;
+
+    @BeforeAll
+    static void start() throws IOException {
+        site = new Site();
+        site.start();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        site.close();
+    }
+
+    @Nested
+    @Order(1)
+    class Shop extends ShopCases {}
+
+    @Nested
+    @Order(2)
+    class Channels extends ChannelCases {}
+
+    @Nested
+    @Order(3)
+    class Users extends UserCases {}
+
+    @Nested
+    @Order(4)
+    class Client extends ClientCases {}
+
+    @Nested
+    @Order(5)
+    class StartUp extends StartUpCases {}
+
+    @Nested
+    @Order(6)
+    class Restart extends RestartCases {}
+}

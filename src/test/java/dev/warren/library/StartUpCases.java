@@ -1,0 +1,83 @@
+package dev.warren.library;
+
+import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.Variant.unit;
+import static dev.warren.testing.Waiting.eventually;
+import static dev.warren.testing.Waiting.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import example.variants.Handling;
+import example.variants.SuppliedUnit;
+import example.variants.WrongSignature;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+/** What start-up says of an application that has the library. */
+abstract class StartUpCases {
+    private static final String ON_SHOP = "warren.datasource=jdbc/shop";
+
+    @Test
+    void aUnitWithoutTheMapping() throws IOException {
+        refused(
+                new Variant(site, "unmapped", ON_SHOP).units(unit("main", "jdbc/shop", false)),
+                "Add <mapping-file>META-INF/warren-orm.xml</mapping-file>");
+    }
+
+    @Test
+    void aUnitOnAnotherDataSource() throws IOException {
+        refused(
+                new Variant(site, "apart", ON_SHOP).units(unit("main", "jdbc/other", true)),
+                "the same as warren.datasource, which is jdbc/shop");
+    }
+
+    @Test
+    void twoUnitsAndNoProducer() throws IOException {
+        refused(
+                new Variant(site, "undecided", ON_SHOP).units(twoUnits("jdbc/shop")),
+                "one @Produces @WarrenUnit EntityManager");
+    }
+
+    @Test
+    void aWrongSignature() throws IOException {
+        refused(
+                new Variant(site, "signature", ON_SHOP, WrongSignature.class),
+                "example.variants.WrongSignature.answer must return void");
+    }
+
+    @Test
+    void aHandlerAndNoBroker() throws IOException {
+        refused(
+                new Variant(site, "brokerless", "warren.broker.uri=", WrongSignature.class),
+                "WARREN_BROKER_URI is not set, and example.variants.WrongSignature has a @Handles method");
+    }
+
+    @Test
+    void aSuppliedUnitIsUsedAndAnOutageAtStartUpIsWaitedOut() throws IOException {
+        site.toDatabase.refuse();
+        try (Variant variant = new Variant(
+                        site, "supplied", "warren.datasource=jdbc/other", SuppliedUnit.class, Handling.class)
+                .units(twoUnits("jdbc/other"))) {
+            assertThat(variant.deploy()).as(variant::log).isTrue();
+            until(() -> variant.log().contains("The database cannot be used"));
+            site.toDatabase.restore();
+
+            until(() -> variant.log().contains("The database is up")
+                    && variant.log().contains("has started"));
+            site.broker.publish("variant", "supplied", "handled");
+            eventually(() -> assertThat(site.notes("supplied")).containsExactly("handled"));
+        } finally {
+            site.toDatabase.restore();
+        }
+    }
+
+    private static String[] twoUnits(String dataSource) {
+        return new String[] {unit("reports", dataSource, false), unit("main", dataSource, true)};
+    }
+
+    private static void refused(Variant variant, String advice) throws IOException {
+        try (variant) {
+            assertThat(variant.deploy()).as(variant::log).isFalse();
+            assertThat(variant.log()).contains("Warren cannot start.", advice);
+        }
+    }
+}

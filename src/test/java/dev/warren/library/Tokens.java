@@ -1,0 +1,71 @@
+package dev.warren.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.Json;
+import jakarta.json.JsonObjectBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.Signature;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+
+/** An issuer of signed tokens. */
+final class Tokens {
+    static final String ISSUER = "https://issuer.example/realms/shop/";
+
+    private final KeyPair keys;
+
+    Tokens() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            keys = generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Path publicKeyFile(Path folder) throws IOException {
+        return Files.writeString(
+                folder.resolve("issuer.pem"),
+                "-----BEGIN PUBLIC KEY-----\n"
+                        + Base64.getMimeEncoder()
+                                .encodeToString(keys.getPublic().getEncoded())
+                        + "\n-----END PUBLIC KEY-----\n");
+    }
+
+    /** Good claims, for a test to spoil. */
+    static JsonObjectBuilder claims(String... groups) {
+        long now = Instant.now().getEpochSecond();
+        return Json.createObjectBuilder()
+                .add("iss", ISSUER)
+                .add("aud", "warren")
+                .add("sub", "ada")
+                .add("iat", now)
+                .add("exp", now + 600)
+                .add("groups", Json.createArrayBuilder(List.of(groups)));
+    }
+
+    String sign(JsonObjectBuilder claims) throws GeneralSecurityException {
+        String content = part("{\"alg\":\"RS256\",\"typ\":\"JWT\"}") + "."
+                + part(claims.build().toString());
+        Signature signature = Signature.getInstance("SHA256withRSA");
+        signature.initSign(keys.getPrivate());
+        signature.update(content.getBytes(UTF_8));
+        return content + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(signature.sign());
+    }
+
+    static String unsigned(JsonObjectBuilder claims) {
+        return part("{\"alg\":\"none\"}") + "." + part(claims.build().toString()) + ".";
+    }
+
+    private static String part(String json) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(json.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.warren.library;
+
+import static dev.warren.testing.Waiting.until;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.regex.Pattern;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+
+/** Another application that has the library, dropped into the shop's running server, which is far quicker than a start. */
+final class Variant implements AutoCloseable {
+    private final Site site;
+    private final String name;
+    private final WebArchive archive;
+    private int logStart;
+
+    /** The library's dependencies come from the server, so that Liberty need not scan them for each variant. */
+    Variant(Site site, String name, String settings, Class<?>... classes) {
+        this.site = site;
+        this.name = name;
+        archive = ShrinkWrap.create(WebArchive.class)
+                .addAsLibrary(ShopBuild.LIBRARY.toFile())
+                .addClasses(classes)
+                .addAsResource(
+                        new StringAsset("config_ordinal=500\n" + settings), "META-INF/microprofile-config.properties");
+    }
+
+    static String unit(String name, String dataSource, boolean mapped) {
+        return "<persistence-unit name='" + name + "'><jta-data-source>" + dataSource + "</jta-data-source>"
+                + (mapped ? "<mapping-file>META-INF/warren-orm.xml</mapping-file>" : "") + "</persistence-unit>";
+    }
+
+    Variant units(String... units) {
+        archive.addAsResource(
+                new StringAsset("<persistence xmlns='https://jakarta.ee/xml/ns/persistence' version='3.0'>"
+                        + String.join("", units) + "</persistence>"),
+                "META-INF/persistence.xml");
+        return this;
+    }
+
+    /** Gives whether it started. */
+    boolean deploy() throws IOException {
+        logStart = site.shop.log().length();
+        Path whole = site.shop.directory().resolve(name + ".war");
+        archive.as(ZipExporter.class).exportTo(whole.toFile());
+        Files.move(whole, file(), StandardCopyOption.ATOMIC_MOVE);
+        Pattern ended = Pattern.compile("CWWKZ00(01I|02E|04E|12I).* " + name + "\\b");
+        until(() -> ended.matcher(log()).find());
+        return log().contains("CWWKZ0001I: Application " + name);
+    }
+
+    /** What the server has logged since it was deployed. */
+    String log() {
+        return site.shop.log().substring(logStart);
+    }
+
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(file());
+    }
+
+    private Path file() {
+        return site.shop.directory().resolve("dropins/" + name + ".war");
+    }
+}
