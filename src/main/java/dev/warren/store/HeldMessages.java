@@ -112,7 +112,7 @@ public final class HeldMessages {
                 insert into warren.held (
                     id, queue, message_id, message_key, body_hash, exchange, routing_key, properties, body, generation,
                     failures, attempt_count, state, order_key, due_at, suspect, progress, error, reason, cause_group, died_at)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::bytea, now() + ?::bigint * interval '1 ms', ?, ?::text,
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::bytea, clock_timestamp() + ?::bigint * interval '1 ms', ?, ?::text,
                     ?::text, ?::text, ?::bigint, case when ? then clock_timestamp() end)
                 """, placed, one -> {
             Entry entry = one.entry();
@@ -141,7 +141,7 @@ public final class HeldMessages {
                 update warren.held as held
                 set generation = generation + 1, failures = failures + new.attempt_count - held.attempt_count,
                     attempt_count = new.attempt_count, state = new.state, order_key = new.order_key,
-                    due_at = now() + new.delay * interval '1 ms', suspect = new.suspect,
+                    due_at = clock_timestamp() + new.delay * interval '1 ms', suspect = new.suspect,
                     progress = coalesce(new.progress, held.progress), error = coalesce(new.error, held.error),
                     reason = coalesce(new.reason, held.reason), cause_group = coalesce(new.cause_group, held.cause_group),
                     died_at = case when new.dead then clock_timestamp() else held.died_at end,
