@@ -62,15 +62,16 @@ final class WebhookHandler implements Handler {
     public Outcome handle(Job job) throws GeneralSecurityException, InterruptedException {
         try {
             return outcome(exchange(request(job), Duration.between(Instant.now(), job.deadline())));
-        } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
-            return outage(e);
-        } catch (HttpTimeoutException e) {
-            return Outcome.retry("The webhook at " + endpoint + " did not answer within the queue's timeout.");
         } catch (IOException e) {
-            // If the receiver is still there, this very message may be what makes it hang up.
-            Optional<Outcome.Outage> outage = probe();
-            return outage.isPresent()
-                    ? outage.get()
+            if (noConnection(e)) {
+                return outage(e);
+            }
+            if (e instanceof HttpTimeoutException) {
+                return Outcome.retry("The webhook at " + endpoint + " did not answer within the queue's timeout.");
+            }
+            // If the receiver answers another request, this very message may be what makes it hang up.
+            return knock().isPresent()
+                    ? outage(e)
                     : Outcome.retry("The webhook at " + endpoint + " broke off: " + reason(e));
         }
     }
@@ -80,13 +81,11 @@ final class WebhookHandler implements Handler {
         return true;
     }
 
+    /** A connection is enough: some servers never answer for a path that they do not know. */
     @Override
     public Optional<Outcome.Outage> probe() {
         try {
-            exchange(endpoint.knock(), toConnect);
-            return Optional.empty();
-        } catch (IOException e) {
-            return Optional.of(outage(e));
+            return knock().filter(WebhookHandler::noConnection).map(this::outage);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Optional.of(outage(e));
@@ -139,6 +138,22 @@ final class WebhookHandler implements Handler {
         HttpResponse<IgnoredBody> response = client().send(request.build(), headers -> new IgnoredBody());
         response.body().dismiss();
         return response;
+    }
+
+    /** Empty if there was an answer. */
+    private Optional<IOException> knock() throws InterruptedException {
+        try {
+            exchange(endpoint.knock(), toConnect);
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(e);
+        }
+    }
+
+    private static boolean noConnection(IOException e) {
+        return e instanceof ConnectException
+                || e instanceof HttpConnectTimeoutException
+                || e instanceof SSLHandshakeException;
     }
 
     private Outcome outcome(HttpResponse<?> response) {

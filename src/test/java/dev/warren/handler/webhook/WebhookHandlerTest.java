@@ -15,6 +15,7 @@ import dev.warren.handler.Job;
 import dev.warren.handler.Jobs;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
+import dev.warren.testing.Proxy;
 import dev.warren.testing.TestCertificates;
 import dev.warren.testing.WebhookServer;
 import dev.warren.testing.WebhookServer.Call;
@@ -197,6 +198,17 @@ class WebhookHandlerTest {
         server.start();
         assertThat(handler.probe()).isEmpty();
         assertThat(server.calls()).hasSize(1);
+    }
+
+    @Test
+    void aReceiverThatHangsUpOnEverythingIsAnOutageThatNoProbeProlongs() throws Exception {
+        try (Proxy proxy = new Proxy(server.port())) {
+            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
+            proxy.refuse();
+
+            assertOutage(distant.handle(Jobs.of("{}")), "cannot be reached");
+            assertThat(distant.probe()).isEmpty();
+        }
     }
 
     @Test
