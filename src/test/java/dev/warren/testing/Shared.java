@@ -16,6 +16,8 @@ public final class Shared {
     public static final TestBroker BROKER = new TestBroker();
     public static final TestDatabase DATABASE = TestDatabase.create();
     public static final Script SCRIPT = Script.setUp(DATABASE);
+    public static final SmtpServer SMTP = new SmtpServer("starttls", "warren", "smtp-password");
+    public static final WebhookServer WEBHOOK = new WebhookServer(true);
     public static final WarrenServer SERVER = start();
     public static final Api API = SERVER.api();
 
@@ -46,6 +48,13 @@ public final class Shared {
                 .war(Wars.with(Scripted.class))
                 .settings(settings.toString())
                 .env("WARREN_BROKER_MANAGEMENT_URI", BROKER.managementUri().toString())
+                .env("WARREN_TLS_CA_FILE", TestCertificates.authority().toString())
+                .env("WARREN_SMTP_HOST", "localhost")
+                .env("WARREN_SMTP_PORT", Integer.toString(SMTP.port()))
+                .env("WARREN_SMTP_USER", "warren")
+                .env("WARREN_SMTP_PASSWORD", "smtp-password")
+                .env("WARREN_QUEUE_HOOKS_URL", WEBHOOK.url())
+                .env("WARREN_QUEUE_HOOKS_SECRET", WebhookServer.SECRET)
                 .env("WARREN_DB_POOL_SIZE", "120")
                 .env("WARREN_THREADS", "200");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

@@ -1,6 +1,7 @@
 package dev.warren.testing;
 
 import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -37,7 +39,7 @@ public final class SmtpServer implements AutoCloseable {
 
     public record Received(String sender, List<String> recipients, byte[] bytes) {
         public MimeMessage parsed() throws MessagingException {
-            return new MimeMessage(null, new ByteArrayInputStream(bytes));
+            return new MimeMessage(Session.getInstance(new Properties()), new ByteArrayInputStream(bytes));
         }
     }
 
