@@ -21,9 +21,14 @@ public final class Chaos {
         List<Fault> plan = Fault.plan(seed, faults, named.isEmpty() ? List.of(Fault.Kind.values()) : named);
 
         Duration limit = Duration.ofMinutes(10L + faults + messages / 10_000);
-        CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
-                .execute(() ->
-                        exit(1, "FAILED: seed " + seed + " has not ended after " + limit.toMinutes() + " minutes."));
+        String late = "Seed " + seed + " has not ended after " + limit.toMinutes() + " minutes.";
+        Thread main = Thread.currentThread();
+        // The interrupt cuts the run short, and it still gives its account.
+        after(limit, () -> {
+            System.err.println("\n" + late);
+            main.interrupt();
+        });
+        after(limit.plusMinutes(1), () -> exit(1, "FAILED: " + late));
         try {
             Report report = Run.perform(seed, messages, plan, nodes, Path.of(arguments[0]), System.out);
             report.print(System.out);
@@ -31,6 +36,10 @@ public final class Chaos {
         } catch (Exception | AssertionError e) {
             exit(1, "FAILED: seed " + seed + " could not be run. " + e);
         }
+    }
+
+    private static void after(Duration delay, Runnable action) {
+        CompletableFuture.delayedExecutor(delay.toSeconds(), TimeUnit.SECONDS).execute(action);
     }
 
     private static Fault.Kind kind(String name) {

@@ -31,8 +31,10 @@ final class Probe {
         long start = System.nanoTime();
         long first = next;
         send(instances);
-        await(() -> ledger.arrived(first, next - 1) == next - first
-                && instances.stream().allMatch(Probe::isWell));
+        await(
+                "the messages from " + first + " on take effect",
+                () -> ledger.arrived(first, next - 1) == next - first
+                        && instances.stream().allMatch(Probe::isWell));
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
@@ -47,12 +49,12 @@ final class Probe {
             sending.add(traffic.send(parcel(Way.BATCH, Message.ORDERED, KEYS / instances.size()), api));
             sending.add(traffic.send(parcel(Way.AMQP, Message.ORDERED, 1), api));
         }
-        await(() -> sending.stream().allMatch(Future::isDone));
+        await("new messages are accepted", () -> sending.stream().allMatch(Future::isDone));
     }
 
-    private static void await(Callable<Boolean> condition) {
+    private static void await(String what, Callable<Boolean> condition) {
         Waiting.patiently()
-                .alias("every queue works")
+                .alias(what)
                 .atMost(LIMIT)
                 .pollInterval(Duration.ofMillis(150))
                 .ignoreExceptions()

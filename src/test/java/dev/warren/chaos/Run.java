@@ -65,6 +65,7 @@ final class Run {
             strikeAll(faults, new Random(seed));
             drain();
         } catch (Exception | AssertionError e) {
+            Thread.interrupted(); // or the services could not be stopped
             cutShort = e.toString();
         }
         return new Report(
