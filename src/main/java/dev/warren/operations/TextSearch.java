@@ -3,7 +3,6 @@ package dev.warren.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
@@ -17,6 +16,8 @@ final class TextSearch {
     private static final List<String> BYTES = List.of("message_id", "body", "edited_body");
     private static final Pattern ASCII_CAPITAL = Pattern.compile("[A-Z]");
     private static final Pattern WORD_START = Pattern.compile("(?<!\\p{L})\\p{L}");
+    /** Any other text could also be found from the middle of an escape such as \303, and needs a second, slower test. */
+    private static final Pattern SAFE_START = Pattern.compile("[\\p{Print}&&[^0-7\\\\]]");
 
     private TextSearch() {}
 
@@ -28,12 +29,14 @@ final class TextSearch {
             values.add(spelling.replace('\0', '\u2400'));
             byte[] bytes = spelling.getBytes(UTF_8);
             for (String column : BYTES) {
-                // The first test is the quick one, but it also finds digits inside an escape such as \303.
-                conditions.add("""
-                        (strpos(lower(encode(%1$s, 'escape') collate "C"), encode(?, 'escape')) > 0
-                         and position(? in decode(lower(encode(%1$s, 'escape') collate "C"), 'escape')) > 0)
-                        """.formatted(column));
-                Collections.addAll(values, bytes, bytes);
+                String escaped = "lower(encode(" + column + ", 'escape') collate \"C\")";
+                String condition = "strpos(" + escaped + ", encode(?, 'escape')) > 0";
+                values.add(bytes);
+                if (!SAFE_START.matcher(spelling).lookingAt()) {
+                    condition += " and position(? in decode(" + escaped + ", 'escape')) > 0";
+                    values.add(bytes);
+                }
+                conditions.add(condition);
             }
         }
         return new Where("(" + String.join(" or ", conditions) + ")", values);

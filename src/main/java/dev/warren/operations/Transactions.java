@@ -34,8 +34,10 @@ class Transactions {
             try {
                 return database.transaction(LIMIT, sql -> {
                     // The best plan depends on the filter's values, and compiling one takes longer than running it.
+                    // The planner expects a text to match many rows, and would search for it on one core.
                     sql.execute("""
-                            select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)
+                            select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true),
+                                   set_config('parallel_tuple_cost', '0', true)
                             """);
                     return work.apply(sql);
                 });
