@@ -148,7 +148,8 @@ final class Round implements Database.Work {
     /** There is nothing to roll back, so a failure and its progress are stored while the id is still claimed. */
     private void handleOutside(Case one, Instant endsAt) {
         Outcome outcome = call(one, endsAt);
-        if (outcome instanceof Outcome.Failed && deadline.state() == Deadline.State.CANCELLED) {
+        // Being stopped is no failure of the message's. But progress has to be stored, even at the price of an attempt.
+        if (outcome instanceof Outcome.Failed failed && failed.progress() == null && deadline.state() == Deadline.State.CANCELLED) {
             outcome = new Outcome.Outage("Warren is stopping");
         }
         one.conclude(finding(one, outcome));
