@@ -1,5 +1,6 @@
 package dev.warren.chaos;
 
+import dev.warren.broker.Layout;
 import dev.warren.chaos.Stage.Instance;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Proxy;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 /** Breaks things, and mends them again. */
 final class Saboteur {
     private static final List<String> QUEUES =
-            List.of(Message.SQL, Message.EACH, Message.OUTBOX, "warren.shard.ordered.0", "warren.shard.ordered.1");
+            List.of(Message.SQL, Message.EACH, Message.OUTBOX, Layout.shard("ordered", 0), Layout.shard("ordered", 1));
 
     /**
      * What a fault hit.

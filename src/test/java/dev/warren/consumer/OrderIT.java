@@ -164,7 +164,7 @@ class OrderIT {
 
         // The rate allows one message an hour, and this is it.
         API.awaitState("trickle", "299", "processed");
-        assertThat(API.message("trickle", "298").getString("state")).isEqualTo("parked");
+        API.awaitState("trickle", "298", "parked");
     }
 
     /** Fails whether it is in a group or alone, until that has been recorded. */

@@ -141,7 +141,9 @@ final class Habits {
     static void nearMisses(Crowd crowd) throws Exception {
         crowd.queue("priorities", Map.of("x-max-priority", 5));
         crowd.queue("refusing", Map.of("x-max-length", 5, "x-overflow", "reject-publish"));
-        crowd.policy(crowd.queue("ttl", Map.of("x-message-ttl", 60_000)), "{\"dead-letter-exchange\":\"\"}");
+        // The policy comes first, or the broker's statistics might show the queue without it.
+        crowd.policy("ttl", "{\"dead-letter-exchange\":\"\"}");
+        crowd.queue("ttl", Map.of("x-message-ttl", 60_000));
         Channel scratch = crowd.client("scratch");
         Crowd.hold(scratch, scratch.queueDeclare().getQueue(), 1);
         Crowd.hold(scratch, crowd.queue("held", Map.of()), 1);
