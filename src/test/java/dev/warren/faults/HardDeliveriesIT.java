@@ -1,0 +1,81 @@
+package dev.warren.faults;
+
+import static dev.warren.faults.Rig.*;
+import static dev.warren.testing.Waiting.until;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.testing.*;
+import dev.warren.testing.Script;
+import dev.warren.testing.TestBroker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Deliveries that are unreadable, large or slow stop no queue, and cost their neighbours nothing. */
+class HardDeliveriesIT extends OnTheRig {
+    /** The second queue is a classic one, which has no delivery limit. */
+    @ParameterizedTest
+    @ValueSource(strings = {"script-other", "script-ordered"})
+    void aMessageThatTheClientCannotDecodeIsSetAside(String queue) {
+        int unreadable = BROKER.ready("warren.unreadable");
+        List<String> neighbours = new ArrayList<>();
+        whilePaused(queue, () -> {
+            neighbours.addAll(publish(queue, 2, "{}"));
+            BROKER.publish(
+                    "", queue, TestBroker.persistent().headers(nested(40)).build(), PRIVATE_TEXT.getBytes(UTF_8));
+            neighbours.addAll(publish(queue, 2, "{}"));
+        });
+        List<String> elsewhere = publish("script", 3, "{}");
+
+        until(() -> BROKER.ready("warren.unreadable") == unreadable + 1);
+
+        awaitOneEffectAndNoAttemptSpent(queue, neighbours);
+        awaitOneEffectAndNoAttemptSpent("script", elsewhere);
+        until(() -> BROKER.consumers("script") == 2);
+    }
+
+    /** The budget is 32 MiB on this heap, and the prefetch would let in all. Each body is above Warren's publish limit. */
+    @Test
+    void largeBodiesAreHeldOnlyWithinTheByteBudget() {
+        int connections = BROKER_LINK.accepted();
+        String running = publishUpToGate("script-group");
+        List<String> ids = new ArrayList<>(publish("script-group", 6, "{}" + " ".repeat(9 << 20)));
+        ids.addAll(publish("script-group", 1, "{}"));
+
+        // This one comes after them on the same connection.
+        SCRIPT.awaitEffect(publish("script", 1, "{}").get(0));
+
+        assertThat(API.queue("script-group").getInt("unacked")).isBetween(1, 4);
+        SCRIPT.open(running);
+        awaitOneEffectAndNoAttemptSpent("script-group", ids);
+        assertThat(SERVER.console()).doesNotContain("OutOfMemoryError");
+        assertThat(BROKER_LINK.accepted()).isEqualTo(connections);
+    }
+
+    @Test
+    void deliveriesThatWaitedTooLongGoBackUnstarted() {
+        String first = publishUpToGate("script-other");
+        String second = publish("script-other", 1, Script.steps("gate")).get(0);
+        List<String> rest = publish("script-other", 8, "{}");
+        String secondsWaited = "select extract(epoch from clock_timestamp() - ?::timestamptz)";
+        Object queued = DATABASE.column("select clock_timestamp()").get(0);
+        until(() -> DATABASE.number(secondsWaited, queued) >= 2);
+
+        SCRIPT.open(first);
+
+        // The worker has come back for the second with a smaller prefetch, and left the others to whoever is free.
+        SCRIPT.awaitCalls(second, 1);
+        assertThat(BROKER.ready("script-other")).isPositive();
+        SCRIPT.open(second);
+        awaitOneEffectAndNoAttemptSpent("script-other", rest);
+        awaitOneEffectAndNoAttemptSpent("script-other", List.of(first, second));
+    }
+
+    private static Map<String, Object> nested(int depth) {
+        return Map.of("deeper", depth == 0 ? "end" : nested(depth - 1));
+    }
+}
