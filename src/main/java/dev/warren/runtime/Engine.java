@@ -82,6 +82,7 @@ class Engine {
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
     private final CountDownLatch databaseTried = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopIntake, "warren-stop");
+    private final LastingLog log = new LastingLog();
     private boolean intakeStopped;
 
     Phase phase() {
@@ -110,6 +111,7 @@ class Engine {
         loops.start("census", this::census);
         // Liberty lets running handlers finish before it stops the application. On SIGTERM, their time starts at once.
         Runtime.getRuntime().addShutdownHook(onSignal);
+        log.install();
     }
 
     void stop() {
@@ -134,6 +136,7 @@ class Engine {
             supervisor.close();
         }
         LOG.info("Warren has stopped");
+        log.remove();
     }
 
     private synchronized void stopIntake() {
