@@ -6,9 +6,10 @@
   </featureManager>
 
   <variable name="warren.jwt.audience" defaultValue="warren"/>
+  <variable name="warren.jwt.user.claim" defaultValue="sub"/>
   <variable name="mp.jwt.verify.publickey.location" value="${warren.jwt.key}"/>
   <mpJwt id="defaultMpJwt" issuer="${warren.jwt.issuer}" audiences="${warren.jwt.audience}" clockSkew="1m"
-         hostNameVerificationEnabled="true" authFilterRef="bearer"/>
+         userNameAttribute="${warren.jwt.user.claim}" hostNameVerificationEnabled="true" authFilterRef="bearer"/>
   <authFilter id="bearer">
     <requestHeader id="bearer" name="Authorization" value="Bearer " matchType="contains"/>
   </authFilter>

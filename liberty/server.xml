@@ -81,8 +81,8 @@
   <!-- Hidden, as Warren gives the cause itself in one line: a failing readiness probe, logged at every poll, each
        connection and transaction that an outage breaks, and each refused certificate. Also hidden: the error
        with which Liberty refuses a request for /metrics that has no login, and its complaints about a user who
-       has been given no password. -->
-  <logging hideMessage="CWWKS9113E,CWWKS3100E,CWWKS3107W,CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
+       has been given no password, and about a refused token, which they can quote in full. -->
+  <logging hideMessage="CWWKS9113E,CWWKS3100E,CWWKS3107W,CWWKS5523E,CWMMH0052W,CWMMH0053W,DSRA0180W,J2CA0024E,J2CA0056I,WTRN0075W"
            traceSpecification="*=info:org.flywaydb.*=warning:org.postgresql.ssl.*=off:com.rabbitmq.client.impl.SocketFrameHandler=off"
            maxFileSize="20" maxFiles="5"/>
 

@@ -34,6 +34,10 @@ final class Logins {
             if (!key.matches("https?://.+") && !(Path.of(key).isAbsolute() && Files.isReadable(Path.of(key)))) {
                 throw environment.badSecret("JWT_KEY", allowed);
             }
+            if ("".equals(variables.apply("WARREN_HTTPS_KEYSTORE_PASSWORD"))) {
+                throw environment.bad(
+                        "HTTPS_KEYSTORE_PASSWORD", "unset or a password: with no key store, Liberty reads no token");
+            }
         }
     }
 }

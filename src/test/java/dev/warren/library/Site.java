@@ -42,6 +42,7 @@ final class Site implements AutoCloseable {
                 """)
                 .env("WARREN_JWT_ISSUER", Tokens.ISSUER)
                 .env("WARREN_JWT_KEY", tokens.publicKeyFile(stock.directory()).toString())
+                .env("WARREN_HTTPS_KEYSTORE_PASSWORD", null) // the stock key store, without which tokens are not read
                 .env("WARREN_VIEWER_PASSWORD", null)
                 .env("WARREN_PUBLISHER_PASSWORD", " " + AWKWARD_PASSWORD + "\n")
                 .launch();

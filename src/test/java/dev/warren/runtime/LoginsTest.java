@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warren.config.SettingException;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +24,19 @@ class LoginsTest {
     @ValueSource(strings = {"", "a\\b, c", "$a{b}", "pässword"})
     void othersPass(String password) {
         assertThatNoException().isThrownBy(() -> Logins.check(Map.of("WARREN_ADMIN_PASSWORD", password)::get));
+    }
+
+    @Test
+    void tokensNeedAKeyStore() {
+        Map<String, String> variables = Map.of(
+                "WARREN_JWT_ISSUER",
+                "issuer",
+                "WARREN_JWT_KEY",
+                "https://issuer.example/keys",
+                "WARREN_HTTPS_KEYSTORE_PASSWORD",
+                "");
+
+        assertThatThrownBy(() -> Logins.check(variables::get)).hasMessageContaining("Liberty reads no token");
     }
 
     @ParameterizedTest
