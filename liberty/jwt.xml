@@ -17,10 +17,4 @@
   <trustAssociation id="warren" invokeForUnprotectedURI="true"/>
   <!-- The feature stays silently idle without the default key store that server.xml defines. -->
   <ssl id="defaultSSLConfig" trustDefaultCerts="true"/>
-
-  <!-- For /metrics. The API needs no such list, as a role belongs to the group of the same name. -->
-  <reader-role>
-    <group-access-id>group:${warren.jwt.issuer}/admin</group-access-id>
-    <group-access-id>group:${warren.jwt.issuer}/viewer</group-access-id>
-  </reader-role>
 </server>

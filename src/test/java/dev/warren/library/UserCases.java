@@ -51,14 +51,14 @@ abstract class UserCases {
     }
 
     @ParameterizedTest
-    @CsvSource({"admin, 200, 202, 200", "viewer, 200, 403, 200", "publisher, 403, 202, 403", "staff, 403, 403, 403"})
-    void aTokensGroupsAreItsRoles(String group, int read, int publish, int metrics) throws GeneralSecurityException {
+    @CsvSource({"admin, 200, 202", "viewer, 200, 403", "publisher, 403, 202", "staff, 403, 403"})
+    void aTokensGroupsAreItsRoles(String group, int read, int publish) throws GeneralSecurityException {
         String bearer = "Bearer " + site.tokens.sign(Tokens.claims(group));
 
         nobody.get("/api/queues", "Authorization", bearer).expect(read);
         nobody.post("/api/queues/payload/messages", "fine", "Authorization", bearer)
                 .expect(publish);
-        nobody.get("/metrics", "Authorization", bearer).expect(metrics);
+        nobody.get("/metrics", "Authorization", bearer).expect(403); // it has a list of its own, in server.xml
     }
 
     @Test
