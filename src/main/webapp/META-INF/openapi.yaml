@@ -4,7 +4,8 @@ info:
   version: 0.1.0
   description: >-
     Publish to RabbitMQ, and operate its queues and dead letters. Errors are RFC 9457 problems, whose `type` ends in a
-    word that a client can test. An unknown query parameter is refused. Times are RFC 3339.
+    word that a client can test. An unknown query parameter is refused. Times are RFC 3339. Idempotency-Key and the
+    Warren- headers are UTF-8, or an RFC 9651 display string such as `%"Zo%c3%ab"`.
 servers:
   - url: /
 security:
