@@ -106,11 +106,11 @@ public final class Publication {
     }
 
     WarrenException judge(WarrenException refusal) {
-        // When one queue behind an exchange is full, the others may have taken the message.
+        // A queue that refuses for want of a leader may have the message, and so may others behind the same exchange.
         boolean certain = NOTHING_SENT.contains(refusal.problem())
                 || (refusal.status() / 100 == 4
                         && !refusal.problem().equals(Refusals.PARTLY_SENT)
-                        && !(refusal.status() == 429 && path.startsWith("/exchanges/")));
+                        && refusal.status() != 429);
         return certain ? new NotSentException(id, refusal) : new UnconfirmedException(id, refusal);
     }
 

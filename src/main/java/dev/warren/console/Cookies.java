@@ -17,6 +17,10 @@ record Cookies(HttpServletRequest request, HttpServletResponse response) {
                 .findFirst();
     }
 
+    boolean isEmpty() {
+        return request.getCookies() == null;
+    }
+
     void set(String name, String value) {
         write(name + "=" + value);
     }
@@ -27,7 +31,8 @@ record Cookies(HttpServletRequest request, HttpServletResponse response) {
 
     /** The origin tells of HTTPS that a proxy has ended. A false claim of it only makes the cookie stricter. */
     private void write(String cookie) {
-        boolean https = request.isSecure()
+        // The server calls any request with a login secure, so that /metrics can be read over HTTP.
+        boolean https = (request.isSecure() && request.getHeader("Authorization") == null)
                 || String.valueOf(request.getHeader("Origin")).startsWith("https:")
                 || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
         response.addHeader(

@@ -76,6 +76,9 @@ class Logins {
 
     /** Reads the ledger first, so that a logout on another instance counts at once. */
     Optional<Login> find(Cookies cookies) {
+        if (cookies.isEmpty()) {
+            return Optional.empty();
+        }
         copyLedger();
         return seals().flatMap(seal -> read(seal, cookies).stream()).findFirst();
     }

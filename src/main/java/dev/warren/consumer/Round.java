@@ -149,7 +149,9 @@ final class Round implements Database.Work {
     private void handleOutside(Case one, Instant endsAt) {
         Outcome outcome = call(one, endsAt);
         // Being stopped is no failure of the message's. But progress has to be stored, even at the price of an attempt.
-        if (outcome instanceof Outcome.Failed failed && failed.progress() == null && deadline.state() == Deadline.State.CANCELLED) {
+        if (outcome instanceof Outcome.Failed failed
+                && failed.progress() == null
+                && deadline.state() == Deadline.State.CANCELLED) {
             outcome = new Outcome.Outage("Warren is stopping");
         }
         one.conclude(finding(one, outcome));

@@ -108,7 +108,7 @@ public class BulkJobs {
         return begin(sql -> {
             long conflicts = move == Move.REPLAY ? count(sql, matching.and(Where.of("reason = 'conflict'"))) : 0;
             if (!request.dryRun()) {
-                return create(sql, user, move, request, rows, conflicts);
+                return create(sql, user, move, request, rows, conflicts, picked);
             }
             long total = Math.min(count(sql, rows), limit(request));
             return new BulkJob(
@@ -144,7 +144,8 @@ public class BulkJobs {
         return job;
     }
 
-    private static BulkJob create(Sql sql, String user, Move move, BulkRequest request, Where rows, long conflicts) {
+    private static BulkJob create(
+            Sql sql, String user, Move move, BulkRequest request, Where rows, long conflicts, List<UUID> picked) {
         UUID id = Ids.next();
         int total = sql.execute("""
                 with matched as (select id, generation, died_at from warren.held where %s order by died_at, id limit ?)
@@ -156,7 +157,13 @@ public class BulkJobs {
         sql.execute("""
                 insert into warren.job (id, kind, actor, filter, rate, total, conflicts) values (?, ?, ?, ?, ?::float8, ?, ?)
                 """, id, move.name(), user, filter, request.ratePerSecond(), total, conflicts);
-        Audit.record(sql, user, "bulk-" + move.word(), request.filter().queue(), id, total + " matching " + filter);
+        Audit.record(
+                sql,
+                user,
+                "bulk-" + move.word(),
+                request.filter().queue(),
+                id,
+                total + (picked.isEmpty() ? " matching " + filter : " picked: " + picked));
         return read(sql, id);
     }
 

@@ -60,6 +60,7 @@ final class Wiring {
     boolean hasCaller(String outgoingChannel) {
         String channel = outgoingChannel;
         Set<String> seen = new HashSet<>();
+        List<Method> passed = new ArrayList<>();
         for (Optional<Method> sender = senderOf(channel);
                 sender.isPresent() && seen.add(channel);
                 sender = senderOf(channel)) {
@@ -67,11 +68,16 @@ final class Wiring {
             if (before == null) {
                 return false;
             }
+            passed.add(sender.get());
             channel = before.value();
         }
-        return connector("incoming", channel)
+        boolean called = connector("incoming", channel)
                 .map(ChannelExtension.CONNECTOR::equals)
                 .orElse(true);
+        if (called) {
+            passed.forEach(Wiring::checkStaysOnItsThread);
+        }
+        return called;
     }
 
     static Type payloadType(Method method) {
@@ -81,7 +87,7 @@ final class Wiring {
                 : parameter;
     }
 
-    private static void check(Method method) {
+    private static void checkStaysOnItsThread(Method method) {
         Class<?> result = method.getReturnType();
         if (method.getParameterCount() != 1 || isStream(result) || isStream(method.getParameterTypes()[0])) {
             throw wrong(
@@ -89,15 +95,19 @@ final class Wiring {
                     "must take one message and give at most one: a stream may hold a message back or move it to another"
                             + " thread, outside its transaction");
         }
-        if (method.getGenericParameterTypes()[0] == Message.class) {
-            throw wrong(method, "must say what its Message holds, as in Message<Order>");
-        }
         boolean acksItself =
                 method.getParameterTypes()[0] == Message.class && !method.isAnnotationPresent(Outgoing.class);
         if (CompletionStage.class.isAssignableFrom(result) && !acksItself) {
             throw wrong(
                     method,
                     "must not return a CompletionStage: work that goes on after it returns is outside its transaction");
+        }
+    }
+
+    private static void check(Method method) {
+        checkStaysOnItsThread(method);
+        if (method.getGenericParameterTypes()[0] == Message.class) {
+            throw wrong(method, "must say what its Message holds, as in Message<Order>");
         }
         Acknowledgment acks = method.getAnnotation(Acknowledgment.class);
         if (acks != null

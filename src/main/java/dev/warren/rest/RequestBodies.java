@@ -46,13 +46,16 @@ class RequestBodies {
         try {
             InputStream in = request.getInputStream();
             byte[] body = in.readNBytes(declared >= 0 && declared <= FREE ? (int) declared : Math.min(FREE, limit) + 1);
-            if (body.length > Math.min(FREE, limit)) {
-                int expected = declared >= 0 ? (int) declared : limit + 1;
-                reserved = reserve(Math.min(expected, BUDGET));
+            int most = declared >= 0 ? (int) declared : limit + 1;
+            for (boolean more = body.length > FREE; more && body.length < most; ) {
+                // A body of unknown length takes its share of the budget as it grows.
+                int room = declared >= 0 ? most : (int) Math.min(most, 4L * body.length);
+                reserved += reserve(Math.min(room, BUDGET) - reserved);
                 int start = body.length;
-                body = Arrays.copyOf(body, expected);
-                int length = start + in.readNBytes(body, start, expected - start);
-                body = length == expected ? body : Arrays.copyOf(body, length);
+                body = Arrays.copyOf(body, room);
+                int length = start + in.readNBytes(body, start, room - start);
+                more = length == room;
+                body = more ? body : Arrays.copyOf(body, length);
             }
             if (body.length > limit) {
                 throw tooLarge(limit, limitName);

@@ -14,7 +14,7 @@ class PublicationTest {
     @CsvSource({
         "'', 503, not-sent, NotSentException",
         "'', 401, unauthorized, NotSentException",
-        "'', 429, queue-full, NotSentException",
+        "'', 429, queue-full, UnconfirmedException",
         "events, 429, queue-full, UnconfirmedException",
         "'', 504, unconfirmed, UnconfirmedException",
         "'', 500, internal, UnconfirmedException"
@@ -39,10 +39,10 @@ class PublicationTest {
 
     @Test
     void aBatchThatWasPartlyAcceptedIsUnconfirmed() {
-        String answer = "{\"type\":\"urn:warren:problem:queue-full\",\"results\":[{\"status\":%d},{\"status\":429}]}";
+        String answer = "{\"type\":\"urn:warren:problem:unroutable\",\"results\":[{\"status\":%d},{\"status\":404}]}";
 
-        assertThat(judge("", 429, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
-        assertThat(judge("", 429, answer.formatted(429))).isInstanceOf(NotSentException.class);
+        assertThat(judge("", 404, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
+        assertThat(judge("", 404, answer.formatted(404))).isInstanceOf(NotSentException.class);
     }
 
     private static WarrenException judge(String exchange, int status, String answer) {

@@ -66,6 +66,10 @@ class WiringTest {
         @Transactional(Transactional.TxType.REQUIRES_NEW)
         abstract void apart(String text);
 
+        @Incoming("from-emitter")
+        @Outgoing("later")
+        abstract CompletionStage<String> later(String text);
+
         @Incoming("wildcard")
         abstract CompletionStage<Void> wildcard(Message<?> message);
 
@@ -123,6 +127,12 @@ class WiringTest {
         Wiring wiring = wiring(method -> method.getName().matches("first|second|generate|bridge"));
 
         assertThat(wiring.hasCaller(channel)).isEqualTo(hasCaller);
+    }
+
+    @Test
+    void refusesAMethodThatWouldTakeAnEmittersMessageOutOfItsTransaction() {
+        assertThatThrownBy(() -> wiring(any -> true).hasCaller("later"))
+                .hasMessageContaining(".later must not return a CompletionStage");
     }
 
     @Test

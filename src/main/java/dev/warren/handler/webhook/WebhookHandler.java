@@ -23,9 +23,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class WebhookHandler implements Handler {
     private static final Set<Integer> PERMANENT = Set.of(400, 410, 413, 415, 422);
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
+    private static final int MOST_REMEMBERED = 1_000;
     private static final Pattern MEDIA_TYPE = Pattern.compile("[ -~]+");
 
     /** Producers also put a charset in AMQP's content encoding, which HTTP's must not have. */
@@ -44,6 +48,8 @@ final class WebhookHandler implements Handler {
     private final Signer signer;
     private final Duration toConnect;
     private final HttpClient.Builder builder;
+    private final AtomicLong answers = new AtomicLong();
+    private final Map<String, Long> answersAtLastBreak = new ConcurrentHashMap<>();
     private @Nullable HttpClient client;
 
     WebhookHandler(QueueSettings queue, SSLContext tls, Executor executor) {
@@ -61,7 +67,10 @@ final class WebhookHandler implements Handler {
     @Override
     public Outcome handle(Job job) throws GeneralSecurityException, InterruptedException {
         try {
-            return outcome(exchange(request(job), Duration.between(Instant.now(), job.deadline())));
+            HttpResponse<?> response = exchange(request(job), Duration.between(Instant.now(), job.deadline()));
+            answers.incrementAndGet();
+            answersAtLastBreak.remove(job.id());
+            return outcome(response);
         } catch (IOException e) {
             if (noConnection(e)) {
                 return outage(e);
@@ -70,7 +79,7 @@ final class WebhookHandler implements Handler {
                 return Outcome.retry("The webhook at " + endpoint + " did not answer within the queue's timeout.");
             }
             // If the receiver answers another request, this very message may be what makes it hang up.
-            return knock().isPresent()
+            return knock().isPresent() && !othersWereAnswered(job)
                     ? outage(e)
                     : Outcome.retry("The webhook at " + endpoint + " broke off: " + reason(e));
         }
@@ -138,6 +147,16 @@ final class WebhookHandler implements Handler {
         HttpResponse<IgnoredBody> response = client().send(request.build(), headers -> new IgnoredBody());
         response.body().dismiss();
         return response;
+    }
+
+    /** Since this message was last cut off. It tells that the receiver is up where that one ignores a knock. */
+    private boolean othersWereAnswered(Job job) {
+        if (answersAtLastBreak.size() > MOST_REMEMBERED) {
+            answersAtLastBreak.clear();
+        }
+        long now = answers.get();
+        Long before = answersAtLastBreak.put(job.id(), now);
+        return before != null && before < now;
     }
 
     /** Empty if there was an answer. */

@@ -212,6 +212,24 @@ class WebhookHandlerTest {
     }
 
     @Test
+    void aMessageThatIsCutOffAgainWhileOthersAreAnsweredSpendsAnAttempt() throws Exception {
+        try (Proxy proxy = new Proxy(server.port())) {
+            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
+            Job cursed = Jobs.of("{}");
+            Job other = Jobs.of("other", "{}", null);
+            proxy.refuse();
+            assertOutage(distant.handle(cursed), "cannot be reached");
+            assertOutage(distant.handle(cursed), "cannot be reached");
+
+            proxy.restore();
+            assertThat(distant.handle(other)).isEqualTo(Outcome.HANDLED);
+            proxy.refuse();
+
+            assertRetried(distant.handle(cursed), "broke off");
+        }
+    }
+
+    @Test
     void aLoginInTheAddressIsSentAndNeverShown() throws Exception {
         WebhookHandler secretive =
                 handler("http://me:hush%40@localhost:" + server.port() + "/hook/hush?key=hush", Map.of());
