@@ -53,7 +53,8 @@ public class BulkJobs {
                     Move.RESTORE,
                     new BulkRequest(Filter.parse(discard.filter()), null, null, false),
                     rows,
-                    0);
+                    0,
+                    List.of());
             if (job.total() == 0 && discard.state() != BulkJob.State.RUNNING) {
                 throw new OperationException.NotOpen("Nothing that this job discarded is still there to restore.");
             }
