@@ -202,40 +202,56 @@ create trigger replay_ended before update of state on warren.held
     execute function warren.count_replayed();
 
 -- Bounds the current transaction, so that neither a hung handler nor a frozen instance keeps its locks.
-create function warren.bound(millis bigint, lock_millis bigint, session_name text) returns void
-language plpgsql as $$
-begin
-    perform set_config('statement_timeout', millis::text, true),
-            set_config('lock_timeout', lock_millis::text, true),
-            set_config('idle_in_transaction_session_timeout', (millis + 2000)::text, true),
-            set_config('application_name', session_name, true);
-end $$;
+-- In plain SQL, so that it is inlined: the caller's expression then needs no executor.
+create function warren.bound(millis bigint, lock_millis bigint, session_name text) returns text
+language sql as $$
+    select set_config('statement_timeout', millis::text, true)
+        || set_config('lock_timeout', lock_millis::text, true)
+        || set_config('idle_in_transaction_session_timeout', (millis + 2000)::text, true)
+        || set_config('application_name', session_name, true)
+$$;
 
 -- Claims ids in one round trip. It returns only what is in the way: ids that were in the inbox already, and held rows.
+-- The keys come sorted, so that two claims cannot wait for each other.
 -- Each statement gets a new snapshot, so those after the insert see what a rival committed while the insert waited.
--- Plans are cached, and one made while a table was empty must not scan it when it has grown.
+-- Plans are cached, and one made while a table was empty must not scan it when it has grown. Hence the settings, and
+-- the "offset 0" that keeps each key a look-up of its own.
 create function warren.claim(queue_name text, keys bytea[], hashes bigint[], millis bigint, session_name text)
 returns table (message_key bytea, body_hash bigint, held_id uuid)
 language plpgsql set enable_seqscan = off set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
 declare
+    ignored text := warren.bound(millis, 2000, session_name);
     claimed bytea[];
 begin
-    perform warren.bound(millis, 2000, session_name);
-    with inserted as (
-        insert into warren.inbox (queue, message_key, body_hash)
-        select queue_name, key, hash from unnest(keys, hashes) as wanted (key, hash) order by key
-        on conflict do nothing
-        returning message_key)
-    select coalesce(array_agg(message_key), '{}') into claimed from inserted;
+    if cardinality(keys) = 1 then
+        insert into warren.inbox (queue, message_key, body_hash) values (queue_name, keys[1], hashes[1])
+        on conflict do nothing;
+        claimed := case when found then keys else '{}' end;
+    else
+        begin
+            -- Repeats are rare, and "on conflict" searches the index twice for each row.
+            insert into warren.inbox (queue, message_key, body_hash) select queue_name, unnest(keys), unnest(hashes);
+            claimed := keys;
+        exception when unique_violation then
+            with inserted as (
+                insert into warren.inbox (queue, message_key, body_hash) select queue_name, unnest(keys), unnest(hashes)
+                on conflict do nothing
+                returning message_key)
+            select coalesce(array_agg(message_key), '{}') into claimed from inserted;
+        end;
+    end if;
     if cardinality(claimed) < cardinality(keys) then
         return query
-            select message_key, body_hash, null::uuid from warren.inbox
-            where queue = queue_name
-              and message_key = any (array(select unnest(keys) except select unnest(claimed)));
+            select key, handled.body_hash, null::uuid
+            from (select unnest(keys) except select unnest(claimed)) as repeated (key),
+                lateral (select body_hash from warren.inbox where queue = queue_name and message_key = key
+                         offset 0) as handled;
     end if;
     return query
-        select message_key, body_hash, id from warren.held
-        where queue = queue_name and message_key = any (keys) and state <> 'scheduled';
-    perform set_config('lock_timeout', millis::text, true);
+        select key, held.body_hash, held.id
+        from unnest(keys) as key,
+            lateral (select body_hash, id from warren.held
+                     where queue = queue_name and message_key = key and state <> 'scheduled' offset 0) as held;
+    ignored := set_config('lock_timeout', millis::text, true);
 end $$;

@@ -77,6 +77,9 @@ final class Recording {
                 movedLines.add(one.orderKey);
             }
         }
+        if (!unclaimed.isEmpty() || !held.isEmpty() || !closed.isEmpty()) {
+            sql.preferIndexes();
+        }
         inbox.unclaim(sql, queue.name(), unclaimed);
         HeldMessages.hold(sql, queue.name(), held);
         HeldMessages.close(sql, closed);

@@ -31,7 +31,13 @@ public final class Texts {
 
     /** Whether it can be written as UTF-8. A JSON escape can make half of a surrogate pair, which would become "?". */
     public static boolean wellFormed(String text) {
-        return UTF_8.newEncoder().canEncode(text);
+        // The encoder is slow, and this is asked of each field of each message.
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return true;
     }
 
     /** An exception and its causes, outermost first. The list is bounded, as causes can form a loop. */

@@ -7,12 +7,15 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ids that each queue has handled. An id is claimed in the handler's transaction, and stands or falls with it. */
@@ -48,13 +51,16 @@ public class Inbox {
      */
     public List<Precedent> claim(Sql sql, String queue, List<Claim> claims, Duration limit) {
         byte[][] keys = claims.stream().map(claim -> Ids.indexKey(claim.id())).toArray(byte[][]::new);
-        long[] hashes = claims.stream().mapToLong(Claim::bodyHash).toArray();
+        List<Integer> sorted = IntStream.range(0, keys.length)
+                .boxed()
+                .sorted(Comparator.comparing(i -> keys[i], Arrays::compareUnsigned))
+                .toList();
         List<Found> found = sql.query(
                 "select * from warren.claim(?, ?, ?, ?, ?)",
                 row -> new Found(ByteBuffer.wrap(row.getBytes(1)), row.getLong(2), row.getObject(3, UUID.class)),
                 queue,
-                keys,
-                hashes,
+                sorted.stream().map(i -> keys[i]).toArray(byte[][]::new),
+                sorted.stream().mapToLong(i -> claims.get(i).bodyHash()).toArray(),
                 Sql.millis(limit),
                 sql.sessionName());
         if (found.isEmpty()) {
@@ -68,7 +74,7 @@ public class Inbox {
             for (Found one : byKey.getOrDefault(ByteBuffer.wrap(keys[i]), List.of())) {
                 if (one.heldRow() == null) {
                     handledHash = one.hash();
-                } else if (one.hash() == hashes[i]) {
+                } else if (one.hash() == claims.get(i).bodyHash()) {
                     heldRow = one.heldRow();
                 }
             }

@@ -107,6 +107,11 @@ public final class Sql implements AutoCloseable {
         execute("select warren.bound(?, ?, ?)", millis(limit), millis(lockLimit), sessionName());
     }
 
+    /** For the rest of the transaction. Plans are cached, and one made while a table was small would go on scanning it. */
+    public void preferIndexes() {
+        execute("set local enable_seqscan = off");
+    }
+
     /** Breaks the connection from any thread, which frees whoever waits on it and ends the transaction. */
     public void abort() {
         aborted = true;
