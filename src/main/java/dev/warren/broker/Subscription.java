@@ -21,6 +21,7 @@ public final class Subscription {
     private final Runnable afterClose;
     private final Deque<Received> buffer = new ArrayDeque<>();
     private int unsettled;
+    private int awaited;
     private long bytes;
     private boolean overflowed;
     private volatile long lastTag;
@@ -62,14 +63,18 @@ public final class Subscription {
         return buffer.peek();
     }
 
-    /** Waits for one delivery, and takes those that are already there with it. */
-    public synchronized List<Received> take(int most, long mostBytes, Duration patience) throws InterruptedException {
+    /** Waits until that many deliveries are there to take, or for that long. */
+    public synchronized void await(int deliveries, Duration patience) throws InterruptedException {
+        awaited = deliveries;
         long deadline = System.nanoTime() + patience.toNanos();
         for (long left = patience.toNanos();
-                buffer.isEmpty() && !ended && left > 0;
+                buffer.size() < deliveries && !ended && left > 0;
                 left = deadline - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
+    }
+
+    public synchronized List<Received> take(int most, long mostBytes) {
         List<Received> taken = new ArrayList<>(Math.min(most, buffer.size()));
         for (long size = 0; !buffer.isEmpty() && taken.size() < most && size < mostBytes; ) {
             Received next = buffer.remove();
@@ -140,7 +145,9 @@ public final class Subscription {
             bytes += delivery.weight();
             unsettled++;
             buffer.add(delivery);
-            notifyAll();
+            if (buffer.size() == awaited) {
+                notifyAll();
+            }
         } else {
             overflowed = true;
         }

@@ -192,7 +192,11 @@ final class HandlerProcessor implements Processor {
                 left.add(one.item);
                 continue;
             }
-            one.item.delivery.settleOne(settlement.reply());
+            if (one.hasOwnId && one.handled()) {
+                one.item.delivery.settleRemembered();
+            } else {
+                one.item.delivery.settleOne(settlement.reply());
+            }
             tally.settled(one.id, settlement);
             if (outcome instanceof Outcome.Handled) {
                 pace.succeeded();

@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
     private static final Duration PATIENCE = Duration.ofMillis(250);
     private static final long MOST_BYTES_AT_ONCE = 4 << 20;
+    private static final int MOST_ACKS_HELD = 50;
+    private static final Duration LONGEST_ACK_DELAY = Duration.ofMillis(25);
+
+    /** After a group of this size more are surely on their way, and a fuller group saves round trips and a flush. */
+    private static final int STREAMING_FROM = 50;
+
+    private static final Duration LONGEST_GATHERING = Duration.ofMillis(15);
 
     /** RabbitMQ 3.10 tells a consumer nothing if its queue is deleted and made again at once. An idle one starts anew. */
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
@@ -33,8 +40,10 @@ final class Intake {
     private volatile @Nullable Subscription subscription;
     private volatile @Nullable Instant latestTimestamp;
     private boolean isolated;
+    private boolean streaming;
     private int incarnation;
     private long lastActive;
+    private long lastReply;
 
     /** The subscription is {@code dispensable} unless the broker deletes the queue when it ends. */
     Intake(Lane lane, Subscriptions subscriptions, int prefetch, Duration holdTimeout, boolean dispensable) {
@@ -95,9 +104,15 @@ final class Intake {
         return dispensable && (heldTooLong || idle || (inHand.isEmpty() && !stalled && prefetch.grow()));
     }
 
-    /** What has arrived, after a short wait if nothing has. It never waits for more. */
+    /** What has arrived, after a short wait if nothing has. It waits for more only while a backlog is streaming in. */
     List<InHand> take(int most) throws InterruptedException {
-        List<Received> taken = requireNonNull(subscription).take(most, MOST_BYTES_AT_ONCE, PATIENCE);
+        Subscription current = requireNonNull(subscription);
+        if (streaming) {
+            current.await(Math.min(most, prefetch.current() / 2), LONGEST_GATHERING);
+        }
+        current.await(1, PATIENCE);
+        List<Received> taken = current.take(most, MOST_BYTES_AT_ONCE);
+        streaming = taken.size() >= STREAMING_FROM;
         if (taken.isEmpty()) {
             return List.of();
         }
@@ -112,10 +127,24 @@ final class Intake {
         return deliveries;
     }
 
+    /** Each ack is a write for a quorum queue, so quick rounds that follow each other share one. */
+    void replySoon() {
+        Subscription current = subscription;
+        boolean canWait = current != null
+                && current.peek() != null
+                && inHand.size() < Math.min(MOST_ACKS_HELD, prefetch.current() / 2)
+                && System.nanoTime() - lastReply < LONGEST_ACK_DELAY.toNanos()
+                && inHand.stream().allMatch(InHand::replyCanWait);
+        if (!canWait) {
+            reply();
+        }
+    }
+
     /** Answers the settled deliveries at the front. Their nacks go first, as the one ack covers all that is earlier. */
     void reply() {
         Subscription current = subscription;
         List<Received> acked = new ArrayList<>();
+        lastReply = System.nanoTime();
         while (current != null && !inHand.isEmpty() && inHand.getFirst().settled()) {
             InHand delivery = inHand.removeFirst();
             if (delivery.reply() == Reply.ACK) {

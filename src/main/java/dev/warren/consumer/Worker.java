@@ -155,11 +155,12 @@ final class Worker {
             setback = null;
             Thread.sleep(REST.toMillis());
         } else if (!databaseUp || stillWaiting()) {
+            intake.reply();
             // Nothing new is subscribed to meanwhile: each delivery counts towards the broker's limit.
             Thread.sleep(REST.toMillis());
         } else if (processor.busy() || take(isolate)) {
             Optional<String> cause = processor.step();
-            intake.reply();
+            intake.replySoon();
             cause.ifPresentOrElse(this::waitBecause, this::goOn);
         }
     }

@@ -72,6 +72,42 @@ class SettlementIT {
     }
 
     @Test
+    void aMessageWithNoIdNeverWaitsToShareAnAck() {
+        String first = id("first");
+        String last = id("last");
+        BROKER.publish("script", first, steps("gate"));
+        for (int i = 0; i < 5; i++) {
+            BROKER.publish("script", null, "{}");
+        }
+        BROKER.publish("script", last, steps("gate"));
+        SCRIPT.open(first);
+
+        SCRIPT.awaitCalls(last, 1);
+
+        until(() -> replies("script").size() >= 5);
+        SCRIPT.open(last);
+        SCRIPT.awaitEffect(last);
+    }
+
+    @Test
+    void aSharedAckCoversNoFailureAndLeavesNothingUnacked() {
+        String run = id("run");
+        BROKER.publish("script", run, steps("gate"));
+        for (int i = 0; i < 15; i++) {
+            BROKER.publish("script", run + "-" + i, i == 7 ? steps("permanent") : "{}");
+        }
+        SCRIPT.open(run);
+
+        SCRIPT.awaitEffect(run + "-14");
+
+        soleDeadLetter(run + "-7");
+        until(() -> API.queue("script").getInt("unacked") == 0);
+        assertThat(replies("script")).containsOnlyOnce(REJECT).endsWith(ACK);
+        assertThat(DATABASE.number("select count(*) from effect where starts_with(id, ?)", run))
+                .isEqualTo(15);
+    }
+
+    @Test
     void aKnownIdWithTheSameBodyIsAckedUnrun() {
         String id = id("repeat");
         API.publish("script", id, steps("ok"));
