@@ -33,18 +33,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes {@code mandatory} and waits for confirms. Each calling thread gets a channel to itself from a bounded pool,
- * so a message that makes the broker close a channel costs other callers nothing.
+ * Publishes {@code mandatory} and waits for confirms. Each batch or convoy gets a channel to itself from a bounded pool.
+ * If one of its messages makes the broker close that, the others are sent again singly.
  */
 @Singleton
 public class Sender {
     private static final Logger LOG = Logger.getLogger(Sender.class.getName());
     private static final int MOST_CHANNELS = 64;
+    private static final int LARGEST_IN_CONVOY = 16 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
 
     private final BrokerConnection connection;
     private final Duration timeout;
+    private final Convoys convoys = new Convoys(Duration.ofMillis(10));
     private final Semaphore permits = new Semaphore(MOST_CHANNELS);
     private final Deque<ConfirmChannel> idle = new ConcurrentLinkedDeque<>();
     private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
@@ -105,7 +107,9 @@ public class Sender {
 
     private List<Confirm> send(List<Envelope> messages, long deadline) {
         if (messages.size() == 1) {
-            return sendToOneExchange(messages, deadline);
+            return messages.get(0).body().length > LARGEST_IN_CONVOY
+                    ? sendToOneExchange(messages, deadline)
+                    : List.of(convoys.send(messages.get(0), convoy -> sendToOneExchange(convoy, deadline)));
         }
         Map<String, List<Integer>> byExchange = IntStream.range(0, messages.size())
                 .boxed()

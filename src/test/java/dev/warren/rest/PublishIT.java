@@ -19,6 +19,7 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -195,6 +197,33 @@ class PublishIT {
 
         assertThat((int) BROKER.with(channel -> channel.queuePurge("raw").getMessageCount()))
                 .isEqualTo(25);
+    }
+
+    @Test
+    void ofACrowdThatFillsOneQueueExactlyThoseInItAreAccepted() throws Exception {
+        BROKER.with(channel -> channel.queueDeclare(
+                "crowded", true, false, false, Map.of("x-max-length", 100, "x-overflow", "reject-publish")));
+        Callable<Api.Answer> post = () -> API.post("/api/queues/crowded/messages", "{}");
+        List<String> accepted = new ArrayList<>();
+        ExecutorService callers = Executors.newFixedThreadPool(32);
+        try {
+            for (Future<Api.Answer> call : callers.invokeAll(Collections.nCopies(200, post))) {
+                if (call.get().status() == 202) {
+                    accepted.add(call.get().json().getString("id"));
+                } else {
+                    call.get().problem(429, "queue-full");
+                }
+            }
+        } finally {
+            callers.shutdown();
+        }
+
+        assertThat(Stream.generate(() -> BROKER.take("crowded"))
+                        .takeWhile(Objects::nonNull)
+                        .map(message -> message.getProps().getMessageId()))
+                .hasSize(100)
+                .containsExactlyInAnyOrderElementsOf(accepted);
+        BROKER.with(channel -> channel.queueDelete("crowded"));
     }
 
     @Test
