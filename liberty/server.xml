@@ -71,6 +71,9 @@
   <include location="${server.config.dir}/no-jwt${warren.jwt.issuer}.xml" optional="true"/>
   <include location="${warren.jwt.xml}"/>
 
+  <!-- Liberty's three timers for each request cost more than Warren's own publish metrics, and say less. -->
+  <monitor filter="JVM,ThreadPool,ConnectionPool"/>
+
   <applicationManager autoExpand="true" expandLocation="${server.output.dir}/expanded/"/>
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>
   <config updateTrigger="disabled"/>
