@@ -14,7 +14,7 @@ public final class Options {
             Usage: ./warren bench [SCENARIO...] [OPTION...]
 
               --runs N         Counted runs (default: 3).
-              --warm-ups N     Runs that come first and do not count (default: up to 4, by trial).
+              --warm-ups N     Runs that come first and do not count (default: up to 5, by trial).
               --scale X        Multiplies every number of messages (default: 1).
               --profile        Record each trial's last run with Flight Recorder and pg_stat_statements.
               --random-ids     Give AMQP messages random ids, and not time-ordered ones.
