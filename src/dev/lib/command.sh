@@ -10,6 +10,9 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 . "$ROOT/src/dev/lib/tools.sh"
 . "$ROOT/src/dev/lib/build.sh"
 
+# With no locale, as under cron or su, Java would turn other scripts in paths and variables into question marks.
+case $(locale charmap 2>/dev/null) in ANSI_X3.4-1968 | '') export LC_ALL=C.UTF-8 ;; esac
+
 SERVICE=$ROOT/src/dev/service
 # The start of the names of locks that hold across homes.
 USER_LOCKS=${TMPDIR:-/tmp}/warren-lock-$EUID
