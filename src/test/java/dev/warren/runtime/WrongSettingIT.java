@@ -5,24 +5,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestDatabase;
 import dev.warren.testing.WarrenServer;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A wrong setting stops start-up. */
 class WrongSettingIT {
-    @Test
-    void theServerEndsWithOneReadableMessage() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            prefetch=0 | warren.queue.orders.prefetch is "0". It must be a whole number from 1 to 65535.
+            workers=75 | WARREN_DB_POOL_SIZE is 80. It must be at least 85: the queues have 75 workers between them, and the rest of Warren needs 10.
+            """)
+    void theServerEndsWithOneReadableMessage(String setting, String message) {
         try (TestBroker broker = new TestBroker();
                 TestDatabase database = TestDatabase.create();
                 WarrenServer server = new WarrenServer("wrong-setting", broker, database)) {
-            server.settings("warren.queue.orders.handler=none\nwarren.queue.orders.prefetch=0\n")
-                    .launch();
+            server.settings("""
+                            warren.queue.orders.handler=sql
+                            warren.queue.orders.sql=insert into orders values (:id)
+                            warren.queue.orders.""" + setting).launch();
 
             assertThat(server.awaitExit()).isEqualTo(78);
             assertThat(server.console().lines().filter(line -> line.contains("[ERROR")))
                     .singleElement()
                     .asString()
-                    .endsWith(
-                            "Warren cannot start. warren.queue.orders.prefetch is \"0\". It must be a whole number from 1 to 65535.");
+                    .endsWith("Warren cannot start. " + message);
             assertThat(server.console() + server.log()).doesNotContain("\tat ", database.password());
         }
     }
