@@ -24,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
@@ -106,10 +105,9 @@ public class Sender {
     }
 
     private List<Confirm> send(List<Envelope> messages, long deadline) {
-        if (messages.size() == 1) {
-            return messages.get(0).body().length > LARGEST_IN_CONVOY
-                    ? sendToOneExchange(messages, deadline)
-                    : List.of(convoys.send(messages.get(0), convoy -> sendToOneExchange(convoy, deadline)));
+        if (messages.size() == 1 && messages.get(0).body().length <= LARGEST_IN_CONVOY) {
+            return List.of(convoys.send(
+                    messages.get(0), convoy -> sendToOneExchange(convoy, new Patience(deadline, convoy.size() == 1))));
         }
         Map<String, List<Integer>> byExchange = IntStream.range(0, messages.size())
                 .boxed()
@@ -119,14 +117,14 @@ public class Sender {
             fill(
                     answers,
                     indexes,
-                    sendToOneExchange(indexes.stream().map(messages::get).toList(), deadline));
+                    sendToOneExchange(indexes.stream().map(messages::get).toList(), new Patience(deadline, true)));
         }
         return List.of(answers);
     }
 
-    private List<Confirm> sendToOneExchange(List<Envelope> messages, long deadline) {
+    private List<Confirm> sendToOneExchange(List<Envelope> messages, Patience patience) {
         Optional<String> trouble = connection.trouble();
-        if (trouble.isPresent() || !takePermit(deadline)) {
+        if (trouble.isPresent() || !takePermit(patience)) {
             return notSent(messages, trouble.orElse(TOO_SLOW.detail()));
         }
         List<Confirm> answers;
@@ -137,11 +135,10 @@ public class Sender {
             try {
                 channel = borrow();
                 for (Envelope message : messages) {
-                    long now = System.nanoTime();
                     // For each message, so that a large batch that moves along is not taken for a stuck one.
-                    writingUntil.put(Thread.currentThread(), now + timeout.toNanos());
+                    writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
                     pending.add(
-                            now - deadline < 0
+                            !patience.isOver()
                                     ? channel.publish(message)
                                     : CompletableFuture.completedFuture(TOO_SLOW));
                 }
@@ -149,7 +146,7 @@ public class Sender {
                 writingUntil.remove(Thread.currentThread());
             }
             answers = pending.stream()
-                    .map(answer -> await(answer, deadline))
+                    .map(answer -> await(answer, patience))
                     .collect(Collectors.toCollection(ArrayList::new));
             channel.reset();
             idle.push(channel);
@@ -163,27 +160,25 @@ public class Sender {
                 && channel.refusedSomeMessage()) {
             for (int i = 0; i < messages.size(); i++) {
                 if (!answers.get(i).accepted()) {
-                    answers.set(i, sendAgainAlone(messages.get(i), deadline));
+                    answers.set(i, sendAgainAlone(messages.get(i), patience));
                 }
             }
         }
         return answers;
     }
 
-    private Confirm sendAgainAlone(Envelope message, long deadline) {
-        Confirm again = sendToOneExchange(List.of(message), deadline).get(0);
+    private Confirm sendAgainAlone(Envelope message, Patience patience) {
+        Confirm again = sendToOneExchange(List.of(message), patience).get(0);
         // The first try may have arrived.
         return again.status() == PublishStatus.NOT_SENT
                 ? new Confirm(PublishStatus.UNCONFIRMED, again.detail())
                 : again;
     }
 
-    private boolean takePermit(long deadline) {
-        long left = deadline - System.nanoTime();
+    private boolean takePermit(Patience patience) {
         try {
-            return left > 0 && permits.tryAcquire(left, TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            return !patience.isOver() && patience.<Boolean>await(permits::tryAcquire);
+        } catch (InterruptedException | ExecutionException | TimeoutException e) {
             return false;
         }
     }
@@ -198,11 +193,10 @@ public class Sender {
         return new ConfirmChannel(connection.createChannel());
     }
 
-    private Confirm await(CompletableFuture<Confirm> answer, long deadline) {
+    private Confirm await(CompletableFuture<Confirm> answer, Patience patience) {
         try {
-            return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return patience.await(answer::get);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
             return new Confirm(PublishStatus.UNCONFIRMED, "The wait for the broker's confirm was interrupted.");
         } catch (TimeoutException | ExecutionException e) {
             return new Confirm(

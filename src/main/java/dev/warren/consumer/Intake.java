@@ -21,7 +21,7 @@ final class Intake {
     private static final Duration PATIENCE = Duration.ofMillis(250);
     private static final long MOST_BYTES_AT_ONCE = 4 << 20;
     private static final int MOST_ACKS_HELD = 50;
-    private static final Duration LONGEST_ACK_DELAY = Duration.ofMillis(25);
+    private static final Duration ACK_INTERVAL = Duration.ofMillis(25);
 
     /** After a group of this size more are surely on their way, and a fuller group saves round trips and a flush. */
     private static final int STREAMING_FROM = 50;
@@ -133,7 +133,7 @@ final class Intake {
         boolean canWait = current != null
                 && current.peek() != null
                 && inHand.size() < Math.min(MOST_ACKS_HELD, prefetch.current() / 2)
-                && System.nanoTime() - lastReply < LONGEST_ACK_DELAY.toNanos()
+                && System.nanoTime() - lastReply < ACK_INTERVAL.toNanos()
                 && inHand.stream().allMatch(InHand::replyCanWait);
         if (!canWait) {
             reply();
