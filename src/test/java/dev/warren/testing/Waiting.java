@@ -15,6 +15,8 @@ public final class Waiting {
     public static ConditionFactory patiently() {
         return Awaitility.await()
                 .pollInSameThread()
+                // JSON-P's answer to a figure that is still null, because no instance has reported it yet.
+                .ignoreException(ClassCastException.class)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
                 .atMost(Duration.ofSeconds(90));
