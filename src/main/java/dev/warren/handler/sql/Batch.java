@@ -46,11 +46,18 @@ final class Batch {
         } else if (rows.size() <= SLICE) {
             halve(rows);
         } else {
-            for (int from = 0; from < rows.size(); from += SLICE) {
-                write(rows.subList(from, Math.min(rows.size(), from + SLICE)));
-            }
+            writeInSlices(rows);
         }
         return false;
+    }
+
+    /** Like {@link #write}, for rows that are unlikely to pass as a whole. */
+    boolean writeInSlices(List<Row> rows) throws SQLException {
+        boolean all = true;
+        for (int from = 0; from < rows.size(); from += SLICE) {
+            all &= write(rows.subList(from, Math.min(rows.size(), from + SLICE)));
+        }
+        return all;
     }
 
     private void halve(List<Row> rows) throws SQLException {

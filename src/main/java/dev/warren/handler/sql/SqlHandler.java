@@ -24,6 +24,7 @@ final class SqlHandler implements SetHandler {
     private final DataSource dataSource;
     private final NamedStatement statement;
     private final Set<String> optional;
+    private volatile boolean lastGroupWasClean = true;
 
     private SqlHandler(DataSource dataSource, NamedStatement statement, Set<String> optional) {
         this.dataSource = dataSource;
@@ -63,12 +64,12 @@ final class SqlHandler implements SetHandler {
             try (Connection connection = dataSource.getConnection();
                     Statement control = connection.createStatement();
                     PreparedStatement prepared = connection.prepareStatement(statement.jdbc())) {
-                new Batch(
-                                control,
-                                prepared,
-                                statement.batchable(),
-                                (row, failure) -> outcomes.set(row.position(), failure))
-                        .write(rows);
+                Batch batch = new Batch(
+                        control,
+                        prepared,
+                        statement.batchable(),
+                        (row, failure) -> outcomes.set(row.position(), failure));
+                lastGroupWasClean = lastGroupWasClean ? batch.write(rows) : batch.writeInSlices(rows);
             }
         }
         return outcomes;
