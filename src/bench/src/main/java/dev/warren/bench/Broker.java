@@ -47,6 +47,10 @@ final class Broker {
         return true;
     }
 
+    void delete(String queue) throws IOException {
+        channel.queueDelete(queue);
+    }
+
     void purge(String queue) throws IOException {
         channel.queuePurge(queue);
     }

@@ -16,6 +16,7 @@ enum Figure {
     HTTP_RABBITMQ("RabbitMQ's management API, HTTP publishes", "messages/s"),
     PACKS("Warren, HTTP publishes in packs", "messages/s"),
     PACKS_DRAINED("Warren, sql on those packs", "messages/s"),
+    PACKS_MEMORY("Peak resident memory after publishing those packs", "MB"),
     P99_SQL("Warren, sql, p99 from publish to commit", "ms"),
     P99_JPA("Warren, JPA, p99 from publish to commit", "ms"),
     P99_SPRING("Spring AMQP + JPA, p99 from publish to commit", "ms"),

@@ -3,6 +3,7 @@ package dev.warren.bench;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 
 /** From an AMQP publish to the commit of its row, at a steady rate that is far below the limit. */
@@ -16,7 +17,10 @@ final class Latency {
 
     private Latency() {}
 
-    static Map<Figure, Double> p99(Figure figure, Rig rig, Contender contender) throws Exception {
+    static Map<Figure, Double> p99(Figure figure, Rig rig, Callable<Contender> onItsQueue) throws Exception {
+        // A new queue, as one that has had a backlog stalls now and then while the broker clears up after it.
+        rig.broker.delete(onItsQueue.call().queue());
+        Contender contender = onItsQueue.call();
         int count = rig.options.scaled(A_SECOND * SECONDS);
         rig.reset(contender);
         contender.consumers().turn(true);

@@ -39,19 +39,28 @@ final class Plan {
                     compared("spring", 4, rig -> Drains.rate(Figure.SPRING, rig, rig.spring("spring"), FEW), "drain"),
                     compared("bad", 2, Drains::withBadMessages)),
             List.of(
-                    compared("latency-sql", 2, rig -> Latency.p99(Figure.P99_SQL, rig, rig.warren("sql")), "latency"),
-                    compared("latency-jpa", 2, rig -> Latency.p99(Figure.P99_JPA, rig, rig.warren("jpa")), "latency"),
+                    compared(
+                            "latency-sql",
+                            2,
+                            rig -> Latency.p99(Figure.P99_SQL, rig, () -> rig.warren("sql")),
+                            "latency"),
+                    compared(
+                            "latency-jpa",
+                            2,
+                            rig -> Latency.p99(Figure.P99_JPA, rig, () -> rig.warren("jpa")),
+                            "latency"),
                     compared(
                             "latency-spring",
                             2,
-                            rig -> Latency.p99(Figure.P99_SPRING, rig, rig.spring("spring")),
+                            rig -> Latency.p99(Figure.P99_SPRING, rig, () -> rig.spring("spring")),
                             "latency")),
+            List.of(compared("deep", 0, Drains::deep)),
+            // After deep, whose memory would otherwise be what the packs have left behind.
             List.of(
                     compared("http-warren", 5, Publishes::toWarren, "http", "packs"),
                     compared("http-spring", 5, Publishes::toSpring, "http"),
                     compared("http-rabbitmq", 1, Publishes::toRabbitMq, "http"),
                     compared("packs", 2, Publishes::inPacks)),
-            List.of(compared("deep", 0, Drains::deep)),
             List.of(compared("idle", 0, Footprint::idle)),
             List.of(compared("two", 4, Drains::onTwoInstances)),
             List.of(extra("mail", Mails::atRate)),

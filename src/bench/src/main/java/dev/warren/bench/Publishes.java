@@ -12,7 +12,7 @@ final class Publishes {
     private static final int SINGLES = 40_000;
     private static final int PACK = 100;
 
-    private record Rates(double published, double drained) {}
+    private record Rates(double published, Drains.Drained drained) {}
 
     private Publishes() {}
 
@@ -49,7 +49,13 @@ final class Publishes {
                         .mapToObj(number -> "{\"body\":" + Orders.json(number) + "}")
                         .collect(Collectors.joining(",", "[", "]")));
         Rates rates = publish(rig, load, 2 * Plan.MANY / PACK, PACK);
-        return Map.of(Figure.PACKS, rates.published(), Figure.PACKS_DRAINED, rates.drained());
+        return Map.of(
+                Figure.PACKS,
+                rates.published(),
+                Figure.PACKS_DRAINED,
+                rates.drained().rate(),
+                Figure.PACKS_MEMORY,
+                rates.drained().peak());
     }
 
     private static Rates publish(Rig rig, HttpLoad load, int requests, int ordersEach) throws Exception {
@@ -57,7 +63,6 @@ final class Publishes {
         int count = rig.options.scaled(requests);
         rig.reset(warren);
         double published = load.requestsASecond(count) * ordersEach;
-        return new Rates(
-                published, Drains.drain(rig, warren, count * ordersEach).rate());
+        return new Rates(published, Drains.drain(rig, warren, count * ordersEach));
     }
 }
