@@ -18,7 +18,7 @@ final class Latency {
     private Latency() {}
 
     static Map<Figure, Double> p99(Figure figure, Rig rig, Callable<Contender> onItsQueue) throws Exception {
-        // A new queue, as one that has had a backlog stalls now and then while the broker clears up after it.
+        // A new queue, so that the broker has no earlier trial's log to clear up meanwhile.
         rig.broker.delete(onItsQueue.call().queue());
         Contender contender = onItsQueue.call();
         int count = rig.options.scaled(A_SECOND * SECONDS);
