@@ -98,8 +98,12 @@ class GroupCommitIT {
 
         API.post("/api/queues/failing/batches", "{\"body\":{\"order_id\":1}}\n".repeat(500))
                 .expect(202);
-        until(() -> attempts() >= 22);
-        assertThat(attempts()).isLessThan(100);
+        until(() -> attempts() >= 23);
+        assertThat(DATABASE.number("""
+                        select 1000 * extract(epoch from max(failed_at) - min(failed_at))
+                        from (select failed_at from warren.attempt join warren.held on id = held_id
+                              where queue = 'failing' order by failed_at offset 20 limit 3) as after_twenty
+                        """)).isGreaterThan(1000);
 
         DATABASE.execute("create table made_later (order_id bigint)");
         until(() -> DATABASE.number("select count(*) from made_later") + attempts() == 520);

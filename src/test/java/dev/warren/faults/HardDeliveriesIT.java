@@ -49,7 +49,12 @@ class HardDeliveriesIT extends OnTheRig {
         // This one comes after them on the same connection.
         SCRIPT.awaitEffect(publish("script", 1, "{}").get(0));
 
-        assertThat(API.queue("script-group").getInt("unacked")).isBetween(1, 4);
+        Object arrived = DATABASE.column("select clock_timestamp()").get(0);
+        until(() -> DATABASE.number("""
+                        select count(*) from warren.queue_report
+                        where queue = 'script-group' and seen_at > ?::timestamptz + interval '500 ms'
+                        """, arrived) > 0);
+        assertThat(API.queue("script-group").getInt("unacked")).isBetween(2, 4);
         SCRIPT.open(running);
         awaitOneEffectAndNoAttemptSpent("script-group", ids);
         assertThat(SERVER.console()).doesNotContain("OutOfMemoryError");
