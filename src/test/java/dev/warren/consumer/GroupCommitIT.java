@@ -12,6 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Shared;
 import dev.warren.testing.TestBroker;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -50,6 +54,31 @@ class GroupCommitIT {
         assertThat(API.awaitDeadLetter(QUEUE, id).getString("reason")).isEqualTo("conflict");
         assertThat(SCRIPT.effects(id)).isOne();
         assertThat(SCRIPT.effects(id + "-next")).isOne();
+    }
+
+    @Test
+    void idsAreClaimedInSortedOrderSoThatARivalCannotDeadlock() throws SQLException {
+        String run = id("sorted");
+        try (Connection rival = DriverManager.getConnection(DATABASE.url(), DATABASE.user(), DATABASE.password());
+                Statement statement = rival.createStatement()) {
+            String claim = "insert into warren.inbox values ('" + QUEUE + "', '" + run + "-%s', 0)";
+            rival.setAutoCommit(false);
+            statement.execute("set local lock_timeout = '200ms'");
+            statement.execute(claim.formatted("a"));
+            sendTogether(Stream.of(item(run + "-b", "{}"), item(run + "-a", "{}")));
+            until(() -> DATABASE.number("""
+                            select count(*) from pg_stat_activity
+                            where datname = current_database() and wait_event = 'transactionid'
+                            """) > 0);
+
+            // Times out if the worker, which waits for the first id, holds the second.
+            statement.execute(claim.formatted("b") + " on conflict do nothing");
+            rival.rollback();
+        }
+
+        SCRIPT.awaitEffect(run + "-a");
+        SCRIPT.awaitEffect(run + "-b");
+        assertThat(API.message(QUEUE, run + "-a").getJsonArray("attempts")).isEmpty();
     }
 
     @Test
