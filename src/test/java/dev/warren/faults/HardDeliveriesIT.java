@@ -41,14 +41,16 @@ class HardDeliveriesIT extends OnTheRig {
     /** The budget is 32 MiB on this heap, and the prefetch would let in all. Each body is above Warren's publish limit. */
     @Test
     void largeBodiesAreHeldOnlyWithinTheByteBudget() {
+        // A new subscription, as the test of undecodable messages can leave one with a prefetch of 1.
+        whilePaused("script-group", () -> {});
         int connections = BROKER_LINK.accepted();
         String running = publishUpToGate("script-group");
         List<String> ids = new ArrayList<>(publish("script-group", 6, "{}" + " ".repeat(9 << 20)));
         ids.addAll(publish("script-group", 1, "{}"));
 
-        // This one comes after them on the same connection.
+        until(() -> API.queue("script-group").getInt("unacked") > 1);
+        // Other queues go on. This, and the wait for a later report, let the rest arrive.
         SCRIPT.awaitEffect(publish("script", 1, "{}").get(0));
-
         Object arrived = DATABASE.column("select clock_timestamp()").get(0);
         until(() -> DATABASE.number("""
                         select count(*) from warren.queue_report
