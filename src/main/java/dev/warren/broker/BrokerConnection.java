@@ -23,7 +23,7 @@ public final class BrokerConnection {
     private static final Logger LOG = Logger.getLogger(BrokerConnection.class.getName());
 
     private final String name;
-    private final Connections connections;
+    private final ConnectionProducer connections;
     private volatile @Nullable Connection connection;
     private volatile @Nullable Socket socket;
     private volatile @Nullable String blockedBy;
@@ -32,7 +32,7 @@ public final class BrokerConnection {
     private volatile Instant undecodableAt = Instant.EPOCH;
     private volatile Runnable lastWords = () -> {};
 
-    BrokerConnection(String name, Connections connections) {
+    BrokerConnection(String name, ConnectionProducer connections) {
         this.name = name;
         this.connections = connections;
     }

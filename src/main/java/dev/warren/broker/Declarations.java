@@ -23,11 +23,11 @@ public class Declarations {
     }
 
     private final BrokerConnection connection;
-    private final Connections connections;
+    private final ConnectionProducer connections;
     private @Nullable Channel channel;
 
     @Inject
-    Declarations(@Consuming BrokerConnection connection, Connections connections) {
+    Declarations(@Consuming BrokerConnection connection, ConnectionProducer connections) {
         this.connection = connection;
         this.connections = connections;
     }
@@ -45,7 +45,7 @@ public class Declarations {
 
     /** The arguments with which Warren declares this queue on this broker. */
     public Map<String, Object> arguments(QueueSettings queue) {
-        return Layout.arguments(queue, connection.honoursLazyQueues());
+        return BrokerLayout.arguments(queue, connection.honoursLazyQueues());
     }
 
     /** Gives the broker's account of the difference, if the queue exists with other arguments. It is left as it is. */

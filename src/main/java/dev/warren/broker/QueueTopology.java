@@ -19,8 +19,8 @@ public final class QueueTopology {
 
     private final QueueSettings queue;
     private final Declarations broker;
-    private final Map<String, Lane> lanes = new LinkedHashMap<>();
-    private volatile List<Lane> published = List.of();
+    private final Map<String, BrokerQueue> lanes = new LinkedHashMap<>();
+    private volatile List<BrokerQueue> published = List.of();
     private volatile @Nullable String trouble = "The queue has not been declared yet";
     private volatile @Nullable String difference;
     private volatile Duration roundTrip = Duration.ZERO;
@@ -31,7 +31,7 @@ public final class QueueTopology {
     }
 
     /** The queue itself, its shards, and shards left from a higher count, which are still consumed. Only grows. */
-    public List<Lane> lanes() {
+    public List<BrokerQueue> lanes() {
         return published;
     }
 
@@ -75,21 +75,22 @@ public final class QueueTopology {
 
     /** Whether all the queues that the settings call for are there. */
     private boolean look() throws IOException {
-        for (Lane lane : lanes.values()) {
+        for (BrokerQueue lane : lanes.values()) {
             long start = System.nanoTime();
             lane.saw(broker.depth(lane.name()));
             roundTrip = Duration.ofNanos(System.nanoTime() - start);
         }
-        return Layout.physicalNames(queue).stream().allMatch(name -> lane(name).exists());
+        return BrokerLayout.physicalNames(queue).stream()
+                .allMatch(name -> lane(name).exists());
     }
 
     private @Nullable String declare() throws IOException {
         if (queue.shape().sharded()) {
-            broker.hashExchangeIfMissing(Layout.shardExchange(queue.name()));
+            broker.hashExchangeIfMissing(BrokerLayout.shardExchange(queue.name()));
         }
         String found = null;
-        for (String name : Layout.physicalNames(queue)) {
-            Lane lane = lane(name);
+        for (String name : BrokerLayout.physicalNames(queue)) {
+            BrokerQueue lane = lane(name);
             if (queue.declare()) {
                 Optional<String> differs = broker.queue(
                         name, queue.shape().exclusive(), queue.shape().autoDelete(), broker.arguments(queue));
@@ -112,10 +113,10 @@ public final class QueueTopology {
     }
 
     private void bind() throws IOException {
-        List<String> names = Layout.physicalNames(queue);
+        List<String> names = BrokerLayout.physicalNames(queue);
         for (String shard : names.subList(1, names.size())) {
-            broker.hashExchangeIfMissing(Layout.shardExchange(queue.name()));
-            broker.bind(shard, Layout.shardExchange(queue.name()), SHARD_WEIGHT);
+            broker.hashExchangeIfMissing(BrokerLayout.shardExchange(queue.name()));
+            broker.bind(shard, BrokerLayout.shardExchange(queue.name()), SHARD_WEIGHT);
         }
         for (QueueSettings.Binding binding : queue.bindings()) {
             broker.exchangeIfMissing(binding.exchange(), BuiltinExchangeType.TOPIC);
@@ -127,19 +128,19 @@ public final class QueueTopology {
     private void adoptLeftoverShards() throws IOException {
         boolean sharded = queue.shape().sharded();
         for (int i = sharded ? queue.shape().shards() : 0; i < QueueShape.MOST_SHARDS; i++) {
-            String name = Layout.shard(queue.name(), i);
+            String name = BrokerLayout.shard(queue.name(), i);
             Optional<Declarations.Depth> depth = broker.depth(name);
             if (depth.isEmpty()) {
                 return;
             }
             lane(name).saw(depth);
             if (sharded) {
-                broker.unbind(name, Layout.shardExchange(queue.name()), SHARD_WEIGHT);
+                broker.unbind(name, BrokerLayout.shardExchange(queue.name()), SHARD_WEIGHT);
             }
         }
     }
 
-    private Lane lane(String name) {
-        return lanes.computeIfAbsent(name, Lane::new);
+    private BrokerQueue lane(String name) {
+        return lanes.computeIfAbsent(name, BrokerQueue::new);
     }
 }

@@ -33,7 +33,7 @@ public final class Subscription {
         this.afterClose = afterClose;
     }
 
-    Subscription start(Lane lane, int prefetch) throws IOException {
+    Subscription start(BrokerQueue lane, int prefetch) throws IOException {
         try {
             channel.basicQos(prefetch);
             channel.basicConsume(lane.name(), false, new Receiver());

@@ -20,12 +20,12 @@ public class Subscriptions {
     private static final Duration LONGEST_ISOLATION = Duration.ofMinutes(1);
 
     private final BrokerConnection shared;
-    private final Connections connections;
+    private final ConnectionProducer connections;
     private final Duration isolation;
     private final AtomicLong bytesHeld = new AtomicLong();
 
     @Inject
-    Subscriptions(@Consuming BrokerConnection shared, Connections connections, Settings settings) {
+    Subscriptions(@Consuming BrokerConnection shared, ConnectionProducer connections, Settings settings) {
         this.shared = shared;
         this.connections = connections;
         this.isolation = Collections.min(List.of(LONGEST_ISOLATION, settings.holdTimeout()));
@@ -39,17 +39,17 @@ public class Subscriptions {
      * Whether a message that the client cannot decode has lately killed a connection, and may be in this queue. Then
      * one worker should read it through {@link #openIsolated}, until that message is gone.
      */
-    public boolean needsIsolation(Lane lane) {
+    public boolean needsIsolation(BrokerQueue lane) {
         Instant since = Instant.now().minus(isolation);
         return shared.undecodableAt().isAfter(since) || lane.undecodableAt().isAfter(since);
     }
 
-    public Subscription open(Lane lane, int prefetch) throws IOException {
+    public Subscription open(BrokerQueue lane, int prefetch) throws IOException {
         return new Subscription(this, shared.createChannel(), () -> {}).start(lane, prefetch);
     }
 
     /** With a prefetch of one on a connection of its own, so that the bad message takes no other down with it. */
-    public Subscription openIsolated(Lane lane) throws IOException {
+    public Subscription openIsolated(BrokerQueue lane) throws IOException {
         BrokerConnection own = connections.create("isolated");
         Runnable close = () -> {
             lane.undecodableAt(Collections.max(List.of(lane.undecodableAt(), own.undecodableAt())));

@@ -36,7 +36,7 @@ public record QueueSettings(
         QueueShape shape,
         ValueSource key,
         boolean ordered,
-        Section keys) {
+        SettingsSection keys) {
 
     public record Binding(String exchange, String pattern) {}
 
@@ -75,15 +75,15 @@ public record QueueSettings(
     /** Reads a queue from its keys without their prefix, such as {@code handler} and {@code retry}. */
     public static QueueSettings of(String label, Map<String, String> keys) {
         String prefix = PREFIX + label + ".";
-        return read(label, new Section(prefix, key -> keys.get(key.substring(prefix.length()))));
+        return read(label, new SettingsSection(prefix, key -> keys.get(key.substring(prefix.length()))));
     }
 
     /** The defaults, for a queue that no instance runs and whose name may be anything. */
     public static QueueSettings ofStranger(String name) {
-        return read(name, name, new Section(PREFIX, key -> null));
+        return read(name, name, new SettingsSection(PREFIX, key -> null));
     }
 
-    static QueueSettings read(String label, Section keys) {
+    static QueueSettings read(String label, SettingsSection keys) {
         String name = keys.text("name").orElse(label);
         if (!Names.usable(name) || name.startsWith("amq.")) {
             throw new SettingException("The queue name \"" + name + "\" (" + keys.fullKey("name")
@@ -92,7 +92,7 @@ public record QueueSettings(
         return read(label, name, keys);
     }
 
-    private static QueueSettings read(String label, String name, Section keys) {
+    private static QueueSettings read(String label, String name, SettingsSection keys) {
         String handler =
                 keys.text("handler").map(text -> text.toLowerCase(Locale.ROOT)).orElse(null);
         QueueSettings queue = new QueueSettings(
@@ -176,7 +176,7 @@ public record QueueSettings(
         return "email".equals(handler) || "webhook".equals(handler);
     }
 
-    private static Binding binding(String text, Section keys) {
+    private static Binding binding(String text, SettingsSection keys) {
         int colon = text.indexOf(':');
         String exchange = text.substring(0, Math.max(colon, 0)).strip();
         String pattern = text.substring(colon + 1).strip();
@@ -188,7 +188,7 @@ public record QueueSettings(
         return new Binding(exchange, pattern);
     }
 
-    private static List<Duration> retry(Section keys, List<Duration> otherwise) {
+    private static List<Duration> retry(SettingsSection keys, List<Duration> otherwise) {
         if (keys.text("retry").isEmpty()) {
             return otherwise;
         }

@@ -18,7 +18,7 @@ public record QueueShape(
 
     public static final int MOST_SHARDS = 64;
 
-    static QueueShape read(Section keys) {
+    static QueueShape read(SettingsSection keys) {
         Optional<Integer> priorities = keys.integer("priorities", 2, 5);
         Optional<Duration> expires = keys.duration("expires");
         boolean lazy = keys.flag("lazy", false);

@@ -35,7 +35,7 @@ public record Settings(
         Duration shutdownTimeout,
         Duration holdTimeout,
         List<QueueSettings> queues,
-        Section keys,
+        SettingsSection keys,
         Set<String> fileKeys) {
 
     private static final List<String> KEYS = List.of(
@@ -65,8 +65,8 @@ public record Settings(
      */
     public static Settings read(
             Iterable<String> names, Function<String, @Nullable String> source, Set<String> fileKeys) {
-        Section keys = new Section("warren.", source);
-        Section environment = new Section(
+        SettingsSection keys = new SettingsSection("warren.", source);
+        SettingsSection environment = new SettingsSection(
                 "WARREN_", name -> source.apply(name.toLowerCase(Locale.ROOT).replace('_', '.')));
         List<QueueSettings> queues = labels(names).stream()
                 .map(label -> QueueSettings.read(label, keys.under("queue." + label + ".")))
@@ -158,7 +158,7 @@ public record Settings(
         }
     }
 
-    private static List<BrokerUri> brokers(Section environment) {
+    private static List<BrokerUri> brokers(SettingsSection environment) {
         environment.required("BROKER_URI", BrokerUri.FORMAT);
         List<BrokerUri> brokers = environment.list("BROKER_URI").stream()
                 .map(text ->
@@ -170,7 +170,7 @@ public record Settings(
         return brokers;
     }
 
-    private static URI management(String text, Section environment) {
+    private static URI management(String text, SettingsSection environment) {
         SettingException wrong =
                 environment.badSecret("BROKER_MANAGEMENT_URI", "http://USER:PASSWORD@HOST:PORT or https://...");
         try {

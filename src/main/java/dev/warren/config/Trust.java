@@ -49,7 +49,7 @@ public final class Trust {
         return certificates;
     }
 
-    private static Collection<? extends Certificate> privateAuthorities(Section keys) {
+    private static Collection<? extends Certificate> privateAuthorities(SettingsSection keys) {
         return keys.parsed(KEY, "the path of a readable PEM file with one or more certificates", Trust::read)
                 .orElse(List.of());
     }

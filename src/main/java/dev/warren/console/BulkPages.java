@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Actions on many dead letters: the question that comes first, the start, and the progress. */
 @Singleton
-class BulkPages implements Site.Section {
+class BulkPages implements Site.SettingsSection {
     private static final String TRIAL = "10";
     private static final String RATE = "ratePerSecond";
     private static final Duration LATELY = Duration.ofMinutes(15);

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** Dead letters by cause and one by one. The filter is in the address, so that a view can be shared. */
 @Singleton
-class DeadLettersPage implements Site.Section {
+class DeadLettersPage implements Site.SettingsSection {
     private static final int CAUSES = 8;
     private static final int ALL_CAUSES = 200;
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Logging in against the server's user registry, and out again. */
 @Singleton
-class LoginPages implements Site.Section {
+class LoginPages implements Site.SettingsSection {
     private static final Logger LOG = Logger.getLogger(LoginPages.class.getName());
 
     /** Only the console's own addresses, so that a link to the login cannot lead on to another site. */

@@ -16,7 +16,7 @@ import java.util.UUID;
 
 /** One message: where it is and, for a dead letter, its whole story and what can be done with it. */
 @Singleton
-class MessagePages implements Site.Section {
+class MessagePages implements Site.SettingsSection {
     private final Messages messages;
     private final DeadLetters deadLetters;
     private final DeadLetterActions actions;

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** Whether all is well and, if not, what is wrong and since when. It answers whatever is down. */
 @Singleton
-class OverviewPage implements Site.Section {
+class OverviewPage implements Site.SettingsSection {
     static final int CAUSES = 3;
 
     /** Each costs a query at every refresh. */

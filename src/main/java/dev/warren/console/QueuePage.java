@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /** One queue: its figures and settings, its controls, and a test message. */
 @Singleton
-class QueuePage implements Site.Section {
+class QueuePage implements Site.SettingsSection {
     private final Queues queues;
     private final QueueControl control;
     private final Charts charts;

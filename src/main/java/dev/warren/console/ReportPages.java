@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** The pages that are one list each: pending messages, the doctor's findings and the audit log. */
 @Singleton
-class ReportPages implements Site.Section {
+class ReportPages implements Site.SettingsSection {
     private static final List<String> PENDING_FILTER = List.of("queue", "state", "unsendable");
     private static final List<String> AUDIT_FILTER = List.of("queue", "user", "action", "subject");
 

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 @Singleton
 class Site {
     /** Related pages and their actions. */
-    interface Section {
+    interface SettingsSection {
         List<Route> routes();
     }
 
@@ -26,7 +26,7 @@ class Site {
     private final Map<String, Route> routes;
 
     @Inject
-    Site(Logins logins, Guard guard, @Any Instance<Section> sections) {
+    Site(Logins logins, Guard guard, @Any Instance<SettingsSection> sections) {
         this.logins = logins;
         this.guard = guard;
         this.routes = sections.stream()

@@ -3,14 +3,14 @@ package dev.warren.consumer;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.warren.broker.Layout;
-import dev.warren.config.Instance;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.config.QueueSettings;
+import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Case.Fate;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
-import dev.warren.message.Identity;
 import dev.warren.message.Ids;
+import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.store.HeldMessages;
@@ -119,7 +119,7 @@ final class Admission {
         if (!Pack.isPack(one.envelope)) {
             // Each is read without the other: a message with no id still holds up its key, and one with no key is
             // stored once.
-            id = readOrConclude(one, () -> Identity.id(one.envelope, queue));
+            id = readOrConclude(one, () -> MessageIdentity.id(one.envelope, queue));
             one.key = readOrConclude(one, () -> key(one));
         }
         one.hasOwnId = id != null || row != null;
@@ -145,18 +145,18 @@ final class Admission {
 
     private @Nullable String key(Case one) {
         Envelope envelope = one.envelope;
-        if (!envelope.exchange().equals(Layout.shardExchange(queue.name())) || !queue.ordered()) {
-            return Identity.key(envelope, queue);
+        if (!envelope.exchange().equals(BrokerLayout.shardExchange(queue.name())) || !queue.ordered()) {
+            return MessageIdentity.key(envelope, queue);
         }
-        String key = Identity.keyIfAny(envelope, queue);
+        String key = MessageIdentity.keyIfAny(envelope, queue);
         if (key == null && !envelope.routingKey().isEmpty()) {
             return envelope.routingKey();
         }
-        if (key != null && one.row == null && !Layout.shardRoutingKey(key).equals(envelope.routingKey())) {
+        if (key != null && one.row == null && !BrokerLayout.shardRoutingKey(key).equals(envelope.routingKey())) {
             throw new UnreadableMessage(
                     "The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
         }
-        return Identity.key(envelope, queue);
+        return MessageIdentity.key(envelope, queue);
     }
 
     /** The second message with an id has to see what became of the first. Whatever shares its key waits with it. */
@@ -228,7 +228,7 @@ final class Admission {
     }
 
     private static void judgeSuspicion(Case one, @Nullable HeldRow row) {
-        if (row != null && row.startedBy() != null && !row.startedBy().equals(Instance.ID)) {
+        if (row != null && row.startedBy() != null && !row.startedBy().equals(ThisInstance.ID)) {
             one.conclude(new Finding(Settlement.CRASHED, null, Duration.ZERO, row.attemptCount()));
         } else if (one.item.suspected) {
             one.fate = Fate.SUSPECT;

@@ -1,7 +1,7 @@
 package dev.warren.consumer;
 
-import dev.warren.broker.Lane;
-import dev.warren.handler.Assignment;
+import dev.warren.broker.BrokerQueue;
+import dev.warren.handler.QueueAssignment;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -31,7 +31,7 @@ public class Consumers {
     @Inject
     Consumers(Toolkit kit) {
         this.kit = kit;
-        Lane dead = kit.supervisor.dead();
+        BrokerQueue dead = kit.supervisor.dead();
         drain = new Worker(
                 new Worker.Post(dead, true, () -> kit.registry.readAt().isPresent(), Duration.ofMinutes(1)),
                 new Intake(dead, kit.subscriptions, Drain.PREFETCH, kit.settings.holdTimeout(), true),
@@ -40,8 +40,8 @@ public class Consumers {
     }
 
     /** Workers follow, through {@link #reconcile}, as their queues appear. */
-    public void start(List<Assignment> assignments) {
-        for (Assignment assignment : assignments) {
+    public void start(List<QueueAssignment> assignments) {
+        for (QueueAssignment assignment : assignments) {
             QueueRunner queue =
                     new QueueRunner(assignment, tally(assignment.queue().name()), kit);
             queues.add(queue);

@@ -2,7 +2,7 @@ package dev.warren.consumer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.Texts;
@@ -23,8 +23,8 @@ record Death(String queue, Envelope envelope, Finding finding) {
                         && entries.get(0) instanceof Map<?, ?> latest
                 ? latest
                 : Map.of();
-        String queue =
-                Layout.logicalName(Texts.clip(requireNonNullElse(Headers.text(entry.get("queue")), Layout.DEAD), 255));
+        String queue = BrokerLayout.logicalName(
+                Texts.clip(requireNonNullElse(Headers.text(entry.get("queue")), BrokerLayout.DEAD), 255));
         Object routingKey = entry.get("routing-keys") instanceof List<?> keys && !keys.isEmpty() ? keys.get(0) : null;
         return new Death(
                 queue,

@@ -2,9 +2,9 @@ package dev.warren.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warren.broker.Lane;
-import dev.warren.config.Instance;
+import dev.warren.broker.BrokerQueue;
 import dev.warren.config.QueueSettings;
+import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Case.Fate;
 import dev.warren.handler.Handler;
 import dev.warren.handler.Outcome;
@@ -48,7 +48,7 @@ final class HandlerProcessor implements Processor {
     private boolean holdsSuspects;
     private volatile @Nullable Round round;
 
-    HandlerProcessor(QueueSettings queue, Handler handler, Lane lane, Pace pace, Tally tally, Toolkit kit) {
+    HandlerProcessor(QueueSettings queue, Handler handler, BrokerQueue lane, Pace pace, Tally tally, Toolkit kit) {
         this.queue = queue;
         this.handler = handler;
         this.admission = new Admission(queue, kit.inbox);
@@ -148,7 +148,7 @@ final class HandlerProcessor implements Processor {
         }
         try {
             // Committed first: if this run kills the process, whoever gets the message next charges it the attempt.
-            kit.database.transaction(sql -> HeldMessages.markStarted(sql, requireNonNull(first.mark), Instance.ID));
+            kit.database.transaction(sql -> HeldMessages.markStarted(sql, requireNonNull(first.mark), ThisInstance.ID));
             holdsSuspects = true;
             return 1;
         } finally {

@@ -2,7 +2,7 @@ package dev.warren.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warren.broker.Lane;
+import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.Received;
 import dev.warren.broker.Subscription;
 import dev.warren.broker.Subscriptions;
@@ -31,7 +31,7 @@ final class Intake {
     /** RabbitMQ 3.10 tells a consumer nothing if its queue is deleted and made again at once. An idle one starts anew. */
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
 
-    private final Lane lane;
+    private final BrokerQueue lane;
     private final Subscriptions subscriptions;
     private final Prefetch prefetch;
     private final Duration holdTimeout;
@@ -46,7 +46,7 @@ final class Intake {
     private long lastReply;
 
     /** The subscription is {@code dispensable} unless the broker deletes the queue when it ends. */
-    Intake(Lane lane, Subscriptions subscriptions, int prefetch, Duration holdTimeout, boolean dispensable) {
+    Intake(BrokerQueue lane, Subscriptions subscriptions, int prefetch, Duration holdTimeout, boolean dispensable) {
         this.lane = lane;
         this.subscriptions = subscriptions;
         this.prefetch = new Prefetch(prefetch, holdTimeout);

@@ -1,16 +1,16 @@
 package dev.warren.consumer;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Received;
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Outcome;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
-import dev.warren.message.Identity;
 import dev.warren.message.Ids;
+import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
-import dev.warren.message.Transit;
+import dev.warren.message.TransitHeaders;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.store.Reason;
 import java.time.Duration;
@@ -63,11 +63,11 @@ final class Item {
     static List<Item> of(InHand delivery, Envelope envelope, QueueSettings queue) {
         CopyMark mark = CopyMark.of(envelope);
         boolean suspected = isSuspect(delivery.received());
-        Envelope arrived = Transit.arrived(envelope);
+        Envelope arrived = TransitHeaders.arrived(envelope);
         List<Item> items = List.of(new Item(delivery, arrived, mark, false, suspected));
         if (Pack.isPack(arrived)) {
             try {
-                items = Pack.open(arrived, Identity.keyHeader(queue)).stream()
+                items = Pack.open(arrived, MessageIdentity.keyHeader(queue)).stream()
                         .map(member -> new Item(delivery, member, null, true, suspected))
                         .collect(Collectors.toCollection(ArrayList::new));
                 if (mark != null) {
@@ -87,7 +87,7 @@ final class Item {
     /** Whether a producer has just sent it, and the broker has neither brought it back nor given up on it. */
     boolean newlySent() {
         return !delivery.received().redelivered()
-                && !delivery.received().envelope().exchange().equals(Layout.DEAD);
+                && !delivery.received().envelope().exchange().equals(BrokerLayout.DEAD);
     }
 
     /** The id for a message that has none. It stays the same, so that a commit whose reply was lost is not run again. */

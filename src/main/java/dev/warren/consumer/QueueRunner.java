@@ -3,12 +3,12 @@ package dev.warren.consumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warren.broker.Lane;
+import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.QueueTopology;
-import dev.warren.config.Instance;
 import dev.warren.config.QueueSettings;
-import dev.warren.handler.Assignment;
+import dev.warren.config.ThisInstance;
 import dev.warren.handler.Handler;
+import dev.warren.handler.QueueAssignment;
 import dev.warren.store.HeldMessages;
 import dev.warren.store.LocalQueue;
 import dev.warren.store.QueueReport;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class QueueRunner implements LocalQueue {
     private static final Logger LOG = Logger.getLogger(QueueRunner.class.getName());
 
-    private final Assignment assignment;
+    private final QueueAssignment assignment;
     private final Tally tally;
     private final Toolkit kit;
     private final ShardCount shardCount;
@@ -42,7 +42,7 @@ final class QueueRunner implements LocalQueue {
     private int incarnations;
     private Instant nextResend = Instant.EPOCH;
 
-    QueueRunner(Assignment assignment, Tally tally, Toolkit kit) {
+    QueueRunner(QueueAssignment assignment, Tally tally, Toolkit kit) {
         this.assignment = assignment;
         this.tally = tally;
         this.kit = kit;
@@ -65,7 +65,7 @@ final class QueueRunner implements LocalQueue {
             });
             return;
         }
-        List<Lane> lanes = current.lanes();
+        List<BrokerQueue> lanes = current.lanes();
         for (; lanesStaffed < lanes.size(); lanesStaffed++) {
             staff(lanes.get(lanesStaffed), lanesStaffed);
         }
@@ -90,7 +90,7 @@ final class QueueRunner implements LocalQueue {
         if (current == null || !connected() || !settings.handled()) {
             return;
         }
-        int seen = current.lanes().stream().mapToInt(Lane::incarnation).sum();
+        int seen = current.lanes().stream().mapToInt(BrokerQueue::incarnation).sum();
         boolean vanished = seen != incarnations;
         if (vanished || (ready() == 0 && Instant.now().isAfter(nextResend))) {
             Duration overdue =
@@ -138,7 +138,7 @@ final class QueueRunner implements LocalQueue {
         String cause = cause();
         long ready = ready();
         return new QueueReport(
-                Instance.ID,
+                ThisInstance.ID,
                 cause,
                 cause == null ? null : requireNonNullElse(waitingSince, Instant.now()),
                 connected(),
@@ -153,7 +153,7 @@ final class QueueRunner implements LocalQueue {
                 current == null ? Duration.ZERO : current.roundTrip());
     }
 
-    private void staff(Lane lane, int index) {
+    private void staff(BrokerQueue lane, int index) {
         Handler handler = assignment.handler();
         boolean router = index == 0 && settings.shape().sharded();
         int prefetch = router ? ShardRouter.PREFETCH : settings.prefetch(assignment.groupCommit());
@@ -190,21 +190,21 @@ final class QueueRunner implements LocalQueue {
         return !able.isEmpty()
                 && able.get(Math.floorMod(settings.name().hashCode() + laneIndex, able.size()))
                         .instance()
-                        .equals(Instance.ID);
+                        .equals(ThisInstance.ID);
     }
 
     private boolean connected() {
         QueueTopology current = topology;
         return current != null
                 && kit.subscriptions.trouble().isEmpty()
-                && current.lanes().stream().anyMatch(Lane::exists);
+                && current.lanes().stream().anyMatch(BrokerQueue::exists);
     }
 
     private long ready() {
         QueueTopology current = topology;
         return current == null
                 ? 0
-                : current.lanes().stream().mapToLong(Lane::ready).sum();
+                : current.lanes().stream().mapToLong(BrokerQueue::ready).sum();
     }
 
     /** What is ready came after the queue was last empty, and after the message that was taken last. */

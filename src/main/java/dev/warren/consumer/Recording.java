@@ -6,7 +6,7 @@ import dev.warren.consumer.Case.Fate;
 import dev.warren.handler.Outcome;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Pack;
-import dev.warren.message.Transit;
+import dev.warren.message.TransitHeaders;
 import dev.warren.store.HeldMessages;
 import dev.warren.store.HeldRow;
 import dev.warren.store.HeldState;
@@ -107,7 +107,8 @@ final class Recording {
     private Settlement.Standing standing(Case one) {
         Received received = one.item.delivery.received();
         // The broker adds headers to a nacked message, and only an id or a mark shows it to be one that is stored.
-        boolean nackable = mayNack && one.hasOwnId && !one.item.packed && !Transit.hasLargeHeaders(received.envelope());
+        boolean nackable =
+                mayNack && one.hasOwnId && !one.item.packed && !TransitHeaders.hasLargeHeaders(received.envelope());
         boolean mayExpire =
                 queue.shape().ttl() != null || received.envelope().properties().getExpiration() != null;
         return new Settlement.Standing(

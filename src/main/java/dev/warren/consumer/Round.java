@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Case.Fate;
+import dev.warren.handler.BatchHandler;
 import dev.warren.handler.Handler;
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.handler.SetHandler;
 import dev.warren.store.Database;
 import dev.warren.store.Sql;
 import dev.warren.telemetry.Traces;
@@ -125,7 +125,7 @@ final class Round implements Database.Work {
                 handleOutside(admitted.get(0), endsAt);
                 return true;
             }
-            if (!(handler instanceof SetHandler set
+            if (!(handler instanceof BatchHandler set
                     ? handleTogether(set, admitted, endsAt)
                     : handleEach(admitted, endsAt))) {
                 return false;
@@ -133,7 +133,7 @@ final class Round implements Database.Work {
             if (kit.transactions.getRollbackOnly()) {
                 return false;
             }
-            if (!(handler instanceof SetHandler)) {
+            if (!(handler instanceof BatchHandler)) {
                 kit.persistence.flush();
             }
             // After a swallowed SQLException, COMMIT would roll back and report success; any statement fails instead.
@@ -174,7 +174,7 @@ final class Round implements Database.Work {
         return true;
     }
 
-    private boolean handleTogether(SetHandler set, List<Case> admitted, Instant endsAt) throws Exception {
+    private boolean handleTogether(BatchHandler set, List<Case> admitted, Instant endsAt) throws Exception {
         admitted.forEach(this::span);
         List<Outcome> outcomes =
                 set.handleAll(admitted.stream().map(one -> job(one, endsAt)).toList());
@@ -204,8 +204,8 @@ final class Round implements Database.Work {
         return span;
     }
 
-    private Job job(Case one, Instant endsAt) {
-        return new Job(
+    private InboundMessage job(Case one, Instant endsAt) {
+        return new InboundMessage(
                 queue.name(),
                 one.id,
                 one.key,

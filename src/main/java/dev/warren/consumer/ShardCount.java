@@ -2,7 +2,7 @@ package dev.warren.consumer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.config.QueueSettings;
 import dev.warren.store.RegisteredQueue;
 import java.io.IOException;
@@ -55,7 +55,7 @@ final class ShardCount {
     }
 
     private boolean isIdle(QueueSettings queue) throws IOException {
-        for (String name : Layout.physicalNames(queue)) {
+        for (String name : BrokerLayout.physicalNames(queue)) {
             if (kit.broker
                     .depth(name)
                     .filter(depth -> depth.ready() > 0 || depth.consumers() > 0)

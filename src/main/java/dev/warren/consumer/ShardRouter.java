@@ -1,16 +1,16 @@
 package dev.warren.consumer;
 
 import dev.warren.PublishStatus;
+import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.Confirm;
-import dev.warren.broker.Lane;
-import dev.warren.broker.Layout;
-import dev.warren.broker.Sender;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.config.QueueSettings;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
-import dev.warren.message.Identity;
+import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
-import dev.warren.message.Transit;
+import dev.warren.message.TransitHeaders;
 import dev.warren.message.UnreadableMessage;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +29,11 @@ final class ShardRouter implements Processor {
             InHand delivery, Envelope envelope, @Nullable String line) {}
 
     private final QueueSettings queue;
-    private final Sender sender;
-    private final Supplier<List<Lane>> lanes;
+    private final ConfirmingSender sender;
+    private final Supplier<List<BrokerQueue>> lanes;
     private List<Passing> waiting = new ArrayList<>();
 
-    ShardRouter(QueueSettings queue, Sender sender, Supplier<List<Lane>> lanes) {
+    ShardRouter(QueueSettings queue, ConfirmingSender sender, Supplier<List<BrokerQueue>> lanes) {
         this.lanes = lanes;
         this.queue = queue;
         this.sender = sender;
@@ -50,9 +50,9 @@ final class ShardRouter implements Processor {
             List<Envelope> messages = messages(delivery.received().envelope());
             delivery.expect(messages.size());
             for (Envelope message : messages) {
-                String key = Identity.keyIfAny(message, queue);
-                Envelope routed = Transit.passedOn(message)
-                        .withRoute(Layout.shardExchange(queue.name()), Layout.shardRoutingKey(key));
+                String key = MessageIdentity.keyIfAny(message, queue);
+                Envelope routed = TransitHeaders.passedOn(message)
+                        .withRoute(BrokerLayout.shardExchange(queue.name()), BrokerLayout.shardRoutingKey(key));
                 waiting.add(new Passing(delivery, routed, queue.ordered() ? key : null));
             }
         }
@@ -111,7 +111,7 @@ final class ShardRouter implements Processor {
     private List<Envelope> messages(Envelope envelope) {
         try {
             return Pack.isPack(envelope) && CopyMark.of(envelope) == null
-                    ? Pack.open(envelope, Identity.keyHeader(queue))
+                    ? Pack.open(envelope, MessageIdentity.keyHeader(queue))
                     : List.of(envelope);
         } catch (UnreadableMessage corrupt) {
             return List.of(envelope);

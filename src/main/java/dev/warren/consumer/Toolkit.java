@@ -1,9 +1,9 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.BrokerSupervisor;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.broker.Declarations;
-import dev.warren.broker.Sender;
 import dev.warren.broker.Subscriptions;
-import dev.warren.broker.Supervisor;
 import dev.warren.config.Settings;
 import dev.warren.publish.Relay;
 import dev.warren.store.Database;
@@ -46,7 +46,7 @@ class Toolkit {
     QueueRegistry registry;
 
     @Inject
-    Supervisor supervisor;
+    BrokerSupervisor supervisor;
 
     @Inject
     Subscriptions subscriptions;
@@ -55,7 +55,7 @@ class Toolkit {
     Declarations broker;
 
     @Inject
-    Sender sender;
+    ConfirmingSender sender;
 
     @Inject
     Relay relay;

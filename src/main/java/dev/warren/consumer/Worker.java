@@ -1,7 +1,7 @@
 package dev.warren.consumer;
 
 import dev.warren.broker.BrokerErrors;
-import dev.warren.broker.Lane;
+import dev.warren.broker.BrokerQueue;
 import dev.warren.message.Texts;
 import jakarta.transaction.SystemException;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class Worker {
      * @param wanted false while the queue is paused, or is another instance's to consume
      * @param timeout the longest that a handler may take
      */
-    record Post(Lane lane, boolean first, BooleanSupplier wanted, Duration timeout) {}
+    record Post(BrokerQueue lane, boolean first, BooleanSupplier wanted, Duration timeout) {}
 
     private final Post post;
     private final Intake intake;

@@ -19,7 +19,7 @@ public final class Bodies {
      *
      * @throws UnreadableMessage if the body is no such thing
      */
-    public static Object read(Job job, Type type) {
+    public static Object read(InboundMessage job, Type type) {
         if (type instanceof ParameterizedType generic && generic.getRawType() == Delivery.class) {
             return delivery(job, read(job, generic.getActualTypeArguments()[0]));
         }
@@ -42,7 +42,7 @@ public final class Bodies {
         }
     }
 
-    public static <T> Delivery<T> delivery(Job job, T body) {
+    public static <T> Delivery<T> delivery(InboundMessage job, T body) {
         Envelope envelope = job.envelope();
         return new Delivery<>(
                 body,

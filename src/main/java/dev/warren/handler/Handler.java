@@ -8,7 +8,7 @@ public interface Handler {
      * An exception is a failed attempt: permanent if it is, or was caused by, a {@link dev.warren.PermanentFailure}. One
      * that comes of a database outage spends no attempt.
      */
-    Outcome handle(Job job) throws Exception;
+    Outcome handle(InboundMessage job) throws Exception;
 
     /** Whether all effects are in the database, so that many messages may share a transaction and be run again. */
     default boolean groupCommit() {

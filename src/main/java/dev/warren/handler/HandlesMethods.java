@@ -62,7 +62,7 @@ class HandlesMethods implements ApplicationHandlers {
         }
 
         @Override
-        public Outcome handle(Job job) throws Exception {
+        public Outcome handle(InboundMessage job) throws Exception {
             Object argument = Bodies.read(job, parameter);
             return requestScope.call(() -> invoke(argument));
         }

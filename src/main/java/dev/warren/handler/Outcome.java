@@ -22,7 +22,7 @@ public sealed interface Outcome {
      * @param error one sentence for the person on call; dead letters are grouped by it
      * @param cause whose stack trace is stored, if that would help
      * @param notBefore the least delay before the next attempt
-     * @param progress given to all later attempts and replays as {@link Job#progress}; null keeps the earlier one
+     * @param progress given to all later attempts and replays as {@link InboundMessage#progress}; null keeps the earlier one
      */
     record Failed(
             boolean permanent,
@@ -40,8 +40,16 @@ public sealed interface Outcome {
         }
     }
 
-    /** The destination is down, and took nothing. No attempt is spent, and the queue waits. */
-    record Outage(String cause) implements Outcome {}
+    /**
+     * The destination is down, or refuses Warren itself, and took nothing. No attempt is spent, and the queue waits.
+     *
+     * @param ifOthersSucceed the outcome if other messages succeed while this one keeps reporting the outage
+     */
+    record Outage(String cause, Failed ifOthersSucceed) implements Outcome {
+        public Outage(String cause) {
+            this(cause, retry(cause));
+        }
+    }
 
     static Failed retry(String error) {
         return new Failed(false, error, null, Duration.ZERO, null);

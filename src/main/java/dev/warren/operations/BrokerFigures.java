@@ -1,9 +1,9 @@
 package dev.warren.operations;
 
+import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.BrokerQueue;
+import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Declarations;
-import dev.warren.broker.Lane;
-import dev.warren.broker.Layout;
-import dev.warren.broker.Supervisor;
 import dev.warren.doctor.ManagementApi;
 import dev.warren.store.RegisteredQueue;
 import jakarta.inject.Inject;
@@ -17,14 +17,14 @@ import java.util.Map;
 /** What the broker says of queues this moment. A queue is left out where it does not say so quickly. */
 @Singleton
 class BrokerFigures {
-    private final Supervisor supervisor;
+    private final BrokerSupervisor supervisor;
     private final Declarations declarations;
     private final ManagementApi management;
     private final Glance atBroker;
     private final Glance atManagement;
 
     @Inject
-    BrokerFigures(Supervisor supervisor, Declarations declarations, ManagementApi management, Glances glances) {
+    BrokerFigures(BrokerSupervisor supervisor, Declarations declarations, ManagementApi management, Glances glances) {
         this.supervisor = supervisor;
         this.declarations = declarations;
         this.management = management;
@@ -76,11 +76,11 @@ class BrokerFigures {
     /** Another instance's queue is left to its report. Looking at an abandoned scratch queue would keep it alive. */
     private List<String> physicalNames(RegisteredQueue queue) {
         if (queue.reports().isEmpty() && !queue.settings().shape().scratch()) {
-            return Layout.physicalNames(queue.settings());
+            return BrokerLayout.physicalNames(queue.settings());
         }
         return supervisor.lanes(queue.name()).stream()
-                .filter(Lane::exists)
-                .map(Lane::name)
+                .filter(BrokerQueue::exists)
+                .map(BrokerQueue::name)
                 .toList();
     }
 }

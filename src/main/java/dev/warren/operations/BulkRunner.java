@@ -1,6 +1,6 @@
 package dev.warren.operations;
 
-import dev.warren.broker.Sender;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.publish.Relay;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.Sql;
@@ -30,12 +30,12 @@ public class BulkRunner {
 
     private final Transactions transactions;
     private final DatabaseHealth database;
-    private final Sender sender;
+    private final ConfirmingSender sender;
     private final Relay relay;
     private final Semaphore wakes = new Semaphore(0);
 
     @Inject
-    BulkRunner(Transactions transactions, DatabaseHealth database, Sender sender, Relay relay) {
+    BulkRunner(Transactions transactions, DatabaseHealth database, ConfirmingSender sender, Relay relay) {
         this.transactions = transactions;
         this.database = database;
         this.sender = sender;

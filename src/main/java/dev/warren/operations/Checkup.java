@@ -1,7 +1,7 @@
 package dev.warren.operations;
 
+import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Declarations;
-import dev.warren.broker.Layout;
 import dev.warren.config.QueueSettings;
 import dev.warren.doctor.Doctor;
 import dev.warren.doctor.ExpectedQueue;
@@ -30,7 +30,7 @@ public class Checkup {
                 .filter(queue -> !queue.reports().isEmpty())
                 .map(RegisteredQueue::settings)
                 .filter(QueueSettings::declare)
-                .flatMap(queue -> Layout.physicalNames(queue).stream()
+                .flatMap(queue -> BrokerLayout.physicalNames(queue).stream()
                         .map(name ->
                                 new ExpectedQueue(name, !queue.shape().exclusive(), declarations.arguments(queue))))
                 .toList());

@@ -1,10 +1,10 @@
 package dev.warren.operations;
 
 import dev.warren.broker.BrokerConnection;
+import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Consuming;
 import dev.warren.broker.Publishing;
-import dev.warren.broker.Supervisor;
-import dev.warren.config.Instance;
+import dev.warren.config.ThisInstance;
 import dev.warren.store.DatabaseHealth;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -51,7 +51,7 @@ public class Overview {
     private final BrokerConnection publishing;
     private final BrokerConnection consuming;
     private final DatabaseHealth database;
-    private final Supervisor supervisor;
+    private final BrokerSupervisor supervisor;
     private final HeldCounts held;
 
     @Inject
@@ -59,7 +59,7 @@ public class Overview {
             @Publishing BrokerConnection publishing,
             @Consuming BrokerConnection consuming,
             DatabaseHealth database,
-            Supervisor supervisor,
+            BrokerSupervisor supervisor,
             HeldCounts held) {
         this.publishing = publishing;
         this.consuming = consuming;
@@ -72,7 +72,7 @@ public class Overview {
         BrokerConnection broker = consuming.isOpen() ? publishing : consuming;
         Optional<HeldCounts.Counts> counts = held.read();
         return new Status(
-                Instance.NAME,
+                ThisInstance.NAME,
                 new Dependency(broker.trouble(), broker.changedAt()),
                 new Dependency(database.trouble(), database.changedAt()),
                 supervisor.unreadable(),

@@ -1,7 +1,7 @@
 package dev.warren.operations;
 
 import dev.warren.broker.Declarations;
-import dev.warren.config.Instance;
+import dev.warren.config.ThisInstance;
 import dev.warren.message.Texts;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.QueueRegistry;
@@ -76,7 +76,7 @@ public class Queues {
             Optional<HeldCounts.Counts> counts) {
         // The other instances' reports come through the database, and say nothing of the present while it is down.
         List<QueueReport> reports = queue.reports().stream()
-                .filter(report -> database.isUp() || report.instance().equals(Instance.ID))
+                .filter(report -> database.isUp() || report.instance().equals(ThisInstance.ID))
                 .toList();
         Optional<QueueReport> troubled =
                 reports.stream().filter(report -> report.cause() != null).findFirst();

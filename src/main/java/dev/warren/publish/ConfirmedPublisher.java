@@ -6,7 +6,7 @@ import dev.warren.PublishResult;
 import dev.warren.PublishStatus;
 import dev.warren.Publisher;
 import dev.warren.broker.Confirm;
-import dev.warren.broker.Sender;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.config.Settings;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 @Singleton
 class ConfirmedPublisher implements Publisher {
     private final Preparation preparation;
-    private final Sender sender;
+    private final ConfirmingSender sender;
     private final Database database;
     private final DatabaseHealth databaseHealth;
     private final Relay relay;
@@ -35,7 +35,7 @@ class ConfirmedPublisher implements Publisher {
     @Inject
     ConfirmedPublisher(
             Preparation preparation,
-            Sender sender,
+            ConfirmingSender sender,
             Database database,
             DatabaseHealth databaseHealth,
             Relay relay,

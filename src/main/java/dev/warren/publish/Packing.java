@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
-import dev.warren.message.Identity;
+import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -106,6 +106,6 @@ final class Packing {
     }
 
     private static String keyHeader(Prepared message) {
-        return message.queue() == null ? Headers.KEY : Identity.keyHeader(message.queue());
+        return message.queue() == null ? Headers.KEY : MessageIdentity.keyHeader(message.queue());
     }
 }

@@ -14,9 +14,9 @@ import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
-import dev.warren.message.Identity;
 import dev.warren.message.Ids;
 import dev.warren.message.JsonText;
+import dev.warren.message.MessageIdentity;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.message.WireForm;
@@ -64,8 +64,8 @@ class Preparation {
         String key = message.key();
         if (queue != null) {
             try {
-                id = requireNonNull(Identity.id(envelope, queue));
-                key = queue.ordered() || queue.shape().sharded() ? Identity.key(envelope, queue) : key;
+                id = requireNonNull(MessageIdentity.id(envelope, queue));
+                key = queue.ordered() || queue.shape().sharded() ? MessageIdentity.key(envelope, queue) : key;
             } catch (UnreadableMessage e) {
                 throw invalid(Texts.clip(String.valueOf(e.getMessage()), 1_000));
             }
@@ -154,7 +154,7 @@ class Preparation {
             if (key.isEmpty() || !UTF_8.newEncoder().canEncode(key)) {
                 throw invalid("The key must be valid text, and not empty.");
             }
-            headers.put(queue == null ? Headers.KEY : Identity.keyHeader(queue), key);
+            headers.put(queue == null ? Headers.KEY : MessageIdentity.keyHeader(queue), key);
         }
         return headers.isEmpty() ? null : headers;
     }

@@ -2,13 +2,13 @@ package dev.warren.publish;
 
 import dev.warren.PublishStatus;
 import dev.warren.broker.Confirm;
-import dev.warren.broker.Sender;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
-import dev.warren.message.Identity;
-import dev.warren.message.Transit;
+import dev.warren.message.MessageIdentity;
+import dev.warren.message.TransitHeaders;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.DueMessages;
@@ -44,7 +44,7 @@ public class Relay {
 
     private final Database database;
     private final DatabaseHealth databaseHealth;
-    private final Sender sender;
+    private final ConfirmingSender sender;
     private final QueueRegistry registry;
     private final Duration limit;
     private final Semaphore nudges = new Semaphore(0);
@@ -53,7 +53,12 @@ public class Relay {
     private final Map<String, Instant> fullUntil = new HashMap<>();
 
     @Inject
-    Relay(Database database, DatabaseHealth databaseHealth, Sender sender, QueueRegistry registry, Settings settings) {
+    Relay(
+            Database database,
+            DatabaseHealth databaseHealth,
+            ConfirmingSender sender,
+            QueueRegistry registry,
+            Settings settings) {
         this.database = database;
         this.databaseHealth = databaseHealth;
         this.sender = sender;
@@ -109,10 +114,10 @@ public class Relay {
         CopyMark mark = row.mark();
         Envelope envelope = mark == null
                 ? row.envelope()
-                : Transit.copyOf(row.envelope(), mark).withRoute("", row.queue());
+                : TransitHeaders.copyOf(row.envelope(), mark).withRoute("", row.queue());
         return queue == null || !queue.shape().sharded()
                 ? envelope
-                : Routes.toShard(envelope, queue, Identity.keyIfAny(row.envelope(), queue));
+                : Routes.toShard(envelope, queue, MessageIdentity.keyIfAny(row.envelope(), queue));
     }
 
     private void record(Sql sql, List<Due> rows, List<Confirm> confirms) {

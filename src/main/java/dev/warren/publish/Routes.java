@@ -1,6 +1,6 @@
 package dev.warren.publish;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.config.QueueSettings;
 import dev.warren.message.Envelope;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,6 @@ final class Routes {
         if (queue == null || !queue.shape().sharded()) {
             return envelope;
         }
-        return envelope.withRoute(Layout.shardExchange(queue.name()), Layout.shardRoutingKey(key));
+        return envelope.withRoute(BrokerLayout.shardExchange(queue.name()), BrokerLayout.shardRoutingKey(key));
     }
 }

@@ -22,7 +22,7 @@ public class Guard {
     @AroundInvoke
     @Nullable
     Object guard(InvocationContext call) throws Exception {
-        Passage passage = Passage.current();
+        ChannelMessage passage = ChannelMessage.current();
         if (passage == null || !passage.enter(call.getMethod())) {
             return call.proceed();
         }

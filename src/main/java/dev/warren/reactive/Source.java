@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warren.handler.Bodies;
 import dev.warren.handler.Handler;
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import dev.warren.handler.RequestScope;
 import java.lang.reflect.Method;
@@ -37,7 +37,7 @@ final class Source implements Publisher<Message<?>>, Subscription {
         Type payloadType = Wiring.payloadType(chain.get(0));
         return new Handler() {
             @Override
-            public Outcome handle(Job job) throws Exception {
+            public Outcome handle(InboundMessage job) throws Exception {
                 Object payload = Bodies.read(job, payloadType);
                 return requestScope.call(() -> emit(payload, chain));
             }
@@ -88,7 +88,7 @@ final class Source implements Publisher<Message<?>>, Subscription {
             emitting = true;
         }
         try {
-            return new Passage(chain).make(payload, downstream::onNext);
+            return new ChannelMessage(chain).make(payload, downstream::onNext);
         } finally {
             synchronized (this) {
                 emitting = false;

@@ -1,8 +1,8 @@
 package dev.warren.runtime;
 
-import dev.warren.config.Section;
 import dev.warren.config.SettingException;
-import dev.warren.handler.Assignment;
+import dev.warren.config.SettingsSection;
+import dev.warren.handler.QueueAssignment;
 import java.util.List;
 
 /** Checks that the server has a thread and a database connection for every worker, and some left for everyone else. */
@@ -16,13 +16,13 @@ final class Capacity {
     private Capacity() {}
 
     /** The sizes are variables in server.xml. A server that does not define them cannot be checked. */
-    static void check(Section keys, List<Assignment> assignments) {
-        int workers = assignments.stream().mapToInt(Assignment::workers).sum();
+    static void check(SettingsSection keys, List<QueueAssignment> assignments) {
+        int workers = assignments.stream().mapToInt(QueueAssignment::workers).sum();
         check(keys, "threads", "WARREN_THREADS", workers, SPARE_THREADS);
         check(keys, "db.pool.size", "WARREN_DB_POOL_SIZE", workers, SPARE_CONNECTIONS);
     }
 
-    private static void check(Section keys, String key, String variable, int workers, int spare) {
+    private static void check(SettingsSection keys, String key, String variable, int workers, int spare) {
         keys.integer(key, 1, Integer.MAX_VALUE)
                 .filter(size -> size < workers + spare)
                 .ifPresent(size -> {

@@ -2,12 +2,12 @@ package dev.warren.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warren.broker.Sender;
-import dev.warren.broker.Supervisor;
-import dev.warren.config.Instance;
+import dev.warren.broker.BrokerSupervisor;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.config.Settings;
+import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Consumers;
-import dev.warren.handler.Assignment;
+import dev.warren.handler.QueueAssignment;
 import dev.warren.operations.BulkRunner;
 import dev.warren.operations.Housekeeping;
 import dev.warren.publish.Relay;
@@ -56,10 +56,10 @@ class Engine {
     Retention retention;
 
     @Inject
-    Supervisor supervisor;
+    BrokerSupervisor supervisor;
 
     @Inject
-    Sender sender;
+    ConfirmingSender sender;
 
     @Inject
     Relay relay;
@@ -77,19 +77,19 @@ class Engine {
     Gauges gauges;
 
     @Inject
-    Loops loops;
+    BackgroundLoops loops;
 
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
     private final CountDownLatch databaseTried = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopIntake, "warren-stop");
-    private final LastingLog log = new LastingLog();
+    private final ShutdownLogHandler log = new ShutdownLogHandler();
     private boolean intakeStopped;
 
     Phase phase() {
         return requireNonNull(phase.get());
     }
 
-    void start(List<Assignment> assignments) {
+    void start(List<QueueAssignment> assignments) {
         consumers.start(assignments);
         loops.start("heartbeat", this::heartbeat);
         loops.start("supervisor", this::supervise);
@@ -172,7 +172,7 @@ class Engine {
         Duration pause = supervisor.step();
         consumers.reconcile();
         if (databaseWasTried && phase.compareAndSet(Phase.STARTING, Phase.RUNNING)) {
-            LOG.info(() -> "Warren " + Instance.NAME + " has started");
+            LOG.info(() -> "Warren " + ThisInstance.NAME + " has started");
         }
         return pause;
     }

@@ -5,8 +5,8 @@ import dev.warren.config.Packaging;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
-import dev.warren.handler.Assignment;
 import dev.warren.handler.BuiltInHandler;
+import dev.warren.handler.QueueAssignment;
 import dev.warren.message.Texts;
 import dev.warren.store.Persistence;
 import jakarta.annotation.Priority;
@@ -54,7 +54,7 @@ class Lifecycle {
                 Logins.check(System::getenv);
             }
             Settings settings = beans.select(Settings.class).get();
-            List<Assignment> assignments = Assignment.of(
+            List<QueueAssignment> assignments = QueueAssignment.of(
                     settings,
                     beans.select(BuiltInHandler.class).stream().toList(),
                     beans.select(ApplicationHandlers.class).stream()

@@ -1,6 +1,6 @@
 package dev.warren.runtime;
 
-import dev.warren.config.Section;
+import dev.warren.config.SettingsSection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +16,7 @@ final class Logins {
     private Logins() {}
 
     static void check(Function<String, @Nullable String> variables) {
-        Section environment = new Section("WARREN_", variables);
+        SettingsSection environment = new SettingsSection("WARREN_", variables);
         for (String user : List.of("ADMIN", "VIEWER", "PUBLISHER")) {
             String key = user + "_PASSWORD";
             String password = environment.text(key).orElse("");

@@ -3,9 +3,9 @@ package dev.warren.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warren.config.Instance;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
+import dev.warren.config.ThisInstance;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
@@ -48,13 +48,13 @@ public class Database {
 
     private final String name;
     private final DataSource source;
-    private final Boundary boundary;
+    private final TransactionRunner boundary;
     private final Set<Sql> inUse = ConcurrentHashMap.newKeySet();
     private final AtomicInteger era = new AtomicInteger();
 
     @Inject
     @SuppressWarnings("BanJNDI") // the name comes from the settings
-    Database(Settings settings, Boundary boundary) {
+    Database(Settings settings, TransactionRunner boundary) {
         this.boundary = boundary;
         this.name = settings.dataSource();
         try {
@@ -106,7 +106,7 @@ public class Database {
 
     /** Runs the work in a new container-managed transaction, and tells how that really ended. */
     public Ending attempt(Work work) {
-        Boundary.Visit visit = new Boundary.Visit(this, work);
+        TransactionRunner.Visit visit = new TransactionRunner.Visit(this, work);
         try {
             boundary.enter(visit);
             return visit.ending(null);
@@ -133,7 +133,7 @@ public class Database {
 
     /** Names this instance's transactions in {@code pg_stat_activity}. */
     String sessionName() {
-        return "warren " + Instance.NAME + " " + era.get();
+        return "warren " + ThisInstance.NAME + " " + era.get();
     }
 
     void closed(Sql sql) {
@@ -166,6 +166,6 @@ public class Database {
         sql.execute("""
                 select pg_terminate_backend(pid) from pg_stat_activity
                 where starts_with(application_name, ?) and application_name <> ? and usename = current_user
-                """, "warren " + Instance.NAME + " ", sessionName());
+                """, "warren " + ThisInstance.NAME + " ", sessionName());
     }
 }

@@ -1,7 +1,7 @@
 package dev.warren.store;
 
-import dev.warren.config.Instance;
 import dev.warren.config.SettingException;
+import dev.warren.config.ThisInstance;
 import dev.warren.message.Texts;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -102,7 +102,7 @@ public class DatabaseHealth {
         }
         return sql.execute("""
                 insert into warren.instance values (?, now()) on conflict (id) do update set seen_at = now()
-                """, Instance.ID);
+                """, ThisInstance.ID);
     }
 
     private void report(@Nullable String found) {

@@ -38,7 +38,7 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
 
     /** The error's first line with its particulars left out, which is the same for all failures with one cause. */
     public static String cause(String error) {
-        return Causes.of(error);
+        return ErrorGrouping.of(error);
     }
 
     long causeGroup(String queue, Reason reason) {

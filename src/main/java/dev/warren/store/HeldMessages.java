@@ -3,7 +3,7 @@ package dev.warren.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.warren.config.Instance;
+import dev.warren.config.ThisInstance;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
 import dev.warren.message.Ids;
@@ -73,7 +73,7 @@ public final class HeldMessages {
                             one.id(),
                             one.attemptCount(),
                             attempt.took().toMillis(),
-                            Instance.NAME,
+                            ThisInstance.NAME,
                             attempt.error(),
                             attempt.stackTrace());
                 });

@@ -1,7 +1,7 @@
 package dev.warren.store;
 
-import dev.warren.config.Instance;
 import dev.warren.config.QueueSettings;
+import dev.warren.config.ThisInstance;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -71,7 +71,7 @@ public class QueueRegistry {
             return Optional.ofNullable(stored);
         }
         List<QueueReport> reports = new ArrayList<>(stored == null ? List.of() : stored.reports());
-        reports.removeIf(report -> report.instance().equals(Instance.ID));
+        reports.removeIf(report -> report.instance().equals(ThisInstance.ID));
         reports.add(mine.report());
         reports.sort(Comparator.comparing(QueueReport::instance));
         long uncounted = mine.counts().processed()
@@ -129,6 +129,6 @@ public class QueueRegistry {
     /** Records the last counts, and lets the other instances take over this one's shards at once. */
     public void leave() {
         exchange();
-        database.transaction(LIMIT, sql -> sql.execute("delete from warren.instance where id = ?", Instance.ID));
+        database.transaction(LIMIT, sql -> sql.execute("delete from warren.instance where id = ?", ThisInstance.ID));
     }
 }

@@ -1,8 +1,8 @@
 package dev.warren.store;
 
-import dev.warren.config.Instance;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
+import dev.warren.config.ThisInstance;
 import dev.warren.message.JsonText;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
@@ -91,7 +91,7 @@ public final class QueueTable {
                         update.added().processed(),
                         update.added().failed(),
                         update.report().ready(),
-                        Instance.ID,
+                        ThisInstance.ID,
                         update.report().toJson()));
     }
 

@@ -1,6 +1,6 @@
 package dev.warren.chaos;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.testing.Waiting;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -23,7 +23,7 @@ final class Run {
     private static final List<String> BROKER_QUEUES = Stream.concat(
                     Stream.of(
                             Message.SQL, Message.EACH, Message.OUTBOX, Message.ONWARD, Message.ORDERED, "warren.dead"),
-                    Stream.of(0, 1, 2).map(shard -> Layout.shard("ordered", shard)))
+                    Stream.of(0, 1, 2).map(shard -> BrokerLayout.shard("ordered", shard)))
             .toList();
 
     private final Stage stage;

@@ -1,6 +1,6 @@
 package dev.warren.chaos;
 
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.chaos.Stage.Instance;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Proxy;
@@ -14,8 +14,12 @@ import java.util.stream.Stream;
 
 /** Breaks things, and mends them again. */
 final class Saboteur {
-    private static final List<String> QUEUES =
-            List.of(Message.SQL, Message.EACH, Message.OUTBOX, Layout.shard("ordered", 0), Layout.shard("ordered", 1));
+    private static final List<String> QUEUES = List.of(
+            Message.SQL,
+            Message.EACH,
+            Message.OUTBOX,
+            BrokerLayout.shard("ordered", 0),
+            BrokerLayout.shard("ordered", 1));
 
     /**
      * What a fault hit.

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.GetResponse;
-import dev.warren.broker.Layout;
+import dev.warren.broker.BrokerLayout;
 import dev.warren.message.Headers;
 import dev.warren.testing.Api;
 import dev.warren.testing.Waiting;
@@ -30,8 +30,8 @@ class QueueShapesIT {
                 .expect(202);
 
         eventually(() -> assertThat(List.of(0, 1, 2))
-                .allSatisfy(
-                        i -> assertThat(BROKER.ready(Layout.shard("spread", i))).isBetween(120, 280)));
+                .allSatisfy(i -> assertThat(BROKER.ready(BrokerLayout.shard("spread", i)))
+                        .isBetween(120, 280)));
         for (int i = 0; i < 30; i++) {
             BROKER.publish("events", "spread.any", new AMQP.BasicProperties(), "{\"order_id\":2}".getBytes(UTF_8));
         }

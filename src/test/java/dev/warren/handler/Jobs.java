@@ -16,17 +16,18 @@ import java.util.Set;
 public final class Jobs {
     private Jobs() {}
 
-    public static Job of(String body) {
+    public static InboundMessage of(String body) {
         return of("id-1", body, null);
     }
 
-    public static Job of(String id, String body, String progress) {
+    public static InboundMessage of(String id, String body, String progress) {
         Envelope envelope = new Envelope("", "test", new AMQP.BasicProperties(), body.getBytes(UTF_8));
-        return new Job("test", id, null, envelope, 1, progress, Instant.now().plusSeconds(60));
+        return new InboundMessage(
+                "test", id, null, envelope, 1, progress, Instant.now().plusSeconds(60));
     }
 
-    public static Job within(Duration timeout, String body) {
-        return new Job(
+    public static InboundMessage within(Duration timeout, String body) {
+        return new InboundMessage(
                 "test",
                 "id-1",
                 null,

@@ -1,9 +1,9 @@
 package dev.warren.handler.email;
 
 import dev.warren.config.QueueSettings;
-import dev.warren.config.Section;
+import dev.warren.config.SettingsSection;
 import dev.warren.handler.Handler;
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
@@ -40,7 +40,7 @@ final class EmailHandler implements Handler {
     }
 
     @Override
-    public Outcome handle(Job job) throws MessagingException {
+    public Outcome handle(InboundMessage job) throws MessagingException {
         Mail mail;
         try {
             mail = Mail.read(job.envelope().json());
@@ -175,7 +175,7 @@ final class EmailHandler implements Handler {
                 Collections.min(List.of(most, Duration.between(now, deadline).dividedBy(2))));
     }
 
-    private static InternetAddress sender(Section keys) {
+    private static InternetAddress sender(SettingsSection keys) {
         String format = "one address, such as Shop <news@example.com>";
         List<InternetAddress> senders;
         try {

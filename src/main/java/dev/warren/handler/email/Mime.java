@@ -2,7 +2,7 @@ package dev.warren.handler.email;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import jakarta.activation.DataHandler;
 import jakarta.mail.Address;
 import jakarta.mail.Message.RecipientType;
@@ -34,7 +34,8 @@ final class Mime {
 
     private Mime() {}
 
-    static MimeMessage compose(Mail mail, InternetAddress from, Job job, Session session) throws MessagingException {
+    static MimeMessage compose(Mail mail, InternetAddress from, InboundMessage job, Session session)
+            throws MessagingException {
         String messageId = messageId(job, from);
         MimeMessage message = new MimeMessage(session) {
             @Override
@@ -64,7 +65,7 @@ final class Mime {
         return message;
     }
 
-    private static String messageId(Job job, InternetAddress from) {
+    private static String messageId(InboundMessage job, InternetAddress from) {
         UUID unique = UUID.nameUUIDFromBytes((job.queue() + "\n" + job.id()).getBytes(UTF_8));
         return "<" + unique + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
     }

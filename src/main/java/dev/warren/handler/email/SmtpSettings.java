@@ -1,7 +1,7 @@
 package dev.warren.handler.email;
 
-import dev.warren.config.Section;
 import dev.warren.config.Settings;
+import dev.warren.config.SettingsSection;
 import dev.warren.config.Trust;
 import jakarta.mail.Authenticator;
 import jakarta.mail.PasswordAuthentication;
@@ -15,7 +15,7 @@ import java.util.Properties;
  */
 record SmtpSettings(String host, int port, boolean implicitTls, Session session) {
     static SmtpSettings read(Settings settings) {
-        Section keys = settings.keys().under("smtp.");
+        SettingsSection keys = settings.keys().under("smtp.");
         String hostFormat = "the SMTP server's host name, with no port (WARREN_SMTP_HOST in the environment)";
         String host = keys.required("host", hostFormat);
         if (!host.matches("[\\w.-]+|\\[?(\\p{XDigit}*:){2}[\\p{XDigit}:.]+]?")) {
@@ -39,7 +39,7 @@ record SmtpSettings(String host, int port, boolean implicitTls, Session session)
                 Session.getInstance(options, login ? login(keys) : null));
     }
 
-    private static Authenticator login(Section keys) {
+    private static Authenticator login(SettingsSection keys) {
         PasswordAuthentication login = new PasswordAuthentication(
                 keys.required("user", "set together with the password"),
                 keys.required("password", "set together with the user"));

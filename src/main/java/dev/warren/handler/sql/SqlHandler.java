@@ -1,9 +1,9 @@
 package dev.warren.handler.sql;
 
-import dev.warren.config.Section;
-import dev.warren.handler.Job;
+import dev.warren.config.SettingsSection;
+import dev.warren.handler.BatchHandler;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.handler.SetHandler;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import java.sql.Connection;
@@ -18,7 +18,7 @@ import java.util.Set;
 import javax.sql.DataSource;
 
 /** Reads each message's fields, and writes the readable ones as one batch. */
-final class SqlHandler implements SetHandler {
+final class SqlHandler implements BatchHandler {
     private static final String FORMAT = "one statement, such as insert into orders values (:order_id, :customer)";
 
     private final DataSource dataSource;
@@ -32,7 +32,7 @@ final class SqlHandler implements SetHandler {
         this.optional = optional;
     }
 
-    static SqlHandler of(Section keys, DataSource dataSource) {
+    static SqlHandler of(SettingsSection keys, DataSource dataSource) {
         NamedStatement statement;
         try {
             statement = NamedStatement.parse(keys.required("sql", FORMAT));
@@ -50,7 +50,7 @@ final class SqlHandler implements SetHandler {
     }
 
     @Override
-    public List<Outcome> handleAll(List<Job> jobs) throws SQLException {
+    public List<Outcome> handleAll(List<InboundMessage> jobs) throws SQLException {
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(jobs.size(), Outcome.HANDLED));
         List<Row> rows = new ArrayList<>(jobs.size());
         for (int i = 0; i < jobs.size(); i++) {

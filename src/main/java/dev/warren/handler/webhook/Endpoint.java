@@ -3,7 +3,7 @@ package dev.warren.handler.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.warren.config.Section;
+import dev.warren.config.SettingsSection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
@@ -13,7 +13,7 @@ import java.util.Base64;
 record Endpoint(URI url) {
     private static final String FORMAT = "an address such as https://example.com/hooks";
 
-    static Endpoint read(Section keys) {
+    static Endpoint read(SettingsSection keys) {
         try {
             URI url = new URI(keys.required("url", FORMAT));
             if (url.getHost() != null

@@ -2,7 +2,7 @@ package dev.warren.handler.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warren.config.Section;
+import dev.warren.config.SettingsSection;
 import dev.warren.message.Ids;
 import java.net.http.HttpRequest;
 import java.security.GeneralSecurityException;
@@ -23,7 +23,7 @@ final class Signer {
 
     private final SecretKeySpec key;
 
-    Signer(Section keys) {
+    Signer(SettingsSection keys) {
         String secret = keys.required("secret", FORMAT);
         if (!secret.startsWith(PREFIX)) {
             throw keys.badSecret("secret", FORMAT);

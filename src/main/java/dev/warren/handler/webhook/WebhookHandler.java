@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Handler;
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
 import dev.warren.message.Texts;
@@ -65,7 +65,7 @@ final class WebhookHandler implements Handler {
     }
 
     @Override
-    public Outcome handle(Job job) throws GeneralSecurityException, InterruptedException {
+    public Outcome handle(InboundMessage job) throws GeneralSecurityException, InterruptedException {
         try {
             HttpResponse<?> response = exchange(request(job), Duration.between(Instant.now(), job.deadline()));
             answers.incrementAndGet();
@@ -123,7 +123,7 @@ final class WebhookHandler implements Handler {
         return client;
     }
 
-    private HttpRequest.Builder request(Job job) throws GeneralSecurityException {
+    private HttpRequest.Builder request(InboundMessage job) throws GeneralSecurityException {
         Envelope message = job.envelope();
         HttpRequest.Builder request = endpoint.call().POST(HttpRequest.BodyPublishers.ofByteArray(message.body()));
         String type =
@@ -150,7 +150,7 @@ final class WebhookHandler implements Handler {
     }
 
     /** Since this message was last cut off. It tells that the receiver is up where that one ignores a knock. */
-    private boolean othersWereAnswered(Job job) {
+    private boolean othersWereAnswered(InboundMessage job) {
         if (answersAtLastBreak.size() > MOST_REMEMBERED) {
             answersAtLastBreak.clear();
         }

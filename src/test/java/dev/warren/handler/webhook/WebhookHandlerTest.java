@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
-import dev.warren.handler.Job;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Jobs;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
@@ -79,7 +79,7 @@ class WebhookHandlerTest {
                 .contentEncoding("gzip")
                 .build();
 
-        handler.handle(new Job(
+        handler.handle(new InboundMessage(
                 "q",
                 "a",
                 null,
@@ -215,8 +215,8 @@ class WebhookHandlerTest {
     void aMessageThatIsCutOffAgainWhileOthersAreAnsweredSpendsAnAttempt() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
             WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
-            Job cursed = Jobs.of("{}");
-            Job other = Jobs.of("other", "{}", null);
+            InboundMessage cursed = Jobs.of("{}");
+            InboundMessage other = Jobs.of("other", "{}", null);
             proxy.refuse();
             assertOutage(distant.handle(cursed), "cannot be reached");
             assertOutage(distant.handle(cursed), "cannot be reached");

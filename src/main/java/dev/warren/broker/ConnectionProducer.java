@@ -2,8 +2,8 @@ package dev.warren.broker;
 
 import com.rabbitmq.client.ConnectionFactory;
 import dev.warren.config.BrokerUri;
-import dev.warren.config.Instance;
 import dev.warren.config.Settings;
+import dev.warren.config.ThisInstance;
 import dev.warren.config.Trust;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
@@ -19,9 +19,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 
-/** Produces the instance's two connections. They start closed: the {@link Supervisor} opens them. */
+/** Produces the instance's two connections. They start closed: the {@link BrokerSupervisor} opens them. */
 @Singleton
-public class Connections {
+public class ConnectionProducer {
     /** Short, because a dead connection keeps its messages from everyone until it is noticed. */
     private static final int HEARTBEAT_SECONDS = 5;
 
@@ -39,7 +39,7 @@ public class Connections {
     ManagedThreadFactory threads;
 
     @Inject
-    Connections(Settings settings) {
+    ConnectionProducer(Settings settings) {
         nodes = settings.brokers();
         trust = Trust.context(settings);
         preferredNode = new AtomicInteger(ThreadLocalRandom.current().nextInt(nodes.size()));
@@ -61,7 +61,7 @@ public class Connections {
 
     /** A further connection, for work that may kill it. The caller opens and closes it. */
     public BrokerConnection create(String purpose) {
-        return new BrokerConnection("warren-" + purpose + " " + Instance.NAME, this);
+        return new BrokerConnection("warren-" + purpose + " " + ThisInstance.NAME, this);
     }
 
     /** Every node, the one that last worked first. */

@@ -28,7 +28,7 @@ import org.eclipse.microprofile.config.ConfigProvider;
  * Leaves Warren out of an application that has the library for {@code WarrenClient} alone, and so names no broker and
  * no queue. Such an application needs no database, and gets none of Warren's beans, threads or health checks.
  */
-public class Dormancy implements Extension {
+public class ClientOnlyExtension implements Extension {
     private static final Set<String> NEED_WARREN =
             Set.of(Outbox.class.getName(), Publisher.class.getName(), "com.rabbitmq.client.Channel");
 
@@ -78,7 +78,7 @@ public class Dormancy implements Extension {
             }
         }
         if (users.isEmpty()) {
-            Logger.getLogger(Dormancy.class.getName())
+            Logger.getLogger(ClientOnlyExtension.class.getName())
                     .info(
                             "WARREN_BROKER_URI is not set, so this application has WarrenClient and no Warren of its own.");
         } else {

@@ -8,7 +8,7 @@ import java.util.logging.Logger;
  * Keeps the log working while Warren stops. On SIGTERM the JDK removes and closes the root's handlers, one by one. This
  * one comes last, and puts the server's back.
  */
-final class LastingLog extends Handler {
+final class ShutdownLogHandler extends Handler {
     private final Logger root = Logger.getLogger("");
     private final Handler[] servers = root.getHandlers();
 

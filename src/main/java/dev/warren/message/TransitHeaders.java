@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** What is taken off a message when it arrives, and what must not go with it when it is sent again. */
-public final class Transit {
-    private Transit() {}
+public final class TransitHeaders {
+    private TransitHeaders() {}
 
     /** The message as its producer sent it, without the marks of the trip. */
     public static Envelope arrived(Envelope envelope) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one place where Warren begins a transaction. The container commits it, or not, when {@link #enter} returns. */
 @Singleton
-class Boundary {
+class TransactionRunner {
     @Resource
     TransactionSynchronizationRegistry registry;
 

@@ -16,8 +16,8 @@ import java.util.logging.Logger;
 
 /** Warren's background loops, each on a managed thread of its own so that none waits for another's outage. */
 @Dependent
-class Loops {
-    private static final Logger LOG = Logger.getLogger(Loops.class.getName());
+class BackgroundLoops {
+    private static final Logger LOG = Logger.getLogger(BackgroundLoops.class.getName());
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration LONGEST_STOP = Duration.ofSeconds(2);
 

@@ -12,20 +12,20 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 import org.jspecify.annotations.Nullable;
 
 /** One message's way through a channel's methods. Ack and nack only record a verdict here; the commit settles. */
-final class Passage {
-    private static final ThreadLocal<Passage> CURRENT = new ThreadLocal<>();
+final class ChannelMessage {
+    private static final ThreadLocal<ChannelMessage> CURRENT = new ThreadLocal<>();
 
     private final List<Method> chain;
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile boolean acked;
     private boolean inMethod;
 
-    Passage(List<Method> chain) {
+    ChannelMessage(List<Method> chain) {
         this.chain = chain;
     }
 
     /** The one that this thread is making. */
-    static @Nullable Passage current() {
+    static @Nullable ChannelMessage current() {
         return CURRENT.get();
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names and arguments of what Warren declares in the broker. */
-public final class Layout {
+public final class BrokerLayout {
     /** The exchange and the queue that take what the broker gives up on. */
     public static final String DEAD = "warren.dead";
 
@@ -29,7 +29,7 @@ public final class Layout {
 
     private static final Pattern SHARD = Pattern.compile("warren\\.shard\\.(.+)\\.\\d+");
 
-    private Layout() {}
+    private BrokerLayout() {}
 
     /** Two digits, because a broker may rebuild its hash ring in the order of the names, and keys must not move. */
     public static String shard(String queue, int index) {

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  * If one of its messages makes the broker close that, the others are sent again singly.
  */
 @Singleton
-public class Sender {
-    private static final Logger LOG = Logger.getLogger(Sender.class.getName());
+public class ConfirmingSender {
+    private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
     private static final int MOST_CHANNELS = 64;
     private static final int LARGEST_IN_CONVOY = 16 << 10;
     private static final Confirm TOO_SLOW =
@@ -45,13 +45,13 @@ public class Sender {
 
     private final BrokerConnection connection;
     private final Duration timeout;
-    private final Convoys convoys = new Convoys(Duration.ofMillis(10));
+    private final PublishBatcher convoys = new PublishBatcher(Duration.ofMillis(10));
     private final Semaphore permits = new Semaphore(MOST_CHANNELS);
     private final Deque<ConfirmChannel> idle = new ConcurrentLinkedDeque<>();
     private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
 
     @Inject
-    Sender(@Publishing BrokerConnection connection, Settings settings) {
+    ConfirmingSender(@Publishing BrokerConnection connection, Settings settings) {
         this.connection = connection;
         this.timeout = settings.publishTimeout();
     }
@@ -107,7 +107,8 @@ public class Sender {
     private List<Confirm> send(List<Envelope> messages, long deadline) {
         if (messages.size() == 1 && messages.get(0).body().length <= LARGEST_IN_CONVOY) {
             return List.of(convoys.send(
-                    messages.get(0), convoy -> sendToOneExchange(convoy, new Patience(deadline, convoy.size() == 1))));
+                    messages.get(0),
+                    convoy -> sendToOneExchange(convoy, new PublishDeadline(deadline, convoy.size() == 1))));
         }
         Map<String, List<Integer>> byExchange = IntStream.range(0, messages.size())
                 .boxed()
@@ -117,12 +118,13 @@ public class Sender {
             fill(
                     answers,
                     indexes,
-                    sendToOneExchange(indexes.stream().map(messages::get).toList(), new Patience(deadline, true)));
+                    sendToOneExchange(
+                            indexes.stream().map(messages::get).toList(), new PublishDeadline(deadline, true)));
         }
         return List.of(answers);
     }
 
-    private List<Confirm> sendToOneExchange(List<Envelope> messages, Patience patience) {
+    private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline patience) {
         Optional<String> trouble = connection.trouble();
         if (trouble.isPresent() || !takePermit(patience)) {
             return notSent(messages, trouble.orElse(TOO_SLOW.detail()));
@@ -167,7 +169,7 @@ public class Sender {
         return answers;
     }
 
-    private Confirm sendAgainAlone(Envelope message, Patience patience) {
+    private Confirm sendAgainAlone(Envelope message, PublishDeadline patience) {
         Confirm again = sendToOneExchange(List.of(message), patience).get(0);
         // The first try may have arrived.
         return again.status() == PublishStatus.NOT_SENT
@@ -175,7 +177,7 @@ public class Sender {
                 : again;
     }
 
-    private boolean takePermit(Patience patience) {
+    private boolean takePermit(PublishDeadline patience) {
         try {
             return !patience.isOver() && patience.<Boolean>await(permits::tryAcquire);
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
@@ -193,7 +195,7 @@ public class Sender {
         return new ConfirmChannel(connection.createChannel());
     }
 
-    private Confirm await(CompletableFuture<Confirm> answer, Patience patience) {
+    private Confirm await(CompletableFuture<Confirm> answer, PublishDeadline patience) {
         try {
             return patience.await(answer::get);
         } catch (InterruptedException e) {

@@ -11,20 +11,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The settings under one prefix, read as typed values. A bad value is a {@link SettingException} that names its key. */
-public final class Section {
+public final class SettingsSection {
     private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(b|kib|mib)?");
 
     private final String prefix;
     private final Function<String, @Nullable String> source;
 
     /** The source is asked for whole keys, prefix included. */
-    public Section(String prefix, Function<String, @Nullable String> source) {
+    public SettingsSection(String prefix, Function<String, @Nullable String> source) {
         this.prefix = prefix;
         this.source = source;
     }
 
-    public Section under(String more) {
-        return new Section(prefix + more, source);
+    public SettingsSection under(String more) {
+        return new SettingsSection(prefix + more, source);
     }
 
     public String fullKey(String key) {

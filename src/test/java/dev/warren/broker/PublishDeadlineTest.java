@@ -11,7 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class PatienceTest {
+class PublishDeadlineTest {
     private final long inAnHour = System.nanoTime() + Duration.ofHours(1).toNanos();
     private final Semaphore free = new Semaphore(1);
 
@@ -27,19 +27,19 @@ class PatienceTest {
 
     @Test
     void anInterruptEndsACallersOwnWait() {
-        assertThatThrownBy(() -> new Patience(inAnHour, true).await(free::tryAcquire))
+        assertThatThrownBy(() -> new PublishDeadline(inAnHour, true).await(free::tryAcquire))
                 .isInstanceOf(InterruptedException.class);
     }
 
     @Test
     void aWaitForOthersGoesOn() throws Exception {
-        assertThat(new Patience(inAnHour, false).<Boolean>await(free::tryAcquire))
+        assertThat(new PublishDeadline(inAnHour, false).<Boolean>await(free::tryAcquire))
                 .isTrue();
     }
 
     @Test
     void aWaitForOthersStillEndsAtItsDeadline() {
-        Patience brief = new Patience(System.nanoTime() + 1_000_000, false);
+        PublishDeadline brief = new PublishDeadline(System.nanoTime() + 1_000_000, false);
 
         assertThatThrownBy(() -> brief.await(new CompletableFuture<>()::get)).isInstanceOf(TimeoutException.class);
     }

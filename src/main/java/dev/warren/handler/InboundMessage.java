@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param progress what the last failed outcome asked to keep
  * @param deadline when the queue's {@code timeout} ends; sockets should not wait past it
  */
-public record Job(
+public record InboundMessage(
         String queue,
         String id,
         @Nullable String key,

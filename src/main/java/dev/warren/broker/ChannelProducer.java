@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * publishing connection. Nothing done on it is a part of a transaction.
  */
 @Singleton
-class RawChannels {
-    private static final Logger LOG = Logger.getLogger(RawChannels.class.getName());
+class ChannelProducer {
+    private static final Logger LOG = Logger.getLogger(ChannelProducer.class.getName());
     private static final int MOST = 32;
 
     private final BrokerConnection connection;
@@ -39,7 +39,7 @@ class RawChannels {
     private final Semaphore permits = new Semaphore(MOST, true);
 
     @Inject
-    RawChannels(@Publishing BrokerConnection connection, Settings settings) {
+    ChannelProducer(@Publishing BrokerConnection connection, Settings settings) {
         this.connection = connection;
         this.timeout = settings.publishTimeout();
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Gathers single messages that many callers send to one place at once, as the broker takes several on one channel for
  * much less than one on each. The first caller of a convoy sends it, and each gets the answer to its own message.
  */
-final class Convoys {
+final class PublishBatcher {
     /** With fewer under way to its place, a message leaves at once. */
     static final int UNDER_WAY = 2;
 
@@ -50,7 +50,7 @@ final class Convoys {
     private final Map<Route, Traffic> routes = new HashMap<>();
     private final Duration longestGathering;
 
-    Convoys(Duration longestGathering) {
+    PublishBatcher(Duration longestGathering) {
         this.longestGathering = longestGathering;
     }
 

@@ -4,7 +4,7 @@ import dev.warren.message.Texts;
 import java.util.regex.Pattern;
 
 /** Reduces an error to its cause, by which dead letters are grouped. */
-final class Causes {
+final class ErrorGrouping {
     private static final int LONGEST_READ = 2_000;
     private static final int LONGEST = 300;
     private static final String MASK = "#";
@@ -31,7 +31,7 @@ final class Causes {
     /** A decimal, a time or a list of ids is one particular, however many parts it has. */
     private static final Pattern RUN = Pattern.compile("\\+?#(?:[-+.,:/ ]{0,2}+#)*+");
 
-    private Causes() {}
+    private ErrorGrouping() {}
 
     static String of(String error) {
         String line =

@@ -3,7 +3,7 @@ package dev.warren.handler;
 import java.util.List;
 
 /** A handler that does a whole group faster than it does its messages one by one. */
-public interface SetHandler extends Handler {
+public interface BatchHandler extends Handler {
     /**
      * Handles the jobs, with the effect of running them in order.
      *
@@ -12,10 +12,10 @@ public interface SetHandler extends Handler {
      *
      * @return one outcome for each job
      */
-    List<Outcome> handleAll(List<Job> jobs) throws Exception;
+    List<Outcome> handleAll(List<InboundMessage> jobs) throws Exception;
 
     @Override
-    default Outcome handle(Job job) throws Exception {
+    default Outcome handle(InboundMessage job) throws Exception {
         return handleAll(List.of(job)).get(0);
     }
 

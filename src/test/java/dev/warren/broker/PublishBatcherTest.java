@@ -21,10 +21,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class ConvoysTest {
+class PublishBatcherTest {
     private final CompletableFuture<Void> confirmed = new CompletableFuture<>();
     private final List<List<String>> sent = new CopyOnWriteArrayList<>();
-    private Convoys convoys = new Convoys(Duration.ofHours(1));
+    private PublishBatcher convoys = new PublishBatcher(Duration.ofHours(1));
 
     private record Caller(Thread thread, Future<Confirm> answer) {}
 
@@ -57,7 +57,7 @@ class ConvoysTest {
 
     @Test
     void aConvoyLeavesInTheEndThoughThoseAheadNeverArrive() {
-        convoys = new Convoys(Duration.ofMillis(1));
+        convoys = new PublishBatcher(Duration.ofMillis(1));
         occupy("orders");
 
         assertThat(convoys.send(message("orders", "late"), this::echo).detail()).isEqualTo("late");
@@ -93,7 +93,7 @@ class ConvoysTest {
     }
 
     private void occupy(String queue) {
-        for (int i = 0; i < Convoys.UNDER_WAY; i++) {
+        for (int i = 0; i < PublishBatcher.UNDER_WAY; i++) {
             call(message(queue, "ahead"), messages -> {
                 confirmed.join();
                 return List.of(Confirm.ACCEPTED);

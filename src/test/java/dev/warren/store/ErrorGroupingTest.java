@@ -14,7 +14,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 
-class CausesTest {
+class ErrorGroupingTest {
     private static final List<String> ERRORS = List.of(
             "Order %s is unknown",
             "java.lang.IllegalStateException: no stock for %s.",
@@ -37,28 +37,28 @@ class CausesTest {
 
     @Property(seed = "7", tries = 2_000)
     void idsAndNumbersDoNotSplitAGroup(@ForAll("errors") String error, @ForAll("particulars") String particular) {
-        assertThat(Causes.of(error.formatted(particular))).isEqualTo(Causes.of(error.formatted("1")));
+        assertThat(ErrorGrouping.of(error.formatted(particular))).isEqualTo(ErrorGrouping.of(error.formatted("1")));
     }
 
     @Property(seed = "7", tries = 100)
     void differentCausesDoNotMerge(@ForAll("particulars") String particular) {
-        assertThat(ERRORS.stream().map(error -> Causes.of(error.formatted(particular))))
+        assertThat(ERRORS.stream().map(error -> ErrorGrouping.of(error.formatted(particular))))
                 .doesNotHaveDuplicates();
     }
 
     @Property(seed = "7", tries = 500)
     void anyTextGivesOneShortLine(@ForAll String error) {
-        assertThat(Causes.of(error.repeat(30))).hasSizeLessThan(302).doesNotContain("\n", "\0");
+        assertThat(ErrorGrouping.of(error.repeat(30))).hasSizeLessThan(302).doesNotContain("\n", "\0");
     }
 
     @Test
     void theCauseStaysReadable() {
-        assertThat(Causes.of("Order A-17 of ann@example.com: HTTP 503 after 1.5 s."))
+        assertThat(ErrorGrouping.of("Order A-17 of ann@example.com: HTTP 503 after 1.5 s."))
                 .isEqualTo("Order # of #: HTTP 503 after # s.");
-        assertThat(Causes.of("订单123不存在")).isEqualTo("订单#不存在");
-        assertThat(Causes.of("bad input for type bigint: \"ten\" (SQLSTATE 22P02)"))
+        assertThat(ErrorGrouping.of("订单123不存在")).isEqualTo("订单#不存在");
+        assertThat(ErrorGrouping.of("bad input for type bigint: \"ten\" (SQLSTATE 22P02)"))
                 .isEqualTo("bad input for type bigint: # (SQLSTATE 22P02)");
-        assertThat(Causes.of("No cart_deadbeef here")).isEqualTo("No # here");
+        assertThat(ErrorGrouping.of("No cart_deadbeef here")).isEqualTo("No # here");
     }
 
     @Provide

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One queue in the broker, as the supervisor last saw it: a whole Warren queue, or one of its shards. */
-public final class Lane {
+public final class BrokerQueue {
     private final String name;
     private final AtomicInteger incarnation = new AtomicInteger();
     private volatile boolean exists;
@@ -14,7 +14,7 @@ public final class Lane {
     private volatile long ready;
     private volatile Instant undecodableAt = Instant.EPOCH;
 
-    Lane(String name) {
+    BrokerQueue(String name) {
         this.name = name;
     }
 
@@ -31,7 +31,7 @@ public final class Lane {
         return incarnation.get();
     }
 
-    /** Whether it is known to dead-letter to {@link Layout#DEAD}, or from there to {@link Layout#UNREADABLE}. */
+    /** Whether it is known to dead-letter to {@link BrokerLayout#DEAD}, or from there to {@link BrokerLayout#UNREADABLE}. */
     public boolean declaredByWarren() {
         return declaredByWarren;
     }

@@ -5,8 +5,8 @@ import dev.warren.config.ValueSource;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a message's id and key where its queue's settings say. Publisher and consumer must agree, so both ask here. */
-public final class Identity {
-    private Identity() {}
+public final class MessageIdentity {
+    private MessageIdentity() {}
 
     /**
      * The id, or null for a message without one on a queue that has no {@code id} setting.

@@ -3,11 +3,11 @@ package dev.warren.config;
 import java.util.UUID;
 
 /** Who this running copy of Warren is. It is a new one after each start. */
-public final class Instance {
+public final class ThisInstance {
     public static final UUID ID = UUID.randomUUID();
 
     /** Short enough to show, and to go in the names of its connections. */
     public static final String NAME = ID.toString().substring(0, 8);
 
-    private Instance() {}
+    private ThisInstance() {}
 }

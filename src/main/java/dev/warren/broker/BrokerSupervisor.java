@@ -16,8 +16,8 @@ import java.util.logging.Logger;
 
 /** The one owner of reconnection: it opens both connections, and declares whatever the broker lacks. */
 @Singleton
-public class Supervisor {
-    private static final Logger LOG = Logger.getLogger(Supervisor.class.getName());
+public class BrokerSupervisor {
+    private static final Logger LOG = Logger.getLogger(BrokerSupervisor.class.getName());
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
     private static final Duration REBIND_EVERY = Duration.ofSeconds(30);
@@ -28,8 +28,8 @@ public class Supervisor {
     private final BrokerConnection consuming;
     private final Declarations broker;
     private final List<QueueTopology> queues = new CopyOnWriteArrayList<>();
-    private final Lane dead = new Lane(Layout.DEAD);
-    private final Lane unreadable = new Lane(Layout.UNREADABLE);
+    private final BrokerQueue dead = new BrokerQueue(BrokerLayout.DEAD);
+    private final BrokerQueue unreadable = new BrokerQueue(BrokerLayout.UNREADABLE);
     private volatile Instant nextLook = Instant.EPOCH;
     private Instant nextRebind = Instant.EPOCH;
     private long backoffMillis;
@@ -37,7 +37,8 @@ public class Supervisor {
     private Instant nextComplaint = Instant.EPOCH;
 
     @Inject
-    Supervisor(@Publishing BrokerConnection publishing, @Consuming BrokerConnection consuming, Declarations broker) {
+    BrokerSupervisor(
+            @Publishing BrokerConnection publishing, @Consuming BrokerConnection consuming, Declarations broker) {
         this.publishing = publishing;
         this.consuming = consuming;
         this.broker = broker;
@@ -51,7 +52,7 @@ public class Supervisor {
     }
 
     /** The queues in the broker behind one that this instance manages; none for any other. */
-    public List<Lane> lanes(String queue) {
+    public List<BrokerQueue> lanes(String queue) {
         return queues.stream()
                 .map(QueueTopology::lanes)
                 .filter(lanes -> !lanes.isEmpty() && lanes.get(0).name().equals(queue))
@@ -63,11 +64,11 @@ public class Supervisor {
         return consuming.isOpen();
     }
 
-    public Lane dead() {
+    public BrokerQueue dead() {
         return dead;
     }
 
-    /** How many messages lie in {@link Layout#UNREADABLE}. */
+    /** How many messages lie in {@link BrokerLayout#UNREADABLE}. */
     public long unreadable() {
         return unreadable.ready();
     }
@@ -108,13 +109,13 @@ public class Supervisor {
 
     private void maintainDeadLetterQueues(boolean declareAnyway) {
         try {
-            for (Lane lane : List.of(unreadable, dead)) {
+            for (BrokerQueue lane : List.of(unreadable, dead)) {
                 Optional<Declarations.Depth> depth = broker.depth(lane.name());
                 lane.saw(depth);
                 if (declareAnyway || depth.isEmpty()) {
                     broker.exchangeIfMissing(lane.name(), BuiltinExchangeType.FANOUT);
                     Map<String, Object> arguments =
-                            lane == dead ? Layout.deadArguments() : Layout.unreadableArguments();
+                            lane == dead ? BrokerLayout.deadArguments() : BrokerLayout.unreadableArguments();
                     lane.declaredByWarren(
                             broker.queue(lane.name(), false, false, arguments).isEmpty());
                     broker.bind(lane.name(), lane.name(), "");

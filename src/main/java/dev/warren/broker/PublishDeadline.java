@@ -10,7 +10,7 @@ import java.util.concurrent.TimeoutException;
  * @param deadline by {@link System#nanoTime}
  * @param interruptible false while the thread carries other callers' messages, which its own interrupt must not fail
  */
-record Patience(long deadline, boolean interruptible) {
+record PublishDeadline(long deadline, boolean interruptible) {
     interface Wait<T> {
         T atMost(long time, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException;
     }

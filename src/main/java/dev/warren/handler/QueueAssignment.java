@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param handlerName a built-in handler's name, {@code none}, or where the application's handler is
  * @param handler null for {@code none}
  */
-public record Assignment(
+public record QueueAssignment(
         QueueSettings queue, String handlerName, @Nullable Handler handler) {
     private static final String NONE = "none";
 
     /** Pairs every queue with exactly one handler, or throws {@link SettingException}. */
-    public static List<Assignment> of(
+    public static List<QueueAssignment> of(
             Settings settings, List<BuiltInHandler> builtIns, List<ApplicationHandlers.Found> found) {
         Map<String, BuiltInHandler> byName = new TreeMap<>();
         builtIns.forEach(builtIn -> byName.put(builtIn.name(), builtIn));
@@ -39,14 +39,14 @@ public record Assignment(
             return builtIn == null ? List.of() : builtIn.keys();
         });
 
-        Map<String, Assignment> assignments = new TreeMap<>();
+        Map<String, QueueAssignment> assignments = new TreeMap<>();
         for (ApplicationHandlers.Found handler : found) {
             QueueSettings queue = named(settings, handler.queue());
             if (queue.handler() != null) {
                 throw queue.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
             }
-            Assignment other =
-                    assignments.put(queue.name(), new Assignment(queue, handler.origin(), handler.handler()));
+            QueueAssignment other =
+                    assignments.put(queue.name(), new QueueAssignment(queue, handler.origin(), handler.handler()));
             if (other != null) {
                 throw new SettingException(
                         "Both " + other.handlerName() + " and " + handler.origin() + " handle the queue " + queue.name()
@@ -61,7 +61,7 @@ public record Assignment(
                 BuiltInHandler builtIn = byName.get(name);
                 assignments.put(
                         queue.name(),
-                        new Assignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
+                        new QueueAssignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
             }
         }
         return List.copyOf(assignments.values());
