@@ -1,0 +1,109 @@
+package dev.warren.telemetry;
+
+import dev.warren.message.Texts;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs each cause of failure when it first occurs, and then once a minute with a count. An exception is logged with its
+ * classes and frames but without its messages, which may quote a body or a secret.
+ */
+public final class FailureLog {
+    private static final Duration INTERVAL = Duration.ofMinutes(1);
+    private static final int MAX_ENTRIES_PER_INTERVAL = 20;
+    private static final int MAX_REMEMBERED_CAUSES = 1_000;
+
+    private static final class Occurrences {
+        Instant nextEntry = Instant.MIN;
+        long unlogged;
+    }
+
+    private final Logger logger;
+    private final InstantSource clock;
+    private final Map<List<Object>, Occurrences> causes = new HashMap<>();
+    private Instant intervalEnd = Instant.MIN;
+    private int entries;
+
+    public FailureLog(Logger logger) {
+        this(logger, InstantSource.system());
+    }
+
+    FailureLog(Logger logger, InstantSource clock) {
+        this.logger = logger;
+        this.clock = clock;
+    }
+
+    /**
+     * Logs the failure unless its cause was logged in the last minute.
+     *
+     * @param subject what failed, such as a message's id; it does not make a cause a new one
+     * @param cause in words that quote no body and no secret
+     */
+    public synchronized void log(String subject, String cause, @Nullable Throwable thrown) {
+        Instant now = clock.instant();
+        if (!now.isBefore(intervalEnd)) {
+            intervalEnd = now.plus(INTERVAL);
+            entries = 0;
+        }
+        if (causes.size() >= MAX_REMEMBERED_CAUSES) {
+            causes.clear();
+        }
+        Throwable redacted = thrown == null ? null : redact(thrown);
+        Occurrences seen = causes.computeIfAbsent(List.of(cause, origin(redacted)), key -> new Occurrences());
+        if (now.isBefore(seen.nextEntry) || entries == MAX_ENTRIES_PER_INTERVAL) {
+            seen.unlogged++;
+            return;
+        }
+        String others = seen.unlogged == 0 ? "" : " (and " + seen.unlogged + " more like it)";
+        logger.log(Level.WARNING, Texts.forLog(subject) + ": " + Texts.forLog(cause) + others, redacted);
+        entries++;
+        seen.unlogged = 0;
+        seen.nextEntry = now.plus(INTERVAL);
+    }
+
+    /** The innermost exception's class, and where it was thrown. */
+    private static String origin(@Nullable Throwable redacted) {
+        if (redacted == null) {
+            return "";
+        }
+        List<Throwable> chain = Texts.causes(redacted);
+        Throwable root = chain.get(chain.size() - 1);
+        StackTraceElement[] frames = root.getStackTrace();
+        return frames.length == 0 ? root.toString() : root + " " + frames[0];
+    }
+
+    private static @Nullable Throwable redact(Throwable thrown) {
+        List<Throwable> chain = Texts.causes(thrown);
+        Throwable redacted = null;
+        for (int i = chain.size() - 1; i >= 0; i--) {
+            redacted = new Redacted(chain.get(i), redacted);
+        }
+        return redacted;
+    }
+
+    @SuppressWarnings("OverrideThrowableToString") // it prints as the original's class
+    private static final class Redacted extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Redacted(Throwable original, @Nullable Throwable cause) {
+            super(
+                    original.getClass().getName()
+                            + (original instanceof SQLException sql ? " (SQLSTATE " + sql.getSQLState() + ")" : ""),
+                    cause);
+            setStackTrace(original.getStackTrace());
+        }
+
+        @Override
+        public String toString() {
+            return String.valueOf(getMessage());
+        }
+    }
+}
