@@ -26,7 +26,7 @@ public final class Bodies {
         Envelope envelope = job.envelope();
         if (type == byte[].class) {
             // The original is stored if the attempt fails, so the handler must not be able to change it.
-            return envelope.body().clone();
+            return envelope.payload().clone();
         }
         if (type == String.class) {
             return envelope.text();

@@ -44,8 +44,18 @@ public final class Envelope {
         return properties;
     }
 
+    /** The bytes as the broker delivered them, which are what is stored, hashed and sent to the broker again. */
     public byte[] body() {
         return body;
+    }
+
+    /**
+     * The bytes that the producer meant, which are what a handler reads or passes on. Do not change the array.
+     *
+     * @throws UnreadableMessage if the body is an AMQP 1.0 value other than a string or binary
+     */
+    public byte[] payload() {
+        return Amqp10Body.TYPE.equals(properties.getType()) ? Amqp10Body.unwrap(body) : body;
     }
 
     public Envelope withRoute(String exchange, String routingKey) {
@@ -83,7 +93,7 @@ public final class Envelope {
     }
 
     /**
-     * The body as text, without a byte order mark. The charset is the one that the content type or the content
+     * The payload as text, without a byte order mark. The charset is the one that the content type or the content
      * encoding names, or else UTF-8.
      *
      * @throws UnreadableMessage if the charset is unknown or the bytes are not valid in it
@@ -91,7 +101,7 @@ public final class Envelope {
     public String text() {
         Charset charset = charset();
         try {
-            String text = charset.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+            String text = charset.newDecoder().decode(ByteBuffer.wrap(payload())).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new UnreadableMessage(
