@@ -4,7 +4,7 @@
     <configuration>
       <!-- The Container extension lays this server out, and sets the properties. -->
       <property name="wlpHome">target/liberty/wlp</property>
-      <property name="serverName">arquillian</property>
+      <property name="serverName">${arquillian.server.name}</property>
       <property name="httpPort">${arquillian.http.port}</property>
       <property name="javaVmArguments">${arquillian.jvm.options}</property>
       <property name="outputToConsole">false</property>

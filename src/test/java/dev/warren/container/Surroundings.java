@@ -52,8 +52,11 @@ final class Surroundings {
         TO_BROKER.tap(REPLIES::newTap);
         System.setProperty("arquillian.http.port", Integer.toString(PORT));
         System.setProperty("arquillian.jvm.options", WarrenServer.QUICK_JVM);
+        // Arquillian takes any Liberty on the machine whose command line has this name for its own.
+        String name = "container-%08x".formatted(WarrenServer.LIBERTY.hashCode());
+        System.setProperty("arquillian.server.name", name);
         try {
-            layOut(WarrenServer.LIBERTY.resolve("usr/servers/arquillian"));
+            layOut(WarrenServer.LIBERTY.resolve("usr/servers").resolve(name));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
