@@ -1,45 +1,49 @@
 package dev.warren.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLDecoder;
 import java.util.Optional;
 
 /** One broker node's address. Parsed here because the client's parser guesses, and puts the password in its errors. */
 public record BrokerUri(boolean tls, String host, int port, String user, String password, String virtualHost) {
-    static final String FORMAT = "amqp://USER:PASSWORD@HOST:PORT/VHOST or amqps://..., or several with commas between;"
-            + " percent-encode special characters, and use no underscore in HOST and no ?query";
+    private static final String RULES = "; percent-encode special characters, and use no ?query."
+            + " With TLS, HOST can have no underscore, as Java accepts no certificate for such a name";
+
+    static final String FORMAT =
+            "amqp://USER:PASSWORD@HOST:PORT/VHOST or amqps://..., or several with commas between" + RULES;
+    static final String MANAGEMENT_FORMAT = "http://USER:PASSWORD@HOST:PORT or https://..." + RULES;
 
     public static Optional<BrokerUri> parse(String text) {
+        return address(text, "amqp").map(uri -> {
+            Authority authority = Authority.of(uri).orElseThrow();
+            boolean tls = "amqps".equalsIgnoreCase(uri.getScheme());
+            return new BrokerUri(
+                    tls,
+                    authority.host(),
+                    authority.port() >= 0 ? authority.port() : tls ? 5671 : 5672,
+                    requireNonNullElse(authority.user(), "guest"),
+                    authority.user() == null ? "guest" : authority.password(),
+                    uri.getPath().length() <= 1 ? "/" : uri.getPath().substring(1));
+        });
+    }
+
+    /** A URI with an {@link Authority}, and with this scheme or its TLS form. */
+    static Optional<URI> address(String text, String scheme) {
         URI uri;
         try {
             uri = new URI(text.strip());
         } catch (URISyntaxException e) {
             return Optional.empty();
         }
-        boolean tls = "amqps".equalsIgnoreCase(uri.getScheme());
-        if (!(tls || "amqp".equalsIgnoreCase(uri.getScheme()))
-                || uri.getHost() == null
-                || uri.getPort() > 65535
-                || uri.getRawQuery() != null
-                || uri.getRawFragment() != null) {
-            return Optional.empty();
-        }
-        String[] login = requireNonNullElse(uri.getRawUserInfo(), "guest:guest").split(":", 2);
-        return Optional.of(new BrokerUri(
-                tls,
-                uri.getHost(),
-                uri.getPort() >= 0 ? uri.getPort() : tls ? 5671 : 5672,
-                decode(login[0]),
-                login.length > 1 ? decode(login[1]) : "",
-                uri.getPath().length() <= 1 ? "/" : uri.getPath().substring(1)));
-    }
-
-    private static String decode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        return Authority.of(uri)
+                .filter(authority -> scheme.equalsIgnoreCase(uri.getScheme())
+                        || ((scheme + "s").equalsIgnoreCase(uri.getScheme()) && authority.allowsTls()))
+                // An @ in the path ends a password that has a slash, whose start would be taken for the port.
+                .filter(authority -> !uri.getRawPath().contains("@"))
+                .filter(authority -> uri.getRawQuery() == null && uri.getRawFragment() == null)
+                .map(authority -> uri);
     }
 
     /** Without the login. */

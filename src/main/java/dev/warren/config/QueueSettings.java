@@ -65,25 +65,30 @@ public record QueueSettings(
             "key",
             "ordered");
 
-    static final String PREFIX = "warren.queue.";
-
     private static final List<Duration> RETRY = Stream.of("0s", "5s", "30s", "2m", "10m", "1h", "6h", "18h")
             .map(text -> Durations.parse(text).orElseThrow())
             .toList();
     private static final Pattern RATE = Pattern.compile("(?i)([1-9]\\d{0,6})\\s*/\\s*([smh])");
 
-    /** Reads a queue from its keys without their prefix, such as {@code handler} and {@code retry}. */
+    /** Reads a queue's stored settings: keys without their prefix, such as {@code handler} and {@code retry}. */
     public static QueueSettings of(String label, Map<String, String> keys) {
-        String prefix = PREFIX + label + ".";
+        String prefix = QueueKeys.PREFIX + label + ".";
         return read(label, new SettingsSection(prefix, key -> keys.get(key.substring(prefix.length()))));
     }
 
     /** The defaults, for a queue that no instance runs and whose name may be anything. */
     public static QueueSettings ofStranger(String name) {
-        return read(name, name, new SettingsSection(PREFIX, key -> null));
+        return read(name, name, new SettingsSection(QueueKeys.PREFIX, key -> null));
     }
 
-    static QueueSettings read(String label, SettingsSection keys) {
+    /** Reads a queue as a person has written it, and so also refuses what may be meant in another way. */
+    static QueueSettings configured(String label, SettingsSection keys) {
+        QueueSettings queue = read(label, keys);
+        Bindings.refuseAmbiguous(keys);
+        return queue;
+    }
+
+    private static QueueSettings read(String label, SettingsSection keys) {
         String name = keys.text("name").orElse(label);
         if (!Names.usable(name) || name.startsWith("amq.")) {
             throw new SettingException("The queue name \"" + name + "\" (" + keys.fullKey("name")
@@ -100,7 +105,7 @@ public record QueueSettings(
                 name,
                 handler,
                 keys.flag("declare", true),
-                keys.list("bindings").stream().map(text -> binding(text, keys)).toList(),
+                Bindings.read(keys),
                 keys.parsed("id", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.MESSAGE_ID),
                 keys.choice("conflicts", "dead-letter", "drop")
                         .filter("drop"::equals)
@@ -174,18 +179,6 @@ public record QueueSettings(
 
     private static boolean hasDestination(@Nullable String handler) {
         return "email".equals(handler) || "webhook".equals(handler);
-    }
-
-    private static Binding binding(String text, SettingsSection keys) {
-        int colon = text.indexOf(':');
-        String exchange = text.substring(0, Math.max(colon, 0)).strip();
-        String pattern = text.substring(colon + 1).strip();
-        if (!Names.usable(exchange) || !Names.fitsShortString(pattern)) {
-            throw keys.bad(
-                    "bindings",
-                    "a comma-separated list of exchange:pattern, such as shop:order.*, with no warren. exchange");
-        }
-        return new Binding(exchange, pattern);
     }
 
     private static List<Duration> retry(SettingsSection keys, List<Duration> otherwise) {

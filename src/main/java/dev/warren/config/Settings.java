@@ -1,7 +1,6 @@
 package dev.warren.config;
 
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -56,7 +55,7 @@ public record Settings(
             "smtp.tls");
 
     private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
-    private static final Pattern QUEUE_VARIABLE = Pattern.compile("WARREN_QUEUE_(.+)_(HANDLER|NAME)");
+    private static final Pattern QUEUE_VARIABLE = Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
 
     /**
      * Reads and checks the settings.
@@ -68,8 +67,10 @@ public record Settings(
         SettingsSection keys = new SettingsSection("warren.", source);
         SettingsSection environment = new SettingsSection(
                 "WARREN_", name -> source.apply(name.toLowerCase(Locale.ROOT).replace('_', '.')));
+        // So that a wrong default is found even if no queue takes it yet.
+        QueueSettings.configured("LABEL", keys.queue("LABEL", false));
         List<QueueSettings> queues = labels(names).stream()
-                .map(label -> QueueSettings.read(label, keys.under("queue." + label + ".")))
+                .map(label -> QueueSettings.configured(label, keys.queue(label, false)))
                 .toList();
         refuseSharedNames(queues);
         return new Settings(
@@ -94,20 +95,36 @@ public record Settings(
         return Math.max(64 << 20, maxMessageSize);
     }
 
-    /** The settings of a queue that only application code names: the defaults, unless the environment has others. */
-    public QueueSettings implicitQueue(String name) {
-        return QueueSettings.read(name, keys.under("queue." + name + "."));
+    /** The queue that application code handles. It is found by name, else by label, and needs no settings. */
+    public QueueSettings javaQueue(String name) {
+        String label = queues.stream()
+                .filter(queue -> queue.name().equals(name))
+                .findFirst()
+                .map(QueueSettings::label)
+                .orElse(name);
+        return QueueSettings.configured(label, keys.queue(label, true));
     }
 
-    /** Refuses the file's first key that means nothing, given the further keys that each queue's handler takes. */
-    public void refuseUnknownKeys(Function<QueueSettings, Collection<String>> handlerKeys) {
+    /**
+     * Refuses the first key that means nothing.
+     *
+     * @param javaQueues each {@link #javaQueue}
+     * @param handlerKeys the further keys that each built-in handler takes, by its name
+     */
+    public void refuseUnknownKeys(Collection<QueueSettings> javaQueues, Map<String, List<String>> handlerKeys) {
         Set<String> known = new HashSet<>();
         KEYS.forEach(key -> known.add(keys.fullKey(key)));
+        Stream.concat(QueueSettings.KEYS.stream(), handlerKeys.values().stream().flatMap(List::stream))
+                .filter(key -> !key.equals("name"))
+                .forEach(key -> known.add(QueueKeys.DEFAULTS + key));
         Map<String, List<String>> byLabel = new HashMap<>();
-        for (QueueSettings queue : queues) {
-            List<String> allowed = Stream.concat(QueueSettings.KEYS.stream(), handlerKeys.apply(queue).stream())
+        for (QueueSettings queue :
+                Stream.concat(queues.stream(), javaQueues.stream()).toList()) {
+            List<String> allowed = Stream.concat(
+                            QueueSettings.KEYS.stream(),
+                            handlerKeys.getOrDefault(String.valueOf(queue.handler()), List.of()).stream())
                     .toList();
-            allowed.forEach(key -> known.add(queue.keys().fullKey(key)));
+            allowed.forEach(key -> known.add(QueueKeys.PREFIX + queue.label() + "." + key));
             byLabel.put(queue.label(), allowed);
         }
         for (String key : new TreeSet<>(fileKeys)) {
@@ -171,18 +188,7 @@ public record Settings(
     }
 
     private static URI management(String text, SettingsSection environment) {
-        SettingException wrong =
-                environment.badSecret("BROKER_MANAGEMENT_URI", "http://USER:PASSWORD@HOST:PORT or https://...");
-        try {
-            URI uri = new URI(text);
-            if (uri.getHost() == null
-                    || uri.getScheme() == null
-                    || !uri.getScheme().matches("(?i)https?")) {
-                throw wrong;
-            }
-            return uri;
-        } catch (URISyntaxException e) {
-            throw wrong;
-        }
+        return BrokerUri.address(text, "http")
+                .orElseThrow(() -> environment.badSecret("BROKER_MANAGEMENT_URI", BrokerUri.MANAGEMENT_FORMAT));
     }
 }

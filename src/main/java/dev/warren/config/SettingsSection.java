@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,21 +15,30 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsSection {
     private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(b|kib|mib)?");
 
-    private final String prefix;
+    private final UnaryOperator<String> fullKeys;
     private final Function<String, @Nullable String> source;
 
     /** The source is asked for whole keys, prefix included. */
     public SettingsSection(String prefix, Function<String, @Nullable String> source) {
-        this.prefix = prefix;
+        this(prefix::concat, source);
+    }
+
+    SettingsSection(UnaryOperator<String> fullKeys, Function<String, @Nullable String> source) {
+        this.fullKeys = fullKeys;
         this.source = source;
     }
 
     public SettingsSection under(String more) {
-        return new SettingsSection(prefix + more, source);
+        return new SettingsSection(key -> fullKey(more + key), source);
+    }
+
+    /** The keys of one queue, with the defaults that fit it. */
+    SettingsSection queue(String label, boolean javaHandler) {
+        return QueueKeys.of(label, source, javaHandler);
     }
 
     public String fullKey(String key) {
-        return prefix + key;
+        return fullKeys.apply(key);
     }
 
     /** Without the spaces around it; a blank value counts as not set. */
@@ -52,7 +62,7 @@ public final class SettingsSection {
                 .toList();
     }
 
-    /** The parser gives an empty result for a value that is not allowed. */
+    /** The parser returns an empty result for a value that is not allowed. */
     public <T> Optional<T> parsed(String key, String allowed, Function<String, Optional<T>> parser) {
         return text(key).map(value -> parser.apply(value).orElseThrow(() -> bad(key, allowed)));
     }

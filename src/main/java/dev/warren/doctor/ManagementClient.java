@@ -2,6 +2,7 @@ package dev.warren.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warren.config.Authority;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
 import dev.warren.message.Texts;
@@ -31,7 +32,7 @@ final class ManagementClient {
     ManagementClient(Settings settings) {
         URI uri = settings.management();
         base = uri == null ? null : base(uri);
-        login = uri == null ? null : uri.getUserInfo();
+        login = uri == null ? null : Authority.of(uri).flatMap(Authority::login).orElse(null);
         tls = uri != null && "https".equalsIgnoreCase(uri.getScheme())
                 ? Trust.context(settings).getSocketFactory()
                 : null;
@@ -117,7 +118,7 @@ final class ManagementClient {
 
     /** Keeps a path prefix, and takes the address with or without {@code /api}. */
     private static String base(URI uri) {
-        return uri.getScheme() + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
+        return uri.getScheme() + "://" + Authority.of(uri).orElseThrow()
                 + uri.getRawPath().replaceFirst("(/api)?/*$", "") + "/api/";
     }
 }

@@ -1,7 +1,5 @@
 package dev.warren.handler;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
@@ -34,14 +32,13 @@ public record QueueAssignment(
                 throw queue.keys().bad("handler", "one of " + names + "; or left out for a Java handler");
             }
         }
-        settings.refuseUnknownKeys(queue -> {
-            BuiltInHandler builtIn = byName.get(requireNonNullElse(queue.handler(), NONE));
-            return builtIn == null ? List.of() : builtIn.keys();
-        });
+        settings.refuseUnknownKeys(
+                found.stream().map(handler -> settings.javaQueue(handler.queue())).toList(),
+                builtIns.stream().collect(Collectors.toMap(BuiltInHandler::name, BuiltInHandler::keys)));
 
         Map<String, QueueAssignment> assignments = new TreeMap<>();
         for (ApplicationHandlers.Found handler : found) {
-            QueueSettings queue = named(settings, handler.queue());
+            QueueSettings queue = settings.javaQueue(handler.queue());
             if (queue.handler() != null) {
                 throw queue.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
             }
@@ -83,13 +80,5 @@ public record QueueAssignment(
     /** How many threads and database connections it can occupy at once. */
     public int workers() {
         return queue.shape().sharded() ? workersPerLane() * queue.shape().shards() + 1 : workersPerLane();
-    }
-
-    private static QueueSettings named(Settings settings, String name) {
-        return Stream.concat(
-                        settings.queues().stream().filter(queue -> queue.name().equals(name)),
-                        settings.queues().stream().filter(queue -> queue.label().equals(name)))
-                .findFirst()
-                .orElseGet(() -> settings.implicitQueue(name));
     }
 }

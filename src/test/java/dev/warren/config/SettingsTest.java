@@ -138,13 +138,19 @@ class SettingsTest {
                 .contains(new BrokerUri(false, "host", 5672, "guest", "guest", "/"));
         assertThat(BrokerUri.parse("AMQPS://me:p%40s+s:x@host/a%252Fb"))
                 .contains(new BrokerUri(true, "host", 5671, "me", "p@s+s:x", "a%2Fb"));
+        assertThat(BrokerUri.parse("amqp://me:p%2Fw@shop_rabbit_1:5673/v"))
+                .contains(new BrokerUri(false, "shop_rabbit_1", 5673, "me", "p/w", "v"));
+        assertThat(BrokerUri.parse("amqp://[::1]")).contains(new BrokerUri(false, "[::1]", 5672, "guest", "guest", "/"));
         assertThat(BrokerUri.parse("amqp://me:@host:1/%2F")).contains(new BrokerUri(false, "host", 1, "me", "", "/"));
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "amqp://me:s3cret@my_host",
+                "amqps://me:s3cret@my_host",
+                "amqp://me:12/s3cret@host",
+                "amqp://me:s3cret@x@host",
+                "amqp://me:s3cret@host:65536",
                 "amqp://me:s3cret%@host",
                 "http://me:s3cret@host",
                 "amqp://me:s3cret@a/x,amqp://me:s3cret@b/y",
@@ -186,7 +192,7 @@ class SettingsTest {
                 file.getPropertyNames(),
                 key -> key.equals("warren.broker.uri") ? "amqp://host" : file.getValue(key),
                 file.getPropertyNames());
-        settings.refuseUnknownKeys(queue -> List.of());
+        settings.refuseUnknownKeys(List.of(), Map.of());
         return settings;
     }
 }
