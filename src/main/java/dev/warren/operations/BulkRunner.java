@@ -107,12 +107,15 @@ public class BulkRunner {
         return taken;
     }
 
-    /** What piled up while the broker was away would all be sent at once, whatever the rate. */
+    /**
+     * What piled up while the broker was away would all be sent at once, whatever the rate. Rows that their destination
+     * refuses do not count, as they hold up no others.
+     */
     private boolean relayKeepsUp(Sql sql) {
         return sender.trouble().isEmpty() && Transactions.number(sql, """
                         select count(*) from (
                             select from warren.held where state in ('scheduled', 'retrying') and due_at <= now()
-                            order by due_at limit ?) as due
+                            and send_failures = 0 order by due_at limit ?) as due
                         """, RELAY_BACKLOG) < RELAY_BACKLOG;
     }
 }

@@ -77,8 +77,9 @@ class HeldCounts {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
         Counts counts = sql.first(
                         """
-                        select (select greatest(0, extract(epoch from now() - min(due_at))) from warren.held
-                                where state in ('scheduled', 'retrying')),
+                        select greatest(0, extract(epoch from now() - least(
+                                   (select min(due_at) from warren.held where send_failures = 0 and state in ('scheduled', 'retrying')),
+                                   (select min(due_at) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying'))))),
                                (select count(*) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying')),
                                (select count(*) from warren.instance where seen_at > now() - interval '5 s')
                         """, row -> new Counts(queues, row.getDouble(1), row.getLong(2), row.getInt(3), false))

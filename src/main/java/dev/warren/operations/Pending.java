@@ -2,11 +2,13 @@ package dev.warren.operations;
 
 import dev.warren.message.Ids;
 import dev.warren.message.Texts;
+import dev.warren.store.DueMessages;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** What waits in the database: scheduled, retrying and parked messages. */
 @Singleton
@@ -59,7 +61,9 @@ public class Pending {
 
     /** Cancels a scheduled message, by the id that {@link #list} gives, unless it is due. */
     public Cancellation cancel(String user, String id) {
-        return cancel(user, Where.of("id = ?", Parameters.id(id, WHAT)), id);
+        UUID row = Parameters.id(id, WHAT);
+        UUID[] rows = transactions.run(sql -> DueMessages.withDuplicates(sql, row));
+        return cancel(user, Where.of("id = any (?::uuid[])", (Object) rows), id);
     }
 
     /** The same, by the id that it was published with. */

@@ -72,6 +72,16 @@ public final class DueMessages {
         });
     }
 
+    /** The row's id and, if it is scheduled, those of the scheduled rows that hold the same message. */
+    public static UUID[] withDuplicates(Sql sql, UUID id) {
+        return sql.query("""
+                select ?::uuid union
+                select other.id from warren.held as given
+                join warren.held as other using (state, queue, message_key, exchange, routing_key, body)
+                where given.id = ? and state = 'scheduled'
+                """, row -> row.getObject(1, UUID.class), id, id).toArray(UUID[]::new);
+    }
+
     /** Locks due rows that no other relay has, and reads as many as fit in {@code mostBytes}, but at least one. */
     public static List<Due> claim(Sql sql, int most, long mostBytes, Set<String> exceptQueues) {
         return sql.query("""
