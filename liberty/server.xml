@@ -24,9 +24,10 @@
   <variable name="warren.https.keystore.password" defaultValue="${wlp.server.uuid}"/>
   <keyStore id="defaultKeyStore" location="${warren.https.keystore}" password="${warren.https.keystore.password}"/>
   <httpDispatcher enableWelcomePage="false"/>
-  <!-- Liberty takes a login for /metrics only over HTTPS. So that it works on whichever port the API is on, a request
-       that brings a login counts as secure. -->
-  <webContainer deferServletLoad="false" httpsIndicatorHeader="Authorization"
+  <!-- Liberty asks for a login to /metrics only over HTTPS. So that it does on whichever port the API is on, every
+       request counts as secure. Names in the API's paths may hold an encoded slash, backslash, dot or #; no path is
+       protected by its spelling, as each resource checks the role itself. -->
+  <webContainer deferServletLoad="false" httpsIndicatorHeader="Host" skipEncodedCharVerification="true"
                 displayTextWhenNoErrorPageDefined="Warren cannot answer this request."/>
 
   <variable name="warren.db.pool.size" defaultValue="80"/>

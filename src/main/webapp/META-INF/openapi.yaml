@@ -5,7 +5,8 @@ info:
   description: >-
     Publish to RabbitMQ, and operate its queues and dead letters. Errors are RFC 9457 problems, whose `type` ends in a
     word that a client can test. An unknown query parameter is refused. Times are RFC 3339. Idempotency-Key and the
-    Warren- headers are UTF-8, or an RFC 9651 display string such as `%"Zo%c3%ab"`.
+    Warren- headers are UTF-8, or an RFC 9651 display string such as `%"Zo%c3%ab"`. A queue's or exchange's name may be
+    `-` in the path, and given as the query parameter `name`.
 servers:
   - url: /
 security:
@@ -684,7 +685,7 @@ components:
       description: '`too-large`. The detail names the limit.'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     Unavailable:
-      description: '`unavailable`: the database is down.'
+      description: '`unavailable`: the database is down, or too many requests wait for it.'
       headers: {Retry-After: {schema: {type: integer}}}
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     StillPausing:

@@ -12,12 +12,17 @@ import java.lang.annotation.Annotation;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Completes the requests of {@link WarrenClient}. It runs after the application's filters, whose login comes first. */
 @Priority(Priorities.USER + 1_000)
 public class Requests implements ClientRequestFilter {
+    private static final Pattern AWKWARD_NAME = Pattern.compile(
+            "([^?]*?/api/(?:queues|exchanges)/)([^/?]*(?:;|%3B|%2F)[^/?]*|\\.\\.?)(/[^?]*)?(?:\\?(.*))?");
+
     private final Config config = ConfigProvider.getConfig();
 
     @Override
@@ -32,6 +37,17 @@ public class Requests implements ClientRequestFilter {
             setBody(request, publication.body, MediaType.valueOf(publication.contentType));
             publication.headers.forEach(request.getHeaders()::putSingle);
         }
+        request.setUri(withNameInQuery(request.getUri()));
+    }
+
+    /** Servers and proxies refuse or rewrite some paths with a slash, a semicolon or only dots in a name. */
+    static URI withNameInQuery(URI uri) {
+        Matcher parts = AWKWARD_NAME.matcher(uri.toString());
+        if (!parts.matches()) {
+            return uri;
+        }
+        String name = parts.group(2).replace("+", "%2B").replace("&", "%26");
+        return URI.create(parts.replaceFirst("$1-$3?$4") + (parts.group(4) == null ? "" : "&") + "name=" + name);
     }
 
     private Optional<String> login() {

@@ -17,10 +17,6 @@ record Cookies(HttpServletRequest request, HttpServletResponse response) {
                 .findFirst();
     }
 
-    boolean isEmpty() {
-        return request.getCookies() == null;
-    }
-
     void set(String name, String value) {
         write(name + "=" + value);
     }
@@ -31,8 +27,8 @@ record Cookies(HttpServletRequest request, HttpServletResponse response) {
 
     /** The origin tells of HTTPS that a proxy has ended. A false claim of it only makes the cookie stricter. */
     private void write(String cookie) {
-        // The server calls any request with a login secure, so that /metrics can be read over HTTP.
-        boolean https = (request.isSecure() && request.getHeader("Authorization") == null)
+        // isSecure() is always true, because of httpsIndicatorHeader in server.xml.
+        boolean https = request.getAttribute("jakarta.servlet.request.cipher_suite") != null
                 || String.valueOf(request.getHeader("Origin")).startsWith("https:")
                 || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
         response.addHeader(

@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -42,21 +43,24 @@ class Logins {
     private static final int COPY_EVERY_SECONDS = 3;
     private static final Set<String> STOCK_USERS = Set.of("admin", "viewer");
 
-    private final LoginLedger ledger;
-    private final DatabaseHealth database;
+    private final Function<Map<UUID, Instant>, Optional<LoginLedger.Entries>> ledger;
     private final Seal own = new Seal(newKey(), Logins::passwordOf);
     private final Map<UUID, Instant> ended = new ConcurrentHashMap<>();
     private final Map<UUID, Instant> endedButUnsaved = new ConcurrentHashMap<>();
     private volatile @Nullable Seal shared;
     private volatile @Nullable Future<?> copying;
+    private long lastCopyStart = System.nanoTime();
 
     @Resource
     ManagedScheduledExecutorService timer;
 
     @Inject
     Logins(LoginLedger ledger, DatabaseHealth database) {
+        this(ended -> database.isUp() ? Optional.of(ledger.exchange(ended, Logins::newKey)) : Optional.empty());
+    }
+
+    Logins(Function<Map<UUID, Instant>, Optional<LoginLedger.Entries>> ledger) {
         this.ledger = ledger;
-        this.database = database;
     }
 
     /** After Warren's own start, which is what reports a wrong setting. */
@@ -69,22 +73,26 @@ class Logins {
     }
 
     void begin(Cookies cookies, String user, boolean admin) {
+        copyLedger();
         Seal seal = requireNonNullElse(shared, own);
         Login login = new Login(UUID.randomUUID(), user, admin, Instant.now().plus(LIFETIME));
         cookies.set(seal.cookieName(), seal.write(login));
     }
 
-    /** Reads the ledger first, so that a logout on another instance counts at once. */
-    Optional<Login> find(Cookies cookies) {
-        if (cookies.isEmpty()) {
-            return Optional.empty();
+    /** Only a valid login is checked against the database, so that a logout on another instance counts at once. */
+    Optional<Login> find(Function<String, Optional<String>> cookies) {
+        if (shared == null || read(cookies).isPresent()) {
+            copyLedger();
         }
-        copyLedger();
+        return read(cookies);
+    }
+
+    private Optional<Login> read(Function<String, Optional<String>> cookies) {
         return seals().flatMap(seal -> read(seal, cookies).stream()).findFirst();
     }
 
     void end(Cookies cookies) {
-        seals().forEach(seal -> read(seal, cookies).ifPresent(login -> {
+        seals().forEach(seal -> read(seal, cookies::get).ifPresent(login -> {
             ended.put(login.id(), login.expiresAt());
             endedButUnsaved.put(login.id(), login.expiresAt());
             cookies.remove(seal.cookieName());
@@ -96,25 +104,31 @@ class Logins {
         return Stream.concat(Stream.ofNullable(shared), Stream.of(own));
     }
 
-    private Optional<Login> read(Seal seal, Cookies cookies) {
-        return cookies.get(seal.cookieName())
+    private Optional<Login> read(Seal seal, Function<String, Optional<String>> cookies) {
+        return cookies.apply(seal.cookieName())
                 .flatMap(value -> seal.read(value, Instant.now()))
                 .filter(login -> !ended.containsKey(login.id()));
     }
 
+    /** Callers that come together share one transaction, which begins after their call. */
     private void copyLedger() {
-        if (!database.isUp()) {
-            return;
-        }
-        try {
-            Map<UUID, Instant> saving = Map.copyOf(endedButUnsaved);
-            LoginLedger.Entries entries = ledger.exchange(saving, Logins::newKey);
-            endedButUnsaved.keySet().removeAll(saving.keySet());
-            ended.putAll(entries.ended());
-            ended.values().removeIf(Instant.now()::isAfter);
-            shared = new Seal(entries.key(), Logins::passwordOf);
-        } catch (DatabaseException e) {
-            LOG.log(Level.FINE, "The last copy of the login ledger stays in use", e);
+        long asked = System.nanoTime();
+        synchronized (this) {
+            if (lastCopyStart - asked > 0) {
+                return;
+            }
+            lastCopyStart = System.nanoTime();
+            try {
+                Map<UUID, Instant> saving = Map.copyOf(endedButUnsaved);
+                ledger.apply(saving).ifPresent(entries -> {
+                    endedButUnsaved.keySet().removeAll(saving.keySet());
+                    ended.putAll(entries.ended());
+                    ended.values().removeIf(Instant.now()::isAfter);
+                    shared = new Seal(entries.key(), Logins::passwordOf);
+                });
+            } catch (DatabaseException e) {
+                LOG.log(Level.FINE, "The last copy of the login ledger stays in use", e);
+            }
         }
     }
 

@@ -32,7 +32,16 @@ final class Refusal extends RuntimeException {
         if (thrown instanceof PublishException refused) {
             return refused.status() == PublishStatus.UNCONFIRMED
                     ? new Refusal(504, detail + " It may have arrived: repeat it with the id " + refused.id() + ".")
-                    : new Refusal(refused.status() == PublishStatus.NOT_SENT ? 503 : 400, detail);
+                    : new Refusal(
+                            switch (refused.status()) {
+                                case RESERVED -> 403;
+                                case NO_EXCHANGE, UNROUTABLE -> 404;
+                                case TOO_LARGE -> 413;
+                                case QUEUE_FULL -> 429;
+                                case NOT_SENT -> 503;
+                                default -> 400;
+                            },
+                            detail);
         }
         if (thrown instanceof DatabaseException) {
             return new Refusal(503, "The database cannot be used: " + detail);

@@ -36,7 +36,9 @@ class Site {
 
     void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Visit visit = new Visit(
-                request, response, logins.find(new Cookies(request, response)).orElse(null));
+                request,
+                response,
+                logins.find(new Cookies(request, response)::get).orElse(null));
         String path = requireNonNullElse(request.getPathInfo(), "").replaceFirst("/$", "");
         Route route = routes.get((visit.reading() ? "GET" : request.getMethod()) + " " + path);
         try {

@@ -101,7 +101,8 @@ public final class Envelope {
     public String text() {
         Charset charset = charset();
         try {
-            String text = charset.newDecoder().decode(ByteBuffer.wrap(payload())).toString();
+            String text =
+                    charset.newDecoder().decode(ByteBuffer.wrap(payload())).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new UnreadableMessage(

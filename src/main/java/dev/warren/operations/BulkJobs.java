@@ -39,7 +39,7 @@ public class BulkJobs {
 
     /** Stops a bulk discard if it still runs, and starts a job that restores what it has discarded. */
     public BulkJob undo(String user, String discardId) {
-        return begin(sql -> {
+        return begin(Filter.ALL, sql -> {
             BulkJob discard = lock(sql, discardId);
             if (discard.kind() != Move.DISCARD) {
                 throw Parameters.missing("bulk discard", discardId);
@@ -106,7 +106,7 @@ public class BulkJobs {
                 .rows(move.from())
                 .and("id = any (?::uuid[])", picked.isEmpty() ? null : picked.toArray(UUID[]::new));
         Where rows = move == Move.REPLAY ? matching.and(Where.of("reason <> 'conflict'")) : matching;
-        return begin(sql -> {
+        return begin(request.filter(), sql -> {
             long conflicts = move == Move.REPLAY ? count(sql, matching.and(Where.of("reason = 'conflict'"))) : 0;
             if (!request.dryRun()) {
                 return create(sql, user, move, request, rows, conflicts, picked);
@@ -131,8 +131,8 @@ public class BulkJobs {
     }
 
     /** Takes the first step in the same transaction, so that a small job is done when the caller hears of it. */
-    private BulkJob begin(Function<Sql, BulkJob> creation) {
-        BulkJob job = transactions.run(sql -> {
+    private BulkJob begin(Filter filter, Function<Sql, BulkJob> creation) {
+        BulkJob job = transactions.run(filter, sql -> {
             BulkJob created = creation.apply(sql);
             UUID id = created.id();
             if (id == null) {

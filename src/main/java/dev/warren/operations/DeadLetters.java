@@ -54,8 +54,10 @@ public class DeadLetters {
                                 Long.valueOf(last.get(0)),
                                 HexFormat.fromHexDigitsToLong(last.get(1))))
                 .orElse(Where.of("true"));
-        List<Counted> found = transactions.run(sql -> sql.query(
-                """
+        List<Counted> found = transactions.run(
+                filter,
+                sql -> sql.query(
+                        """
                 select * from (
                     select * from (select *, count(*) over () as groups from (%s) as counts) as counted
                     where %s order by count desc, cause_group desc limit ?) as page,
@@ -69,8 +71,8 @@ public class DeadLetters {
                     order by died_at limit 1) as earliest
                 order by count desc, cause_group desc
                 """.formatted(counts.formatted(rows.text()), after.text()),
-                row -> new Counted(group(row), row.getLong("groups")),
-                rows.and(after).with(paging.rows())));
+                        row -> new Counted(group(row), row.getLong("groups")),
+                        rows.and(after).with(paging.rows())));
         return paging.page(
                 found.stream().map(Counted::group).toList(),
                 found.isEmpty() ? 0 : found.get(0).groups(),
@@ -121,7 +123,7 @@ public class DeadLetters {
                                 + filter.causes().text(),
                         filter.causes().values())
                 : Where.of("select count(*) from matched");
-        return transactions.run(sql -> {
+        return transactions.run(filter, sql -> {
             List<Found> found = sql.query(
                     """
                     with matched as %s (select id, died_at from warren.held where %s)

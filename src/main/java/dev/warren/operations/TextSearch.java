@@ -4,61 +4,55 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
+import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
- * Finds text in a held row. Bodies are any bytes, so the database folds only ASCII letters, which is fast. Other letters
- * are looked for as typed, in lower case, in upper case and capitalised.
+ * Finds text in a held row, in any letter case. Bodies are any bytes, so they are searched in PostgreSQL's escape
+ * format, in which a NUL or a byte above 127 is a backslash and three octal digits.
  */
 final class TextSearch {
-    private static final List<String> BYTES = List.of("message_id", "body", "edited_body");
-    private static final Pattern ASCII_CAPITAL = Pattern.compile("[A-Z]");
-    private static final Pattern WORD_START = Pattern.compile("(?<!\\p{L})\\p{L}");
-    /** Any other text could also be found from the middle of an escape such as \303, and needs a second, slower test. */
-    private static final Pattern SAFE_START = Pattern.compile("[\\p{Print}&&[^0-7\\\\]]");
+    /** Text that has no escapes, and cannot match from the middle of one. The fast LIKE is exact for it. */
+    private static final Pattern PLAIN = Pattern.compile("(?![0-7])[ -~&&[^\\\\]]+");
+
+    /** Makes a match start between two bytes. */
+    private static final String WHOLE_BYTES = "^(?:[^\\\\]|\\\\\\\\|\\\\[0-7]{3})*";
 
     private TextSearch() {}
 
     static Where of(String text) {
+        StringBuilder like = new StringBuilder("%");
+        StringBuilder regex = new StringBuilder(WHOLE_BYTES);
+        text.codePoints().forEach(letter -> {
+            List<String> cases = IntStream.of(
+                            letter,
+                            Character.toLowerCase(letter),
+                            Character.toUpperCase(letter),
+                            Character.toLowerCase(Character.toUpperCase(letter)))
+                    .mapToObj(TextSearch::quoted)
+                    .distinct()
+                    .toList();
+            like.append(cases.size() == 1 ? cases.get(0) : "%");
+            regex.append("(?:").append(String.join("|", cases)).append(')');
+        });
+        boolean plain = PLAIN.matcher(text).matches();
         List<String> conditions = new ArrayList<>();
         List<Object> values = new ArrayList<>();
-        for (String spelling : spellings(text)) {
-            conditions.add("strpos(lower(error collate \"C\"), ?) > 0");
-            values.add(spelling.replace('\0', '\u2400'));
-            byte[] bytes = spelling.getBytes(UTF_8);
-            for (String column : BYTES) {
-                String escaped = "lower(encode(" + column + ", 'escape') collate \"C\")";
-                String condition = "strpos(" + escaped + ", encode(?, 'escape')) > 0";
-                values.add(bytes);
-                if (!SAFE_START.matcher(spelling).lookingAt()) {
-                    condition += " and position(? in decode(" + escaped + ", 'escape')) > 0";
-                    values.add(bytes);
-                }
-                conditions.add(condition);
-            }
+        for (String column : List.of("convert_to(error, 'UTF8')", "message_id", "body", "edited_body")) {
+            String escaped = "lower(encode(" + column + ", 'escape') collate \"C\")";
+            conditions.add(escaped + " like ?" + (plain ? "" : " and " + escaped + " ~ ?"));
+            values.addAll(plain ? List.of(like + "%") : List.of(like + "%", regex.toString()));
         }
         return new Where("(" + String.join(" or ", conditions) + ")", values);
     }
 
-    private static List<String> spellings(String text) {
-        String lower = map(text, Character::toLowerCase);
-        return Stream.of(
-                        text,
-                        lower,
-                        map(text, Character::toUpperCase),
-                        WORD_START.matcher(lower).replaceAll(first -> map(first.group(), Character::toUpperCase)))
-                .map(spelling -> ASCII_CAPITAL
-                        .matcher(spelling)
-                        .replaceAll(capital -> map(capital.group(), Character::toLowerCase)))
-                .distinct()
-                .toList();
-    }
-
-    /** Letter by letter, so that ß does not become SS. */
-    private static String map(String text, IntUnaryOperator letter) {
-        int[] mapped = text.codePoints().map(letter).toArray();
-        return new String(mapped, 0, mapped.length);
+    /** A character in the escape format and in lower case, quoted for both LIKE and a regular expression. */
+    private static String quoted(int character) {
+        StringBuilder escaped = new StringBuilder();
+        for (byte b : Character.toString(character).getBytes(UTF_8)) {
+            escaped.append(b <= 0 ? "\\%03o".formatted(b & 0xFF) : b == '\\' ? "\\\\" : Character.toString(b));
+        }
+        return escaped.toString().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "\\\\$0");
     }
 }

@@ -7,14 +7,27 @@ import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Transactions for people: they fail at once in an outage, and a deadlock with a worker is not their problem. */
+/**
+ * Transactions for operators. They fail at once in an outage, are repeated after a deadlock with a worker, and use only
+ * a few connections between them, so that the workers keep theirs.
+ */
 @Singleton
 class Transactions {
     private static final int TRIES = 3;
     private static final Duration LIMIT = Duration.ofSeconds(60);
+
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+
+    private final Semaphore connections = new Semaphore(5, true);
+    private final Semaphore runningSearches = new Semaphore(2, true);
+
+    /** Each search that waits holds one of the server's threads. */
+    private final Semaphore admittedSearches = new Semaphore(16);
 
     private final Database database;
     private final DatabaseHealth health;
@@ -25,11 +38,45 @@ class Transactions {
         this.health = health;
     }
 
+    /** For work that applies a filter, which reads every body if it has a text. */
+    <T> T run(Filter filter, Function<Sql, T> work) {
+        return filter.text() == null
+                ? run(work)
+                : holding(
+                        admittedSearches,
+                        Duration.ZERO,
+                        "text searches",
+                        () -> holding(runningSearches, LONGEST_WAIT, "text searches", () -> run(work)));
+    }
+
     <T> T run(Function<Sql, T> work) {
-        Optional<String> trouble = health.trouble();
-        if (trouble.isPresent()) {
-            throw new OperationException.Unavailable(trouble.get());
+        requireDatabase();
+        return holding(connections, LONGEST_WAIT, "requests", () -> repeatAfterDeadlock(work));
+    }
+
+    private void requireDatabase() {
+        health.trouble().ifPresent(trouble -> {
+            throw new OperationException.Unavailable(trouble);
+        });
+    }
+
+    private static <T> T holding(Semaphore permits, Duration wait, String what, Supplier<T> work) {
+        try {
+            if (permits.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
+                try {
+                    return work.get();
+                } finally {
+                    permits.release();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
+        throw new OperationException.Unavailable("Too many " + what + " are waiting for the database. Try again.");
+    }
+
+    private <T> T repeatAfterDeadlock(Function<Sql, T> work) {
+        requireDatabase();
         for (int tried = 1; ; tried++) {
             try {
                 return database.transaction(LIMIT, sql -> {

@@ -1,9 +1,11 @@
 package dev.warren.rest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
+import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,7 +47,11 @@ final class Query {
 
     private static String decode(String text) {
         try {
-            return URLDecoder.decode(text, UTF_8);
+            return UTF_8.newDecoder()
+                    .decode(ISO_8859_1.encode(URLDecoder.decode(text, ISO_8859_1)))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw Problem.invalid("The query is not UTF-8.");
         } catch (IllegalArgumentException e) {
             throw Problem.invalid("The query has a % that is not followed by two hex digits.");
         }

@@ -125,6 +125,36 @@ class ConsolePagesIT {
         admin.get("/console/dead-letters?queu=a").expect(400);
     }
 
+    @Test
+    void aFullQueueGetsTheSameStatusAsInTheApi() {
+        admin.submit("/console/queue/send?name=console-full", "body=1").expect(303);
+        admin.submit("/console/queue/send?name=console-full", "body=2").expect(429);
+    }
+
+    @Test
+    void namesAndIdsMayHoldAnyCharacterOnEveryPage() {
+        String queue = "50%;a?b#c d+e&f=g";
+        String name = Api.encode(queue);
+        String id = Api.encode("../a\\b;ж?#%2F +");
+        String sent = admin.submit("/console/queue/send?name=" + name, "body=no&id=" + id)
+                .expect(303)
+                .header("Location");
+        String letter = API.awaitDeadLetter(queue, "../a\\b;ж?#%2F +").getString("id");
+
+        assertThat(admin.get(sent).expect(303).header("Location")).endsWith(letter);
+        assertThat(admin.get("/console/dead-letters?queue=" + name + "&text=" + id)
+                        .expect(200)
+                        .text())
+                .contains(letter);
+        assertThat(admin.get("/console/discard?queue=" + name + "&text=" + id).text())
+                .contains("Discard 1 dead letter?");
+        String page = admin.submit("/console/queue/retry-now?name=" + name, "")
+                .expect(303)
+                .header("Location");
+        assertThat(admin.get(page).expect(200).text()).contains("<h1>50%;a?b#c d+e&amp;f=g");
+        admin.submit("/console/dead-letter/discard?id=" + letter, "").expect(303);
+    }
+
     private Api.Answer upload(String id, String latin1) {
         String form = String.join(
                 "\r\n",

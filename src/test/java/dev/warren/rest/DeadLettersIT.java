@@ -70,7 +70,14 @@ class DeadLettersIT {
     void searchesIdErrorAndAnyBytesLiterallyInAnyCase() {
         String since = "/api/dead-letters?queue=ops-dead&since=" + Instant.now() + "&text=";
         Map<String, String> bodies = Map.of(
-                "percent", "100% Sure", "underscore", "a_b c\\d", "letters", "Émile aus Köln, ИВАН", "nul", "x\0y 'q'");
+                "percent",
+                "100% Sure",
+                "underscore",
+                "a_b c\\d",
+                "letters",
+                "Émile aus Köln, ИВАН über 12",
+                "nul",
+                "x\0y 'q'");
         bodies.forEach((id, body) -> API.publish("ops-dead", "Find-" + id, body));
         BROKER.publish(
                 "", "ops-dead", TestBroker.persistent().messageId("Find-bytes").build(), new byte[] {-1, 'Z', 'Q', -2});
@@ -82,6 +89,7 @@ class DeadLettersIT {
                         "_", "underscore",
                         "c\\d", "underscore",
                         "émile AUS KÖLN", "letters",
+                        "köln, иВан ÜBER 12", "letters",
                         "иван", "letters",
                         "x\0y 'q'", "nul",
                         "zq", "bytes",
@@ -90,6 +98,8 @@ class DeadLettersIT {
                                 Rows.each(API.get(since + Api.encode(text)).items(), "messageId"))
                         .as(text)
                         .containsExactly("Find-" + id));
+        assertThat(API.get(since + Api.encode("ж".repeat(1_000))).expect(200).items())
+                .isEmpty();
         assertThat(API.get(since + "303").items()).as("the octal escape of É").isEmpty();
     }
 

@@ -22,7 +22,8 @@ class MetricsIT {
         API.as("viewer").get("/metrics").expect(200);
         API.get("/metrics").expect(200);
         API.as("publisher").get("/metrics").expect(403);
-        assertThat(API.as(null).get("/metrics").status()).isIn(401, 403);
+        assertThat(API.as(null).get("/metrics").expect(401).header("WWW-Authenticate"))
+                .startsWith("Basic");
         new Api(API.base(), "viewer", "wrong").get("/metrics").expect(401);
     }
 
