@@ -35,6 +35,7 @@ class ArchitectureTest {
             Map.entry("broker", List.of("telemetry")),
             Map.entry("store", List.of("message")),
             Map.entry("publish", List.of("broker", "store")),
+            Map.entry("topology", List.of("broker", "store")),
             Map.entry("handler", List.of("message")),
             Map.entry("handler.sql", List.of("handler")),
             Map.entry("handler.email", List.of("handler")),
@@ -43,7 +44,7 @@ class ArchitectureTest {
             Map.entry("consumer", List.of("publish", "handler")),
             Map.entry("doctor", List.of("broker")),
             Map.entry("operations", List.of("publish", "doctor")),
-            Map.entry("runtime", List.of("consumer", "operations", "reactive")),
+            Map.entry("runtime", List.of("consumer", "operations", "reactive", "topology")),
             Map.entry("rest", List.of("operations")),
             Map.entry("console", List.of("operations")));
 

@@ -30,6 +30,7 @@ public final class BrokerConnection {
     private volatile String lastError = "not connected yet";
     private volatile Instant changedAt = Instant.now();
     private volatile Instant undecodableAt = Instant.EPOCH;
+    private volatile BrokerVersion version = BrokerVersion.parse("");
     private volatile Runnable lastWords = () -> {};
 
     BrokerConnection(String name, ConnectionProducer connections) {
@@ -120,11 +121,9 @@ public final class BrokerConnection {
         }
     }
 
-    /** Lazy mode has had no effect since 3.12. */
-    boolean honoursLazyQueues() {
-        Connection current = connection;
-        return current != null
-                && String.valueOf(current.getServerProperties().get("version")).matches("3\\.(\\d|1[01])\\..*");
+    /** Of the node that it was last connected to. */
+    BrokerVersion version() {
+        return version;
     }
 
     private void connect(BrokerUri node) throws IOException, TimeoutException {
@@ -149,6 +148,8 @@ public final class BrokerConnection {
         blockedBy = null;
         opened.addBlockedListener(this::blocked, () -> blocked(null));
         opened.addShutdownListener(signal -> lost(node, signal));
+        version =
+                BrokerVersion.parse(String.valueOf(opened.getServerProperties().get("version")));
         connection = opened;
         changedAt = Instant.now();
         LOG.info(() -> name + " is connected to " + node);

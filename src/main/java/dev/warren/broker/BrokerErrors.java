@@ -37,6 +37,12 @@ public final class BrokerErrors {
         return 0;
     }
 
+    static void rethrowUnless(int channelCode, IOException e) throws IOException {
+        if (channelCode(e) != channelCode) {
+            throw e;
+        }
+    }
+
     /** Closes a channel that may be closed already. Its unacknowledged messages return to their queue. */
     static void discard(Channel channel) {
         try {

@@ -8,6 +8,7 @@ import dev.warren.config.QueueShape;
 import dev.warren.message.Ids;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
@@ -25,7 +26,10 @@ public final class BrokerLayout {
     public static final String UNREADABLE = "warren.unreadable";
 
     /** Well above the count at which Warren stores a message, so that only undecodable ones reach it. */
-    private static final int DELIVERY_LIMIT = 20;
+    public static final int DELIVERY_LIMIT = 20;
+
+    /** How long RabbitMQ 4.3 keeps the place and the messages of a consumer whose node is gone. Its default is 60 s. */
+    public static final String DISCONNECTED_TIMEOUT = "x-consumer-disconnected-timeout";
 
     private static final Pattern SHARD = Pattern.compile("warren\\.shard\\.(.+)\\.\\d+");
 
@@ -90,15 +94,25 @@ public final class BrokerLayout {
         return quorum(UNREADABLE);
     }
 
-    /** The largest limit stands for none, because 3.10 reads -1 as 0. */
+    /** It dead-letters to itself: the broker finds the cycle, and so keeps what a policy expires instead of dropping it. */
     static Map<String, Object> unreadableArguments() {
-        return Map.of("x-queue-type", "quorum", "x-delivery-limit", Integer.MAX_VALUE);
+        Map<String, Object> arguments = quorum(UNREADABLE);
+        arguments.put("x-delivery-limit", Integer.MAX_VALUE); // stands for none, because 3.10 reads -1 as 0
+        return arguments;
+    }
+
+    /** The arguments that an existing queue may lack and still be Warren's. They cannot be added to it. */
+    static Set<String> optionalArguments(String queue) {
+        return queue.equals(UNREADABLE)
+                ? Set.of(DISCONNECTED_TIMEOUT, "x-dead-letter-exchange", "x-dead-letter-strategy", "x-overflow")
+                : Set.of(DISCONNECTED_TIMEOUT);
     }
 
     private static Map<String, Object> quorum(String deadLetterExchange) {
         Map<String, Object> arguments = deadLettering("quorum", deadLetterExchange);
         arguments.put("x-dead-letter-strategy", "at-least-once");
         arguments.put("x-delivery-limit", DELIVERY_LIMIT);
+        arguments.put(DISCONNECTED_TIMEOUT, 1_000);
         return arguments;
     }
 

@@ -7,12 +7,16 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The one owner of reconnection: it opens both connections, and declares whatever the broker lacks. */
 @Singleton
@@ -24,40 +28,52 @@ public class BrokerSupervisor {
     private static final Duration COMPLAIN_EVERY = Duration.ofSeconds(30);
     private static final long LONGEST_BACKOFF_MILLIS = 2_000;
 
+    /** A call that the broker refuses costs a channel and a line in its log, so those that are likely to be are paced. */
+    private static final int REFUSALS_PER_TICK = 4;
+
     private final BrokerConnection publishing;
     private final BrokerConnection consuming;
     private final Declarations broker;
-    private final List<QueueTopology> queues = new CopyOnWriteArrayList<>();
+    private final KeepAliveConsumers keepAlive;
+    private final Map<String, QueueTopology> queues = new ConcurrentSkipListMap<>();
     private final BrokerQueue dead = new BrokerQueue(BrokerLayout.DEAD);
     private final BrokerQueue unreadable = new BrokerQueue(BrokerLayout.UNREADABLE);
     private volatile Instant nextLook = Instant.EPOCH;
-    private Instant nextRebind = Instant.EPOCH;
+    private volatile Set<String> unconsumed = Set.of();
+    private volatile Instant nextRebind = Instant.EPOCH;
+    private boolean deadLetterQueuesReady;
     private long backoffMillis;
     private String lastComplaint = "";
     private Instant nextComplaint = Instant.EPOCH;
 
     @Inject
     BrokerSupervisor(
-            @Publishing BrokerConnection publishing, @Consuming BrokerConnection consuming, Declarations broker) {
+            @Publishing BrokerConnection publishing,
+            @Consuming BrokerConnection consuming,
+            Declarations broker,
+            ConnectionProducer connections) {
         this.publishing = publishing;
         this.consuming = consuming;
         this.broker = broker;
+        this.keepAlive = new KeepAliveConsumers(connections.create("keep-alive"));
     }
 
     public QueueTopology manage(QueueSettings queue) {
-        QueueTopology topology = new QueueTopology(queue, broker);
-        queues.add(topology);
+        QueueTopology topology = new QueueTopology(queue, broker, deadLetterQueues());
+        queues.put(queue.name(), topology);
         lookSoon();
         return topology;
     }
 
     /** The queues in the broker behind one that this instance manages; none for any other. */
     public List<BrokerQueue> lanes(String queue) {
-        return queues.stream()
-                .map(QueueTopology::lanes)
-                .filter(lanes -> !lanes.isEmpty() && lanes.get(0).name().equals(queue))
-                .findFirst()
-                .orElse(List.of());
+        QueueTopology topology = queues.get(queue);
+        return topology == null ? List.of() : topology.lanes();
+    }
+
+    /** This instance's queues, by name. */
+    public Map<String, QueueTopology> topologies() {
+        return Collections.unmodifiableMap(queues);
     }
 
     public boolean connected() {
@@ -68,6 +84,10 @@ public class BrokerSupervisor {
         return dead;
     }
 
+    public List<BrokerQueue> deadLetterQueues() {
+        return List.of(dead, unreadable);
+    }
+
     /** How many messages lie in {@link BrokerLayout#UNREADABLE}. */
     public long unreadable() {
         return unreadable.ready();
@@ -76,6 +96,16 @@ public class BrokerSupervisor {
     /** For a consumer that the broker has cancelled or refused. */
     public void lookSoon() {
         nextLook = Instant.EPOCH;
+    }
+
+    public void rebindSoon() {
+        nextRebind = Instant.EPOCH;
+        lookSoon();
+    }
+
+    /** Names the queues that no worker consumes now. Those that a policy would expire get a consumer of their own. */
+    public void keepAlive(Set<String> queueNames) {
+        unconsumed = queueNames;
     }
 
     /** Does what is due, and gives the time until the next step. */
@@ -91,9 +121,28 @@ public class BrokerSupervisor {
             if (rebind) {
                 nextRebind = now.plus(REBIND_EVERY);
             }
-            maintainDeadLetterQueues(afresh || rebind);
-            queues.forEach(queue -> queue.maintain(afresh, rebind));
+            maintainDeadLetterQueues(afresh, rebind);
+            for (QueueTopology queue : queues.values()) {
+                if (consuming.isOpen() && (afresh || !queue.failing())) {
+                    queue.maintain(afresh, rebind);
+                }
+            }
         }
+        queues.values().stream()
+                .filter(queue ->
+                        queue.failing() && now.isAfter(queue.maintainedAt().plus(LOOK_EVERY)))
+                .sorted(Comparator.comparing(QueueTopology::maintainedAt))
+                .limit(REFUSALS_PER_TICK)
+                .forEach(queue -> queue.maintain(false, false));
+        queues.values().stream()
+                .filter(QueueTopology::mayHaveLeftovers)
+                .limit(REFUSALS_PER_TICK)
+                .forEach(QueueTopology::adoptLeftoverShards);
+        keepAlive.consume(unconsumed.stream()
+                .flatMap(name -> name.equals(dead.name()) ? Stream.of(dead) : lanes(name).stream())
+                .filter(BrokerQueue::expiresByPolicy)
+                .map(BrokerQueue::name)
+                .collect(Collectors.toSet()));
         // Opened last, so that nothing is published to a queue that is about to be declared.
         if (!publishing.open()) {
             return backOff(publishing);
@@ -103,25 +152,30 @@ public class BrokerSupervisor {
     }
 
     public void close() {
+        keepAlive.close();
         publishing.close();
         consuming.close();
     }
 
-    private void maintainDeadLetterQueues(boolean declareAnyway) {
+    private void maintainDeadLetterQueues(boolean reconnected, boolean rebind) {
+        boolean declareAnyway = reconnected || !deadLetterQueuesReady;
+        deadLetterQueuesReady = false;
         try {
-            for (BrokerQueue lane : List.of(unreadable, dead)) {
-                Optional<Declarations.Depth> depth = broker.depth(lane.name());
-                lane.saw(depth);
-                if (declareAnyway || depth.isEmpty()) {
-                    broker.exchangeIfMissing(lane.name(), BuiltinExchangeType.FANOUT);
+            for (BrokerQueue queue : List.of(unreadable, dead)) {
+                queue.saw(broker.depth(queue.name()));
+                boolean declare = declareAnyway || !queue.exists();
+                if (declare) {
                     Map<String, Object> arguments =
-                            lane == dead ? BrokerLayout.deadArguments() : BrokerLayout.unreadableArguments();
-                    lane.declaredByWarren(
-                            broker.queue(lane.name(), false, false, arguments).isEmpty());
-                    broker.bind(lane.name(), lane.name(), "");
-                    lane.saw(broker.depth(lane.name()));
+                            queue == dead ? BrokerLayout.deadArguments() : BrokerLayout.unreadableArguments();
+                    queue.declaredByWarren(
+                            broker.queue(queue.name(), false, false, arguments).isEmpty());
+                    queue.saw(broker.depth(queue.name()));
+                }
+                if (declare || rebind) {
+                    broker.bind(queue.name(), queue.name(), "", BuiltinExchangeType.FANOUT);
                 }
             }
+            deadLetterQueuesReady = true;
             lastComplaint = "";
         } catch (IOException e) {
             complain("Warren's own queues cannot be set up: " + BrokerErrors.describe(e));

@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public class ConfirmingSender {
+    public static final Confirm BEHIND_EARLIER =
+            new Confirm(PublishStatus.NOT_SENT, "It has to follow an earlier message with the same key.");
+
     private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
     private static final int MOST_CHANNELS = 64;
     private static final int LARGEST_IN_CONVOY = 16 << 10;
@@ -81,8 +84,7 @@ public class ConfirmingSender {
             waves.get(wave).add(i);
         }
         Confirm[] answers = new Confirm[messages.size()];
-        Arrays.fill(
-                answers, new Confirm(PublishStatus.NOT_SENT, "It has to follow an earlier message with the same key."));
+        Arrays.fill(answers, BEHIND_EARLIER);
         Set<Object> failedKeys = new HashSet<>();
         for (List<Integer> wave : waves) {
             wave.removeIf(i -> failedKeys.contains(keys.get(i)));

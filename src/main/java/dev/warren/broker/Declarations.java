@@ -1,5 +1,7 @@
 package dev.warren.broker;
 
+import static dev.warren.broker.BrokerErrors.rethrowUnless;
+
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
@@ -10,6 +12,8 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and inspects on one long-lived channel, which it replaces whenever the broker closes it over a refusal. */
@@ -45,7 +49,11 @@ public class Declarations {
 
     /** The arguments with which Warren declares this queue on this broker. */
     public Map<String, Object> arguments(QueueSettings queue) {
-        return BrokerLayout.arguments(queue, connection.honoursLazyQueues());
+        return BrokerLayout.arguments(queue, version().honoursLazyQueues());
+    }
+
+    BrokerVersion version() {
+        return connection.version();
     }
 
     /** Gives the broker's account of the difference, if the queue exists with other arguments. It is left as it is. */
@@ -59,14 +67,13 @@ public class Declarations {
             if (depth(name).isEmpty()) {
                 throw e;
             }
-            return Optional.of(BrokerErrors.describe(e));
-        }
-    }
-
-    /** An exchange that exists is used whatever its type. */
-    void exchangeIfMissing(String name, BuiltinExchangeType type) throws IOException {
-        if (!exchangeExists(name)) {
-            call(open -> open.exchangeDeclare(name, type, true));
+            String difference = BrokerErrors.describe(e);
+            Set<String> optional = BrokerLayout.optionalArguments(name);
+            Map<String, Object> required = new TreeMap<>(arguments);
+            return optional.stream().anyMatch(difference::contains)
+                            && required.keySet().removeAll(optional)
+                    ? queue(name, exclusive, autoDelete, required)
+                    : Optional.of(difference);
         }
     }
 
@@ -94,6 +101,21 @@ public class Declarations {
         call(open -> open.queueBind(queue, exchange, pattern));
     }
 
+    /**
+     * Declares the exchange only if it is missing; one that exists is used whatever its type. The binding comes first,
+     * since asking for an exchange can need more permission than binding to it.
+     */
+    void bind(String queue, String exchange, String pattern, BuiltinExchangeType typeIfMissing) throws IOException {
+        try {
+            bind(queue, exchange, pattern);
+        } catch (IOException e) {
+            rethrowUnless(AMQP.NOT_FOUND, e);
+            call(open -> open.exchangeDeclare(exchange, typeIfMissing, true));
+            bind(queue, exchange, pattern);
+        }
+    }
+
+    /** Succeeds too if the binding, its queue or its exchange does not exist. */
     void unbind(String queue, String exchange, String pattern) throws IOException {
         call(open -> open.queueUnbind(queue, exchange, pattern));
     }
@@ -119,12 +141,6 @@ public class Declarations {
             // After a time-out the channel is still open, and the late reply would pass for the next call's.
             BrokerErrors.discard(open);
             throw new IOException(e);
-        }
-    }
-
-    private static void rethrowUnless(int code, IOException e) throws IOException {
-        if (BrokerErrors.channelCode(e) != code) {
-            throw e;
         }
     }
 }

@@ -145,6 +145,10 @@ final class Admission {
 
     private @Nullable String key(Case one) {
         Envelope envelope = one.envelope;
+        if (one.item.outOfTurn && one.row == null) {
+            throw new UnreadableMessage("The message has a priority, by which the broker reorders a queue, so its place"
+                    + " among the messages with its key is unknown. Send messages for an ordered queue without one.");
+        }
         if (!envelope.exchange().equals(BrokerLayout.shardExchange(queue.name())) || !queue.ordered()) {
             return MessageIdentity.key(envelope, queue);
         }

@@ -36,6 +36,7 @@ final class HandlerProcessor implements Processor {
     private final Admission admission;
     private final Recording recording;
     private final Pace pace;
+    private final BrokerQueue lane;
     private final Tally tally;
     private final Toolkit kit;
     private final Groups groups = new Groups();
@@ -54,6 +55,7 @@ final class HandlerProcessor implements Processor {
         this.admission = new Admission(queue, kit.inbox);
         this.recording = new Recording(queue, kit.inbox, lane::declaredByWarren, !queue.ordered());
         this.pace = pace;
+        this.lane = lane;
         this.tally = tally;
         this.kit = kit;
         largestGroup = !handler.groupCommit() ? 1 : queue.ordered() ? LARGEST_ORDERED_GROUP : LARGEST_GROUP;
@@ -70,6 +72,8 @@ final class HandlerProcessor implements Processor {
         List<Item> items = new ArrayList<>();
         deliveries.forEach(
                 delivery -> items.addAll(Item.of(delivery, delivery.received().envelope(), queue)));
+        items.forEach(item ->
+                item.outOfTurn = lane.breaksOrder(item.envelope.properties().getPriority()));
         groups.add(items);
     }
 

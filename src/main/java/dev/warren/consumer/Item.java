@@ -44,6 +44,9 @@ final class Item {
     /** Whether it has had its turn, so that running again after a split costs no other. */
     boolean paced;
 
+    /** Whether the broker may have delivered it out of turn, for its priority. */
+    boolean outOfTurn;
+
     int freeRetries;
     private @Nullable String givenId;
 

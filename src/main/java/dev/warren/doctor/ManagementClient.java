@@ -6,6 +6,7 @@ import dev.warren.config.Authority;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
 import dev.warren.message.Texts;
+import jakarta.json.JsonObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Sends GET requests. Java 17's {@code HttpClient} cannot be closed, so its thread would outlive an undeploy. */
+/** Sends requests to the management API. Java 17's {@code HttpClient} cannot be closed, so its thread would outlive an undeploy. */
 final class ManagementClient {
     private static final int CONNECT_MILLIS = 3000;
 
@@ -39,15 +40,19 @@ final class ManagementClient {
     }
 
     static String queuesIn(String virtualHost) {
-        return "queues/" + URLEncoder.encode(virtualHost, UTF_8).replace("+", "%20");
+        return "queues/" + encode(virtualHost);
+    }
+
+    static String encode(String pathSegment) {
+        return URLEncoder.encode(pathSegment, UTF_8).replace("+", "%20");
     }
 
     /**
-     * Reads a path under {@code /api/}.
+     * Calls a path under {@code /api/}, and returns the answer's body.
      *
      * @param deadline by {@link System#nanoTime}
      */
-    byte[] get(String path, long deadline, int mostBytes) throws Unseen {
+    byte[] call(String method, String path, @Nullable JsonObject body, long deadline, int mostBytes) throws Unseen {
         if (base == null) {
             throw new Unseen("WARREN_BROKER_MANAGEMENT_URI is not set.");
         }
@@ -55,12 +60,18 @@ final class ManagementClient {
         try {
             HttpURLConnection request = request(base + path, deadline);
             try {
+                request.setRequestMethod(method);
+                if (body != null) {
+                    request.setRequestProperty("Content-Type", "application/json");
+                    request.setDoOutput(true);
+                    request.getOutputStream().write(body.toString().getBytes(UTF_8));
+                }
                 int status = request.getResponseCode();
                 if (status == 401 || status == 403) {
                     throw new Unseen("The management API refuses the login for " + resource + " (HTTP " + status
                             + "): check its password, its monitoring tag and its permissions.");
                 }
-                if (status != 200) {
+                if (status / 100 != 2) {
                     throw new Unseen("The management API answers " + resource + " with HTTP " + status + ".");
                 }
                 return body(request.getInputStream(), resource, deadline, mostBytes);

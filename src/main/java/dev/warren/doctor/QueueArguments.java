@@ -1,9 +1,11 @@
 package dev.warren.doctor;
 
+import dev.warren.broker.BrokerLayout;
 import dev.warren.message.Texts;
 import jakarta.json.JsonObject;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Compares Warren's queues with what its settings would declare. */
+/** Compares Warren's queues with what its settings would declare, and checks the policies on them. */
 final class QueueArguments {
     private static final String TYPE = "x-queue-type";
 
@@ -24,6 +26,11 @@ final class QueueArguments {
             Severity.WARNING,
             "Messages for it are refused, or dropped if their publisher does not set mandatory.",
             "Look at the queue's state in Warren for the cause. With declare=false, its producer must declare it.");
+    private static final Advice UNSAFE_POLICY = new Advice(
+            Severity.CRITICAL,
+            "The broker can discard messages that it had confirmed, above all while a queue is paused or the database is down.",
+            "Leave this queue out of the policy's pattern, or give Warren's management login the policymaker tag. Warren"
+                    + " cannot override an operator policy, and sets none on a queue with declare=false.");
 
     private QueueArguments() {}
 
@@ -31,26 +38,36 @@ final class QueueArguments {
         Verdict verdict = new Verdict("queue-arguments");
         Map<String, Item> byName = new HashMap<>();
         ownQueues.items().forEach(queue -> byName.put(queue.name(), queue));
+        Set<String> used = new HashSet<>(Set.of(BrokerLayout.DEAD, BrokerLayout.UNREADABLE));
+        expected.forEach(queue -> used.add(queue.name()));
+        for (Item queue : verdict.read(ownQueues.where(one -> used.contains(one.name())), Queues.POLICY)) {
+            Map<String, String> risks = PolicyRisks.inEffect(queue);
+            if (!risks.isEmpty()) {
+                verdict.found(Words.queue(queue), PolicyRisks.describe(queue, risks), UNSAFE_POLICY);
+            }
+        }
         for (ExpectedQueue wanted : expected) {
+            Map<String, Object> arguments = wanted.arguments();
+            if (arguments == null) {
+                continue;
+            }
             Item queue = byName.get(wanted.name());
             if (queue != null) {
-                List<String> differences = differences(wanted, queue);
+                List<String> differences = differences(arguments, wanted.durable(), queue);
                 if (!differences.isEmpty()) {
                     verdict.found(Words.queue(queue), String.join("; ", differences) + ".", DIFFERENT);
                 }
             } else if (ownQueues.gaps().isEmpty()) {
                 verdict.found("queue " + Words.quoted(wanted.name()), "It does not exist.", MISSING);
-            } else {
-                ownQueues.gaps().forEach(verdict::unchecked);
             }
         }
         return verdict;
     }
 
-    private static List<String> differences(ExpectedQueue expected, Item queue) {
+    private static List<String> differences(Map<String, Object> expected, boolean durable, Item queue) {
         Map<String, String> wanted = new HashMap<>(Map.of(TYPE, "classic"));
-        expected.arguments().forEach((key, value) -> wanted.put(key, value.toString()));
-        wanted.put("durable", String.valueOf(expected.durable()));
+        expected.forEach((key, value) -> wanted.put(key, value.toString()));
+        wanted.put("durable", String.valueOf(durable));
 
         Map<String, String> found = new HashMap<>();
         if (queue.at("arguments") instanceof JsonObject arguments) {
@@ -62,6 +79,7 @@ final class QueueArguments {
 
         Set<String> keys = new TreeSet<>(wanted.keySet());
         keys.addAll(found.keySet());
+        keys.remove(BrokerLayout.DISCONNECTED_TIMEOUT); // a queue without it is as safe
         return keys.stream()
                 .filter(key -> !Objects.equals(wanted.get(key), found.get(key)))
                 .map(key -> Texts.forLog(key) + " is " + shown(found.get(key)) + " in the broker and "

@@ -1,15 +1,12 @@
 package dev.warren.doctor;
 
+import dev.warren.broker.BrokerVersion;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** How queues are declared. */
 record QueueRules(Snapshot broker) {
-    private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
     private static final int DEFAULT_DELIVERY_LIMIT = 20;
 
     private static final Advice TRANSIENT_QUEUE = new Advice(
@@ -85,7 +82,7 @@ record QueueRules(Snapshot broker) {
     }
 
     void legacyQueue(Verdict verdict) {
-        boolean ignoresLazy = versionIsAtLeast(3, 12);
+        boolean ignoresLazy = !version().honoursLazyQueues();
         for (Item queue : verdict.read(broker.queues().where(Queues::isClassic), Queues.POLICY)) {
             if (queue.has(Queues.POLICY + ".ha-mode") && !queue.is("exclusive")) {
                 verdict.found(Words.queue(queue), "It is a classic queue whose policy sets ha-mode.", MIRRORED);
@@ -105,7 +102,7 @@ record QueueRules(Snapshot broker) {
         if (!queue.text("type").equals("quorum")) {
             return OptionalLong.empty();
         }
-        boolean four = versionIsAtLeast(4, 0);
+        boolean four = version().hasDefaultDeliveryLimit();
         if (four && !Queues.sets(queue, "delivery-limit")) {
             return OptionalLong.of(DEFAULT_DELIVERY_LIMIT);
         }
@@ -116,15 +113,10 @@ record QueueRules(Snapshot broker) {
                 .min();
     }
 
-    /** A version that cannot be read is taken for a new one. */
-    private boolean versionIsAtLeast(int major, int minor) {
-        return broker.overview().items().stream().allMatch(overview -> {
-            Matcher version = VERSION.matcher(overview.text("rabbitmq_version"));
-            if (!version.lookingAt()) {
-                return true;
-            }
-            int[] found = {Integer.parseInt(version.group(1)), Integer.parseInt(version.group(2))};
-            return Arrays.compare(found, new int[] {major, minor}) >= 0;
-        });
+    private BrokerVersion version() {
+        return BrokerVersion.parse(broker.overview().items().stream()
+                .map(overview -> overview.text("rabbitmq_version"))
+                .findFirst()
+                .orElse(""));
     }
 }

@@ -2,7 +2,6 @@ package dev.warren.doctor;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -54,9 +53,7 @@ final class SnapshotReader {
         Visit visit = new Visit(client, PATIENCE);
         try {
             Item overview = visit.object("overview?columns=" + OVERVIEW, "rabbitmq_version");
-            Set<String> tags = new HashSet<>();
-            visit.object("whoami", "tags").list("tags").forEach(tag -> tags.add(Words.plain(tag)));
-            return read(visit, overview, tags);
+            return read(visit, overview, visit.loginTags());
         } catch (Unseen e) {
             return Snapshot.unseen(e.why());
         }

@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warren.message.JsonText;
 import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonArray;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A series of requests with one deadline, and a budget of pages and bytes for each list. */
 final class Visit {
@@ -29,19 +33,32 @@ final class Visit {
 
     /** One object, which must have the given field. */
     Item object(String path, String field) throws Unseen {
-        return objectWith(client.get(path, deadline, MOST_BYTES), field);
+        return objectWith(get(path, MOST_BYTES), field);
+    }
+
+    Set<String> loginTags() throws Unseen {
+        return object("whoami", "tags").list("tags").stream().map(Words::plain).collect(Collectors.toSet());
     }
 
     /** A list that the broker cannot page. */
+    List<Item> list(String path) throws Unseen {
+        if (parse(get(path, MOST_BYTES)) instanceof JsonArray array) {
+            return array.stream().map(Item::new).toList();
+        }
+        throw new Unseen(STRANGE);
+    }
+
+    /** The same, with a failure as the listing's gap. */
     Listing whole(String path) {
         try {
-            if (parse(client.get(path, deadline, MOST_BYTES)) instanceof JsonArray array) {
-                return new Listing(array.stream().map(Item::new).toList(), List.of());
-            }
-            return Listing.unseen(STRANGE);
+            return new Listing(list(path), List.of());
         } catch (Unseen e) {
             return Listing.unseen(e.why());
         }
+    }
+
+    void send(String method, String path, @Nullable JsonObject body) throws Unseen {
+        client.call(method, path, body, deadline, MOST_BYTES);
     }
 
     /** Keeps the pages that it got, even if it cannot get them all. */
@@ -50,10 +67,8 @@ final class Visit {
         int bytesLeft = MOST_BYTES;
         try {
             for (int number = 1; ; number++) {
-                byte[] answer = client.get(
-                        path + "?page=" + number + "&page_size=" + PAGE_SIZE + "&columns=" + columns,
-                        deadline,
-                        bytesLeft);
+                byte[] answer =
+                        get(path + "?page=" + number + "&page_size=" + PAGE_SIZE + "&columns=" + columns, bytesLeft);
                 bytesLeft -= answer.length;
                 Item page = objectWith(answer, "page_count");
                 page.list("items").forEach(item -> items.add(new Item(item)));
@@ -68,6 +83,10 @@ final class Visit {
         } catch (Unseen e) {
             return new Listing(items, List.of(e.why()));
         }
+    }
+
+    private byte[] get(String path, int mostBytes) throws Unseen {
+        return client.call("GET", path, null, deadline, mostBytes);
     }
 
     private static Item objectWith(byte[] answer, String field) throws Unseen {

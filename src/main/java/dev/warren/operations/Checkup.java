@@ -1,8 +1,6 @@
 package dev.warren.operations;
 
-import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Declarations;
-import dev.warren.config.QueueSettings;
 import dev.warren.doctor.Doctor;
 import dev.warren.doctor.ExpectedQueue;
 import dev.warren.doctor.Report;
@@ -29,10 +27,7 @@ public class Checkup {
         return doctor.examine(registry.all().stream()
                 .filter(queue -> !queue.reports().isEmpty())
                 .map(RegisteredQueue::settings)
-                .filter(QueueSettings::declare)
-                .flatMap(queue -> BrokerLayout.physicalNames(queue).stream()
-                        .map(name ->
-                                new ExpectedQueue(name, !queue.shape().exclusive(), declarations.arguments(queue))))
+                .flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
                 .toList());
     }
 }

@@ -74,7 +74,7 @@ final class Packing {
             }
             Envelope parcel = members.size() == 1
                     ? first.routed()
-                    : Routes.toShard(Pack.of(shared, members), first.queue(), address.shardKey());
+                    : Routes.toQueue(Pack.of(shared, members), first.queue(), address.shardKey());
             boolean ordered = first.queue() == null || first.queue().ordered();
             parcels.add(new Parcel(
                     parcel, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));

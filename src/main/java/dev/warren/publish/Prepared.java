@@ -20,7 +20,7 @@ record Prepared(
         @Nullable QueueSettings queue,
         @Nullable Instant dueAt) {
     Envelope routed() {
-        return Routes.toShard(envelope, queue, key);
+        return Routes.toQueue(envelope, queue, key);
     }
 
     /** What it shares with the messages that it must not overtake. A delayed one takes its place when it is due. */

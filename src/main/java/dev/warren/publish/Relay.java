@@ -16,8 +16,10 @@ import dev.warren.store.DueMessages.Due;
 import dev.warren.store.HeldState;
 import dev.warren.store.QueueRegistry;
 import dev.warren.store.Sql;
+import dev.warren.telemetry.FailureLog;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,13 +31,18 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
 
 /**
  * Sends held rows when they are due. The table is the truth and a nudge only a shortcut. A crash between the confirm and
  * the commit sends a row twice, which its id or its generation makes harmless.
+ *
+ * <p>A row that could not be sent passes from {@link #step} to {@link #resendStep}, which runs on another thread. So a
+ * full, missing or silent destination delays no other.
  */
 @Singleton
 public class Relay {
+    private static final Logger LOG = Logger.getLogger(Relay.class.getName());
     private static final int ROWS_AT_ONCE = 500;
     private static final long BYTES_AT_ONCE = 8 << 20;
     private static final Duration POLL = Duration.ofSeconds(1);
@@ -48,9 +55,8 @@ public class Relay {
     private final QueueRegistry registry;
     private final Duration limit;
     private final Semaphore nudges = new Semaphore(0);
-
-    /** Queues whose rows are passed over for a moment, or a large backlog for one would keep the relay spinning. */
-    private final Map<String, Instant> fullUntil = new HashMap<>();
+    private final FailingDestinations failing;
+    private final FailureLog failureLog = new FailureLog(LOG);
 
     @Inject
     Relay(
@@ -64,6 +70,7 @@ public class Relay {
         this.sender = sender;
         this.registry = registry;
         this.limit = settings.publishTimeout().multipliedBy(3);
+        this.failing = new FailingDestinations(limit);
     }
 
     /** Call after a commit that made a row due, or gave one a due time. */
@@ -76,24 +83,50 @@ public class Relay {
     /** Sends what is due, and then waits a second at most for more. */
     public void step() throws InterruptedException {
         nudges.drainPermits();
-        Duration pause = databaseHealth.isUp() && sender.trouble().isEmpty()
-                ? database.transaction(limit, this::sweep)
-                : POLL.dividedBy(4);
+        Duration pause = canSend() ? database.transaction(limit, this::sendDue) : POLL.dividedBy(4);
         if (nudges.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
             nudges.drainPermits();
         }
     }
 
-    private Duration sweep(Sql sql) {
-        // A long line of one key has to leave this transaction the time to record what was sent.
-        Instant stopAt = Instant.now().plus(limit.dividedBy(3));
-        fullUntil.values().removeIf(Instant.now()::isAfter);
-        List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE, fullUntil.keySet());
+    /** Sends rows again that could not be sent before, and returns the time until the next step. */
+    public Duration resendStep() {
+        boolean busy = canSend()
+                && database.transaction(limit, sql -> {
+                    List<Due> claimed =
+                            DueMessages.claimFailed(sql, ROWS_AT_ONCE, BYTES_AT_ONCE, failing.paused(Instant.now()));
+                    send(sql, claimed);
+                    return !claimed.isEmpty();
+                });
+        return busy ? Duration.ZERO : POLL.dividedBy(2);
+    }
+
+    private boolean canSend() {
+        return databaseHealth.isUp() && sender.trouble().isEmpty();
+    }
+
+    /** Returns the time until more may be due. */
+    private Duration sendDue(Sql sql) {
+        List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE);
         if (claimed.isEmpty()) {
             return DueMessages.untilNext(sql)
                     .filter(wait -> wait.compareTo(POLL) < 0)
                     .orElse(POLL);
         }
+        List<Due> rows = new ArrayList<>();
+        List<DueMessages.Failure> skipped = new ArrayList<>();
+        for (Due row : claimed) {
+            failing.unconfirmed(row.destination())
+                    .ifPresentOrElse(confirm -> skipped.add(failure(row, confirm)), () -> rows.add(row));
+        }
+        DueMessages.backOff(sql, skipped);
+        send(sql, rows);
+        return Duration.ZERO;
+    }
+
+    private void send(Sql sql, List<Due> claimed) {
+        // Many messages with one key have to leave this transaction the time to record what was sent.
+        Instant stopAt = Instant.now().plus(limit.dividedBy(3));
         Set<UUID> behind = DueMessages.behindOthers(sql, claimed);
         List<Due> rows =
                 claimed.stream().filter(row -> !behind.contains(row.id())).toList();
@@ -105,8 +138,7 @@ public class Relay {
                         .toList(),
                 () -> Instant.now().isBefore(stopAt));
         record(sql, rows, confirms);
-        DueMessages.deferBehindOthers(sql, behind);
-        return Duration.ZERO;
+        DueMessages.deferBehindOthers(sql, behind, ConfirmingSender.BEHIND_EARLIER.detail());
     }
 
     private Envelope envelope(Due row) {
@@ -115,9 +147,8 @@ public class Relay {
         Envelope envelope = mark == null
                 ? row.envelope()
                 : TransitHeaders.copyOf(row.envelope(), mark).withRoute("", row.queue());
-        return queue == null || !queue.shape().sharded()
-                ? envelope
-                : Routes.toShard(envelope, queue, MessageIdentity.keyIfAny(row.envelope(), queue));
+        String key = queue != null && queue.shape().sharded() ? MessageIdentity.keyIfAny(row.envelope(), queue) : null;
+        return Routes.toQueue(envelope, queue, key);
     }
 
     private void record(Sql sql, List<Due> rows, List<Confirm> confirms) {
@@ -125,14 +156,15 @@ public class Relay {
         List<Due> sent = new ArrayList<>();
         List<Due> forwarded = new ArrayList<>();
         List<DueMessages.Failure> failures = new ArrayList<>();
+        Map<ByteBuffer, List<Confirm>> byDestination = new HashMap<>();
         for (int i = 0; i < rows.size(); i++) {
             Due row = rows.get(i);
             Confirm confirm = confirms.get(i);
-            if (confirm.status() == PublishStatus.QUEUE_FULL && !row.queue().isEmpty()) {
-                fullUntil.put(row.queue(), Instant.now().plus(POLL));
-            }
+            byDestination
+                    .computeIfAbsent(row.destination(), key -> new ArrayList<>())
+                    .add(confirm);
             if (!confirm.accepted()) {
-                failures.add(new DueMessages.Failure(row, confirm.detail(), backoff(row, confirm.status())));
+                failures.add(failure(row, confirm));
             } else if (row.mark() == null) {
                 delivered.add(row);
             } else {
@@ -140,10 +172,26 @@ public class Relay {
                 (queue == null || queue.handled() ? sent : forwarded).add(row);
             }
         }
+        byDestination.forEach((destination, answers) -> failing.record(destination, answers, Instant.now()));
         DueMessages.delete(sql, delivered);
         DueMessages.markSent(sql, sent, HeldState.SENT);
         DueMessages.markSent(sql, forwarded, HeldState.FORWARDED);
         DueMessages.backOff(sql, failures);
+    }
+
+    private DueMessages.Failure failure(Due row, Confirm confirm) {
+        boolean toExchange = row.queue().isEmpty();
+        String destination =
+                toExchange ? "the exchange \"" + row.envelope().exchange() + '"' : "the queue \"" + row.queue() + '"';
+        // Routing keys can be without number, so one is no part of the cause.
+        boolean unbound = toExchange && confirm.status() == PublishStatus.UNROUTABLE;
+        failureLog.log(
+                "Pending message " + row.id()
+                        + (unbound ? " with the routing key \"" + row.envelope().routingKey() + '"' : ""),
+                "it cannot be sent to " + destination + ", and is tried again. "
+                        + (unbound ? "No queue is bound for its routing key." : confirm.detail()),
+                null);
+        return new DueMessages.Failure(row, confirm.detail(), backoff(row, confirm.status()));
     }
 
     /** A fault of the row's own takes a person to mend. The others pass by themselves, so they are tried again soon. */

@@ -7,6 +7,7 @@ import dev.warren.broker.ConfirmingSender;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Consumers;
+import dev.warren.doctor.PolicyGuard;
 import dev.warren.handler.QueueAssignment;
 import dev.warren.operations.BulkRunner;
 import dev.warren.operations.Housekeeping;
@@ -16,6 +17,7 @@ import dev.warren.store.DatabaseException;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.QueueRegistry;
 import dev.warren.store.Retention;
+import dev.warren.topology.TopologyCoordinator;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -65,6 +67,12 @@ class Engine {
     Relay relay;
 
     @Inject
+    TopologyCoordinator topology;
+
+    @Inject
+    PolicyGuard policyGuard;
+
+    @Inject
     Consumers consumers;
 
     @Inject
@@ -103,6 +111,9 @@ class Engine {
             relay.step();
             return Duration.ZERO;
         });
+        loops.start("relay resend", relay::resendStep);
+        loops.start("topology", topology::step);
+        loops.start("policy guard", policyGuard::step);
         loops.start("purge", this::purge);
         loops.start("bulk runner", () -> {
             bulkRunner.step();

@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
@@ -14,9 +15,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The held rows that the relay sends: scheduled messages, and copies for another attempt. */
@@ -36,12 +39,13 @@ public final class DueMessages {
     /**
      * A row that the relay has claimed.
      *
+     * @param destination its queue, or its exchange and routing key
      * @param mark what the copy carries; null for a scheduled message, which has not been delivered before
      */
     public record Due(
             UUID id,
-            long seq,
             String queue,
+            ByteBuffer destination,
             Envelope envelope,
             @Nullable CopyMark mark,
             @Nullable ByteBuffer orderKey,
@@ -49,27 +53,48 @@ public final class DueMessages {
 
     public record Failure(Due row, String cause, Duration backoff) {}
 
+    private static final String INSERT = """
+            insert into warren.held
+                (id, state, queue, message_id, message_key, body_hash, order_key, due_at, exchange, routing_key, properties, body)
+            """;
+    private static final String DESTINATION =
+            "case queue when '' then exchange || decode('00', 'hex') || routing_key else convert_to(queue, 'UTF8') end";
+    private static final String CLAIM_TEMPLATE = """
+            with claimed as materialized (
+                select id, seq, due_at, octet_length(coalesce(edited_body, body)) + octet_length(properties) as size
+                from warren.held where state in ('scheduled', 'retrying') and due_at <= now() and %s
+                order by due_at, seq limit ? for update skip locked)
+            select held.* from (
+                select id, sum(size) over (order by due_at, seq) - size as before from claimed) as fitting,
+            lateral (
+                select id, seq, state, queue, generation, order_key, send_failures, exchange, routing_key, properties,
+                       coalesce(edited_body, body) as body, %s as destination
+                from warren.held where held.id = fitting.id offset 0) as held
+            where before < ? order by seq
+            """;
+    private static final String CLAIM = CLAIM_TEMPLATE.formatted("send_failures = 0", DESTINATION);
+    private static final String CLAIM_FAILED =
+            CLAIM_TEMPLATE.formatted("send_failures > 0 and " + DESTINATION + " <> all (?::bytea[])", DESTINATION);
+
     private DueMessages() {}
 
+    /** A delayed message that is scheduled already is not stored again, and keeps the earlier of the two times. */
     public static void schedule(Sql sql, List<Scheduled> messages) {
-        sql.batch("""
-                insert into warren.held
-                    (id, state, queue, message_id, message_key, body_hash, order_key, due_at, exchange, routing_key, properties, body)
-                values (?, 'scheduled', ?, ?, ?, 0, ?::bytea, coalesce(?::timestamptz, now()), ?, ?, ?, ?)
-                """, messages, message -> {
-            Envelope envelope = message.envelope();
-            return Sql.values(
-                    Ids.next(),
-                    envelope.exchange().isEmpty() ? envelope.routingKey() : "",
-                    message.id().getBytes(UTF_8),
-                    Ids.indexKey(message.id()),
-                    message.orderKey(),
-                    message.dueAt(),
-                    envelope.exchange().getBytes(UTF_8),
-                    envelope.routingKey().getBytes(UTF_8),
-                    WireForm.encode(envelope.properties()),
-                    envelope.body());
-        });
+        Map<Boolean, List<Scheduled>> delayed =
+                messages.stream().collect(Collectors.partitioningBy(message -> message.dueAt() != null));
+        sql.batch(
+                INSERT + "values (?, 'scheduled', ?, ?, ?, ?, ?::bytea, coalesce(?::timestamptz, now()), ?, ?, ?, ?)",
+                delayed.getOrDefault(false, List.of()),
+                message -> values(message, 0));
+        // A select, because the driver would merge "values" into one statement, which cannot meet a row twice.
+        sql.batch(
+                INSERT + """
+                select ?, 'scheduled', ?, ?, ?, ?, ?::bytea, ?::timestamptz, ?, ?, ?, ?
+                on conflict (queue, message_key, body_hash) where state = 'scheduled' and body_hash <> 0
+                do update set due_at = excluded.due_at, properties = excluded.properties where excluded.due_at < held.due_at
+                """,
+                delayed.getOrDefault(true, List.of()),
+                message -> values(message, contentHash(message.envelope())));
     }
 
     /** The row's id and, if it is scheduled, those of the scheduled rows that hold the same message. */
@@ -82,21 +107,18 @@ public final class DueMessages {
                 """, row -> row.getObject(1, UUID.class), id, id).toArray(UUID[]::new);
     }
 
-    /** Locks due rows that no other relay has, and reads as many as fit in {@code mostBytes}, but at least one. */
-    public static List<Due> claim(Sql sql, int most, long mostBytes, Set<String> exceptQueues) {
-        return sql.query("""
-                with claimed as materialized (
-                    select id, seq, due_at, octet_length(coalesce(edited_body, body)) + octet_length(properties) as size
-                    from warren.held where state in ('scheduled', 'retrying') and due_at <= now() and queue <> all (?)
-                    order by due_at, seq limit ? for update skip locked)
-                select held.* from (
-                    select id, sum(size) over (order by due_at, seq) - size as before from claimed) as fitting,
-                lateral (
-                    select id, seq, state, queue, generation, order_key, send_failures, exchange, routing_key, properties,
-                           coalesce(edited_body, body) as body
-                    from warren.held where held.id = fitting.id offset 0) as held
-                where before < ? order by seq
-                """, DueMessages::read, exceptQueues.toArray(String[]::new), most, mostBytes);
+    /**
+     * Locks due rows that no other relay has and that have not failed to be sent, and reads as many as fit in
+     * {@code mostBytes}, but at least one.
+     */
+    public static List<Due> claim(Sql sql, int most, long mostBytes) {
+        return sql.query(CLAIM, DueMessages::read, most, mostBytes);
+    }
+
+    /** The same for rows that have failed to be sent. */
+    public static List<Due> claimFailed(Sql sql, int most, long mostBytes, List<ByteBuffer> exceptDestinations) {
+        byte[][] except = exceptDestinations.stream().map(ByteBuffer::array).toArray(byte[][]::new);
+        return sql.query(CLAIM_FAILED, DueMessages::read, except, most, mostBytes);
     }
 
     /**
@@ -123,14 +145,15 @@ public final class DueMessages {
                 """, row -> row.getObject(1, UUID.class), (Object) keyed));
     }
 
-    /** Puts rows off until the first scheduled row with their key is due. */
-    public static void deferBehindOthers(Sql sql, Collection<UUID> ids) {
+    /** Puts rows off until the first scheduled row with their key is due. If that has failed, they count as failed too. */
+    public static void deferBehindOthers(Sql sql, Collection<UUID> ids, String cause) {
         sql.batch("""
-                update warren.held as later set due_at = greatest(now() + interval '50 ms', (
-                    select due_at from warren.held where state = 'scheduled' and order_key = later.order_key
-                    order by seq limit 1))
+                update warren.held as later set (due_at, send_failures, send_error) = (
+                    select greatest(now() + interval '50 ms', due_at), greatest(later.send_failures, least(1, send_failures)),
+                           coalesce(later.send_error, case when send_failures > 0 then ? end)
+                    from warren.held where state = 'scheduled' and order_key = later.order_key order by seq limit 1)
                 where id = ?
-                """, ids, id -> Sql.values(id));
+                """, ids, id -> Sql.values(cause, id));
     }
 
     public static void delete(Sql sql, List<Due> rows) {
@@ -165,8 +188,35 @@ public final class DueMessages {
     public static Optional<Duration> untilNext(Sql sql) {
         return sql.first("""
                 select ceil(extract(epoch from due_at - clock_timestamp()) * 1000) from warren.held
-                where state in ('scheduled', 'retrying') and due_at > now() order by due_at limit 1
+                where state in ('scheduled', 'retrying') and send_failures = 0 and due_at > now()
+                order by due_at limit 1
                 """, row -> Duration.ofMillis(row.getLong(1)));
+    }
+
+    private static @Nullable Object[] values(Scheduled message, long hash) {
+        Envelope envelope = message.envelope();
+        return Sql.values(
+                Ids.next(),
+                envelope.exchange().isEmpty() ? envelope.routingKey() : "",
+                message.id().getBytes(UTF_8),
+                Ids.indexKey(message.id()),
+                hash,
+                message.orderKey(),
+                message.dueAt(),
+                envelope.exchange().getBytes(UTF_8),
+                envelope.routingKey().getBytes(UTF_8),
+                WireForm.encode(envelope.properties()),
+                envelope.body());
+    }
+
+    /** Covers all that makes two messages with one id different ones, and is never 0. */
+    private static long contentHash(Envelope envelope) {
+        String others = String.join(
+                "\0",
+                envelope.exchange(),
+                envelope.routingKey(),
+                requireNonNullElse(envelope.properties().getType(), ""));
+        return (Ids.hash(envelope.body()) * 31 + Ids.hash(others.getBytes(UTF_8))) | 1;
     }
 
     private static String[] ids(List<Due> rows) {
@@ -179,8 +229,8 @@ public final class DueMessages {
         byte[] orderKey = row.getBytes("order_key");
         return new Due(
                 id,
-                row.getLong("seq"),
                 row.getString("queue"),
+                ByteBuffer.wrap(row.getBytes("destination")),
                 HeldRow.envelope(row, row.getBytes("body")),
                 scheduled ? null : new CopyMark(id, row.getInt("generation")),
                 orderKey == null ? null : ByteBuffer.wrap(orderKey),

@@ -14,6 +14,7 @@ import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
@@ -94,6 +95,10 @@ public class Scripted {
             case "veto-commit" -> transactions.registerInterposedSynchronization(new Veto());
             case "send" ->
                 outbox.send(OutboundMessage.toQueue("script-group", "{}").withId(id + "-sent"));
+            case "send-later" ->
+                outbox.send(OutboundMessage.toQueue("script-group", "{}")
+                        .withId(id + "-sent")
+                        .withDelay(Duration.ofHours(1)));
             case "gate" -> awaitGate(id, true);
             case "deaf-gate" -> awaitGate(id, false);
             case "hang" -> new CountDownLatch(1).await();
