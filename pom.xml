@@ -191,6 +191,13 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The implementation of MicroProfile Config that Liberty has, for tests that run outside the server. -->
+    <dependency>
+      <groupId>io.smallrye.config</groupId>
+      <artifactId>smallrye-config-core</artifactId>
+      <version>3.3.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- JSON-P and JSON-B for tests that run outside the server. -->
     <dependency>
       <groupId>org.eclipse</groupId>

@@ -2,6 +2,8 @@ package dev.warren.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warren.config.Settings;
+import dev.warren.config.SettingsSection;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -14,7 +16,6 @@ import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Completes the requests of {@link WarrenClient}. It runs after the application's filters, whose login comes first. */
@@ -23,7 +24,7 @@ public class Requests implements ClientRequestFilter {
     private static final Pattern AWKWARD_NAME = Pattern.compile(
             "([^?]*?/api/(?:queues|exchanges)/)([^/?]*(?:;|%3B|%2F)[^/?]*|\\.\\.?)(/[^?]*)?(?:\\?(.*))?");
 
-    private final Config config = ConfigProvider.getConfig();
+    private final SettingsSection settings = Settings.ofClient(ConfigProvider.getConfig());
 
     @Override
     public void filter(ClientRequestContext request) {
@@ -51,15 +52,11 @@ public class Requests implements ClientRequestFilter {
     }
 
     private Optional<String> login() {
-        return setting("token")
+        return settings.text("token")
                 .map(token -> "Bearer " + token)
-                .or(() -> setting("password")
-                        .map(password -> setting("user").orElse("publisher") + ":" + password)
+                .or(() -> settings.text("password")
+                        .map(password -> settings.text("user").orElse("publisher") + ":" + password)
                         .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
-    }
-
-    private Optional<String> setting(String key) {
-        return config.getOptionalValue("warren.client." + key, String.class).map(String::strip);
     }
 
     private static void setBody(ClientRequestContext request, byte[] body, MediaType type) {

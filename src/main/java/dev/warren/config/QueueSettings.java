@@ -85,6 +85,12 @@ public record QueueSettings(
     static QueueSettings configured(String label, SettingsSection keys) {
         QueueSettings queue = read(label, keys);
         Bindings.refuseAmbiguous(keys);
+        if (keys.isBlank("retry")) {
+            throw keys.bad("retry", "none for no retries, or left out for the usual ones");
+        }
+        if (label.contains("\"") && keys.text("name").isEmpty()) {
+            throw new SettingException("The label " + label + " needs no quotes, which would become part of the name.");
+        }
         return queue;
     }
 

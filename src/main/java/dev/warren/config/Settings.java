@@ -4,16 +4,17 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holdTimeout how long a worker may keep a delivery without starting it
  * @param keys everything under {@code warren.}, from which handlers read shared keys such as {@code smtp.host}
- * @param fileKeys the keys in the settings file, each of which must mean something
+ * @param namesToCheck the names in every source; each that looks like one of Warren's must mean something
  */
 public record Settings(
         List<BrokerUri> brokers,
@@ -35,24 +36,7 @@ public record Settings(
         Duration holdTimeout,
         List<QueueSettings> queues,
         SettingsSection keys,
-        Set<String> fileKeys) {
-
-    private static final List<String> KEYS = List.of(
-            "broker.uri",
-            "broker.management.uri",
-            "datasource",
-            "inbox.retention",
-            "discarded.retention",
-            "publish.timeout",
-            "publish.max-size",
-            "shutdown.timeout",
-            "hold.timeout",
-            "tls.ca-file",
-            "smtp.host",
-            "smtp.port",
-            "smtp.user",
-            "smtp.password",
-            "smtp.tls");
+        Set<String> namesToCheck) {
 
     private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
     private static final Pattern QUEUE_VARIABLE = Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
@@ -63,7 +47,7 @@ public record Settings(
      * @param names the keys of every source, among which the queues are found
      */
     public static Settings read(
-            Iterable<String> names, Function<String, @Nullable String> source, Set<String> fileKeys) {
+            Iterable<String> names, Function<String, @Nullable String> source, Set<String> namesToCheck) {
         SettingsSection keys = new SettingsSection("warren.", source);
         SettingsSection environment = new SettingsSection(
                 "WARREN_", name -> source.apply(name.toLowerCase(Locale.ROOT).replace('_', '.')));
@@ -80,15 +64,15 @@ public record Settings(
                         .map(text -> management(text, environment))
                         .orElse(null),
                 keys.text("datasource").orElse("jdbc/warren"),
-                keys.duration("inbox.retention").orElse(Duration.ofDays(7)),
-                keys.duration("discarded.retention").orElse(Duration.ofDays(30)),
+                retention(keys, "inbox.retention").orElse(Duration.ofDays(7)),
+                retention(keys, "discarded.retention").orElse(Duration.ofDays(30)),
                 keys.duration("publish.timeout").orElse(Duration.ofSeconds(10)),
                 keys.bytes("publish.max-size", 512).orElse(16 << 20),
                 keys.duration("shutdown.timeout").orElse(Duration.ofSeconds(25)),
                 keys.duration("hold.timeout").orElse(Duration.ofMinutes(5)),
                 queues,
                 keys,
-                Set.copyOf(fileKeys));
+                Set.copyOf(namesToCheck));
     }
 
     public int maxBatchSize() {
@@ -112,38 +96,43 @@ public record Settings(
      * @param handlerKeys the further keys that each built-in handler takes, by its name
      */
     public void refuseUnknownKeys(Collection<QueueSettings> javaQueues, Map<String, List<String>> handlerKeys) {
-        Set<String> known = new HashSet<>();
-        KEYS.forEach(key -> known.add(keys.fullKey(key)));
-        Stream.concat(QueueSettings.KEYS.stream(), handlerKeys.values().stream().flatMap(List::stream))
-                .filter(key -> !key.equals("name"))
-                .forEach(key -> known.add(QueueKeys.DEFAULTS + key));
-        Map<String, List<String>> byLabel = new HashMap<>();
-        for (QueueSettings queue :
-                Stream.concat(queues.stream(), javaQueues.stream()).toList()) {
-            List<String> allowed = Stream.concat(
-                            QueueSettings.KEYS.stream(),
-                            handlerKeys.getOrDefault(String.valueOf(queue.handler()), List.of()).stream())
-                    .toList();
-            allowed.forEach(key -> known.add(QueueKeys.PREFIX + queue.label() + "." + key));
-            byLabel.put(queue.label(), allowed);
-        }
-        for (String key : new TreeSet<>(fileKeys)) {
-            if (!known.contains(key) && !key.startsWith("mp.") && !key.startsWith("otel.")) {
-                Matcher queueKey = QUEUE_KEY.matcher(key);
-                throw new SettingException("The settings file has the unknown key " + key + ". "
-                        + (queueKey.matches()
-                                ? "This queue takes: "
-                                        + String.join(", ", byLabel.getOrDefault(queueKey.group(1), List.of()))
-                                : "Keys are warren.queue.LABEL.KEY, or warren. and one of: " + String.join(", ", KEYS))
-                        + ".");
-            }
-        }
+        List<QueueSettings> all =
+                Stream.concat(queues.stream(), javaQueues.stream()).toList();
+        new KnownKeys(all, handlerKeys).check(namesToCheck);
+    }
+
+    /** Whether an application has a Warren of its own, and not only {@code WarrenClient}. */
+    public static boolean namesBrokerOrQueue(Config config) {
+        ConfigValues values = new ConfigValues(config);
+        return values.raw("warren.broker.uri")
+                        .filter(raw -> !raw.text().isEmpty())
+                        .isPresent()
+                || values.names().stream().anyMatch(name -> name.matches("(?i)warren[._]queue[._-].*"));
+    }
+
+    /** The keys under {@code warren.client.}, each read when it is asked for. */
+    public static SettingsSection ofClient(Config config) {
+        return new SettingsSection("warren.client.", new ConfigValues(config)::value);
+    }
+
+    /** The checks that an application with {@code WarrenClient} alone gets at start-up. */
+    public static void checkClientOnly(Config config) {
+        SettingsReader reader =
+                new SettingsReader(config, Thread.currentThread().getContextClassLoader());
+        new KnownKeys(List.of(), Map.of()).check(reader.namesToCheck());
     }
 
     /** Without the management login. */
     @Override
     public String toString() {
         return "Settings for " + brokers;
+    }
+
+    private static Optional<Duration> retention(SettingsSection keys, String key) {
+        if (keys.text(key).orElse("").matches("\\d+\\s*M")) {
+            throw keys.bad(key, "in days, such as 90d, or in minutes, such as 90m: M may mean months");
+        }
+        return keys.duration(key);
     }
 
     private static Set<String> labels(Iterable<String> names) {
@@ -158,8 +147,7 @@ public record Settings(
                 inEnvironment.add(variable.group(1));
             }
         }
-        labels.forEach(label ->
-                inEnvironment.remove(label.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT)));
+        labels.forEach(label -> inEnvironment.remove(ConfigValues.variableName(label)));
         inEnvironment.forEach(label -> labels.add(label.toLowerCase(Locale.ROOT)));
         return labels;
     }

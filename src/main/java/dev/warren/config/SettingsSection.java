@@ -48,6 +48,11 @@ public final class SettingsSection {
                 .filter(value -> !value.isEmpty());
     }
 
+    /** Whether it is set, but to nothing. */
+    boolean isBlank(String key) {
+        return source.apply(fullKey(key)) != null && text(key).isEmpty();
+    }
+
     public String required(String key, String allowed) {
         return text(key)
                 .orElseThrow(() -> new SettingException(fullKey(key) + " is not set. It must be " + allowed + "."));

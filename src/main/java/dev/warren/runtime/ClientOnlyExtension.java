@@ -5,8 +5,10 @@ import dev.warren.Outbox;
 import dev.warren.Publisher;
 import dev.warren.config.Packaging;
 import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
 import dev.warren.reactive.ChannelExtension;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
@@ -20,8 +22,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
-import java.util.stream.StreamSupport;
-import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /**
@@ -29,61 +29,59 @@ import org.eclipse.microprofile.config.ConfigProvider;
  * no queue. Such an application needs no database, and gets none of Warren's beans, threads or health checks.
  */
 public class ClientOnlyExtension implements Extension {
+    private static final Logger LOG = Logger.getLogger(ClientOnlyExtension.class.getName());
     private static final Set<String> NEED_WARREN =
             Set.of(Outbox.class.getName(), Publisher.class.getName(), "com.rabbitmq.client.Channel");
 
     private final List<InjectionPoint> injections = new CopyOnWriteArrayList<>();
     private final List<String> users = new CopyOnWriteArrayList<>();
-    private volatile boolean dormant;
+    private volatile boolean clientOnly;
 
     void decide(@Observes BeforeBeanDiscovery event) {
         if (Packaging.STOCK) {
             return;
         }
-        Config config = ConfigProvider.getConfig();
-        String broker = config.getConfigValue("warren.broker.uri").getRawValue();
-        dormant = (broker == null || broker.isBlank())
-                && ChannelExtension.settingThatUsesConnector().isEmpty()
-                && StreamSupport.stream(config.getPropertyNames().spliterator(), false)
-                        .noneMatch(key -> key.startsWith("warren.queue."));
+        clientOnly = !Settings.namesBrokerOrQueue(ConfigProvider.getConfig())
+                && ChannelExtension.settingThatUsesConnector().isEmpty();
     }
 
     void veto(@Observes ProcessAnnotatedType<?> event) {
         String name = event.getAnnotatedType().getJavaClass().getName();
-        if (dormant && name.startsWith("dev.warren.") && !name.startsWith("dev.warren.client.")) {
+        if (clientOnly && name.startsWith("dev.warren.") && !name.startsWith("dev.warren.client.")) {
             event.veto();
         }
     }
 
-    void sawHandler(@Observes @WithAnnotations(Handles.class) ProcessAnnotatedType<?> event) {
+    void recordHandler(@Observes @WithAnnotations(Handles.class) ProcessAnnotatedType<?> event) {
         users.add(event.getAnnotatedType().getJavaClass().getName() + " has a @Handles method");
     }
 
-    void sawInjection(@Observes ProcessInjectionPoint<?, ?> event) {
-        if (dormant && NEED_WARREN.contains(event.getInjectionPoint().getType().getTypeName())) {
+    void recordInjection(@Observes ProcessInjectionPoint<?, ?> event) {
+        if (clientOnly && NEED_WARREN.contains(event.getInjectionPoint().getType().getTypeName())) {
             injections.add(event.getInjectionPoint());
         }
     }
 
-    void judge(@Observes AfterBeanDiscovery event, BeanManager beans) {
-        if (!dormant) {
+    void verify(@Observes AfterBeanDiscovery event, BeanManager beans) {
+        if (!clientOnly) {
             return;
         }
         for (InjectionPoint point : injections) {
             Type type = point.getType();
             // The application may supply it itself.
-            if (beans.getBeans(type, jakarta.enterprise.inject.Any.Literal.INSTANCE)
+            if (beans.getBeans(type, Any.Literal.INSTANCE)
                     .isEmpty()) {
                 users.add(point.getMember().getDeclaringClass().getName() + " injects " + type.getTypeName());
             }
         }
-        if (users.isEmpty()) {
-            Logger.getLogger(ClientOnlyExtension.class.getName())
-                    .info(
-                            "WARREN_BROKER_URI is not set, so this application has WarrenClient and no Warren of its own.");
-        } else {
-            event.addDefinitionError(new SettingException(
-                    "Warren cannot start. WARREN_BROKER_URI is not set, and " + users.get(0) + "."));
+        try {
+            Settings.checkClientOnly(ConfigProvider.getConfig());
+            if (!users.isEmpty()) {
+                throw new SettingException("WARREN_BROKER_URI is not set, and " + users.get(0) + ".");
+            }
+            LOG.info("WARREN_BROKER_URI is not set, so this application has WarrenClient and no Warren of its own.");
+        } catch (SettingException e) {
+            event.addDefinitionError(new SettingException("Warren cannot start. " + e.getMessage()));
         }
     }
 }

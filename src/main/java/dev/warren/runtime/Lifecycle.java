@@ -1,7 +1,6 @@
 package dev.warren.runtime;
 
 import dev.warren.config.DatabaseTrust;
-import dev.warren.config.Packaging;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
@@ -50,9 +49,6 @@ class Lifecycle {
      */
     void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Startup event) {
         try {
-            if (Packaging.STOCK) {
-                Logins.check(System::getenv);
-            }
             Settings settings = beans.select(Settings.class).get();
             List<QueueAssignment> assignments = QueueAssignment.of(
                     settings,

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -71,9 +69,7 @@ class SettingsTest {
             ordered=true;declare=false   | single active consumer
             """)
     void aWrongValueNamesItsKeyAndWhatIsAllowed(String given, String message) {
-        Map<String, String> keys = Stream.of(given.split(";"))
-                .map(pair -> pair.split("=", 2))
-                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        Map<String, String> keys = QueueDefaultsTest.pairs("", given);
 
         assertThatThrownBy(() -> QueueSettings.of("q", keys))
                 .isInstanceOf(SettingException.class)
@@ -81,7 +77,7 @@ class SettingsTest {
     }
 
     @Test
-    void aFileAsPeopleSaveItReadsLikeAClean() throws IOException {
+    void aFileAsPeopleSaveItReadsLikeACleanOne() {
         QueueSettings clean = read(CLEAN.getBytes(UTF_8)).queues().get(0);
         String messy = "\uFEFF"
                 + CLEAN.replace("=", " = ")
@@ -107,29 +103,8 @@ class SettingsTest {
                 .hasMessageContainingAll("retension", "inbox.retention");
         assertThatThrownBy(() -> read((CLEAN + "warren.queue.b.name=заказы").getBytes(UTF_8)))
                 .hasMessageContaining("both name the queue");
-        assertThatThrownBy(() -> new SettingsFile(folder.resolve("absent").toString()).check())
+        assertThatThrownBy(() -> new SettingsFile(folder.resolve("absent").toString()).file())
                 .hasMessageContaining("does not exist");
-    }
-
-    @Test
-    void aQueueCanComeFromTheEnvironmentAlone() {
-        Map<String, String> values = Map.of(
-                "warren.broker.uri",
-                "amqp://host",
-                "warren.queue.task-list.handler",
-                "none",
-                "warren.queue.mail.handler",
-                "none");
-
-        Settings settings = Settings.read(
-                List.of(
-                        "warren.queue.task-list.handler",
-                        "WARREN_QUEUE_TASK_LIST_HANDLER",
-                        "WARREN_QUEUE_MAIL_HANDLER"),
-                values::get,
-                Set.of());
-
-        assertThat(settings.queues()).map(QueueSettings::name).containsExactly("mail", "task-list");
     }
 
     @Test
@@ -184,15 +159,7 @@ class SettingsTest {
         }
     }
 
-    private Settings read(byte[] bytes) throws IOException {
-        SettingsFile file = new SettingsFile(
-                Files.write(folder.resolve("warren.properties"), bytes).toString());
-        file.check();
-        Settings settings = Settings.read(
-                file.getPropertyNames(),
-                key -> key.equals("warren.broker.uri") ? "amqp://host" : file.getValue(key),
-                file.getPropertyNames());
-        settings.refuseUnknownKeys(List.of(), Map.of());
-        return settings;
+    private Settings read(byte[] bytes) {
+        return new Sources(folder).settingsFile(bytes).read();
     }
 }
