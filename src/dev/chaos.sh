@@ -63,8 +63,14 @@ while [ $# -gt 0 ]; do
     --seed) seed=$(number "$1" "${2:-}" 0 999999999999999999) ;;
     --messages) messages=$(number "$1" "${2:-}" 1 2000000) ;;
     --faults) faults=$(number "$1" "${2:-}" 0 1000) ;;
-    --nodes) nodes=${2:-} && [[ $nodes = [135] ]] || refuse "--nodes takes 1, 3 or 5, not '$nodes'." ;;
-    --only) IFS=', ' read -ra kinds <<<"${2:-}" && [ ${#kinds[@]} -gt 0 ] || refuse "--only takes kinds of fault." ;;
+    --nodes)
+      nodes=${2:-}
+      [[ $nodes = [135] ]] || refuse "--nodes takes 1, 3 or 5, not '$nodes'."
+      ;;
+    --only)
+      IFS=', ' read -ra kinds <<<"${2:-}"
+      [ ${#kinds[@]} -gt 0 ] || refuse "--only takes kinds of fault."
+      ;;
     *) refuse "chaos has no option '$1'." ;;
   esac
   shift 2
