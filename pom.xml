@@ -17,6 +17,8 @@
     <liberty.version>26.0.0.3</liberty.version>
     <flyway.version>13.13.0</flyway.version>
     <jte.version>3.2.5</jte.version>
+    <!-- For the JVMs that run tests, which are too short to gain from more. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -338,7 +340,6 @@
         <version>3.5.6</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- For building src/it against the library. -->
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The benchmark and its peers. ./warren bench builds and runs it; the root project checks its format. -->
+<!-- The benchmark and its peers. ./warren bench builds and runs it; ./warren test checks its format and lint. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
@@ -21,6 +21,7 @@
     <rabbit-amqp-client.version>5.38.0</rabbit-amqp-client.version>
     <postgresql.version>42.7.15</postgresql.version>
     <warren.lib>${project.basedir}/../../target/warren-lib.jar</warren.lib>
+    <bench.target>${project.basedir}/target</bench.target>
   </properties>
 
   <dependencies>
@@ -59,4 +60,36 @@
       <systemPath>${warren.lib}</systemPath>
     </dependency>
   </dependencies>
+
+  <build>
+    <directory>${bench.target}</directory>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <failOnWarning>true</failOnWarning>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+              </annotationProcessorPaths>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

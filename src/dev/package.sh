@@ -37,6 +37,7 @@ if ! step logged "$BUILT/package.log" "$BUILT/wlp/bin/server" package warren --i
 fi
 check_for_secrets
 chmod a+r "$ZIP"
+lock_target
 mkdir -p "$ROOT/target"
 for file in warren.war warren-lib.jar warren-server.zip; do
   mv -f "$BUILT/$file" "$ROOT/target/"

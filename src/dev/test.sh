@@ -11,19 +11,17 @@ keep_logs() {
   done
 }
 
-cd "$ROOT" || exit
-forget_settings
-need_maven
-need shellcheck
+prepare_checks
 need openssl
 need_pika
 need_browser
 
-say "Checking the shell scripts."
-step shellcheck --external-sources --check-sourced warren .ci/run src/dev/service src/dev/*.sh
-
 BEFORE_SERVICES_STOP=keep_logs
+# The tests that crash a database start one of their own.
+private_dir "$SCRATCH/postgres"
+printf '%s\n' 'fsync = off' 'max_connections = 500' >"$SCRATCH/postgres/extra.conf"
 launch_services "$SCRATCH" rabbitmq postgres
+check_scripts
 await_services "$SCRATCH" rabbitmq postgres
 export WARREN_TEST_BROKER_URI=${WARREN_BROKER_URI:?} WARREN_TEST_MANAGEMENT_URI=${WARREN_BROKER_MANAGEMENT_URI:?} \
   WARREN_TEST_DB_URL=${WARREN_DB_URL:?} WARREN_TEST_DB_USER=${WARREN_DB_USER:?} WARREN_TEST_DB_PASSWORD=${WARREN_DB_PASSWORD:?}
@@ -31,3 +29,8 @@ forget_settings
 
 say "Testing against RabbitMQ $(cat "$SCRATCH/rabbitmq/version") and PostgreSQL $(cat "$SCRATCH/postgres/data/PG_VERSION")."
 step mvn -B verify "$@"
+
+if [ $# = 0 ]; then
+  say "Checking the benchmark's source."
+  step mvn -B -q -f src/bench/pom.xml -Pchecks -Dbench.target="$SCRATCH/bench" compile
+fi

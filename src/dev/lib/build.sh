@@ -45,6 +45,28 @@ build() {
   rm -rf "$copy"
 }
 
+# Waits until no other command uses this checkout's target/.
+lock_target() {
+  lock "$USER_LOCKS-target-$(cksum <<<"$(cd "$ROOT" && pwd -P)" | cut -d ' ' -f 1)" \
+    "Waiting for another command that uses $ROOT/target."
+}
+
+# What check and test start with.
+prepare_checks() {
+  cd "$ROOT" || exit
+  forget_settings
+  need_maven
+  need shellcheck
+  lock_target
+  # The lint is part of compiling, and Maven does not compile again what it has compiled with -Dquick.
+  rm -rf target/classes target/test-classes
+}
+
+check_scripts() {
+  say "Checking the shell scripts."
+  step shellcheck --external-sources --check-sourced warren .ci/run src/dev/service src/dev/*.sh
+}
+
 # lay_out_server DIR: makes server "warren" afresh from what build left in DIR, for DIR/wlp/bin/server.
 # What the server writes (logs, keys, its transaction log) is kept apart, in DIR/output.
 lay_out_server() {
