@@ -135,6 +135,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
@@ -377,6 +382,36 @@
   </build>
 
   <profiles>
+    <!-- Unless tests are picked by name, two JVMs share them. -Dforks=1 runs one at a time. -->
+    <profile>
+      <id>all-tests</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <forks>2</forks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>${forks}</forkCount>
+              <runOrder>reversealphabetical</runOrder>
+              <includes>
+                <include>**/Suites$*</include>
+              </includes>
+              <!-- The default leaves out every nested class. -->
+              <excludes>
+                <exclude>**/Suites$Part</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Format, lint and nullness checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

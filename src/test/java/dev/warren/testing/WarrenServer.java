@@ -21,7 +21,8 @@ public final class WarrenServer implements AutoCloseable {
     public static final Path LIBERTY = Path.of("target/liberty/wlp").toAbsolutePath();
 
     /** Tests are short, so a quick start counts for more than a fast steady state. */
-    public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m -Xmn128m";
+    public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m -Xmn128m"
+            + " -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();

@@ -25,7 +25,9 @@ public final class Wars {
     /** Adds every class of that class's package. */
     public static synchronized Path with(Class<?> inPackage) {
         return BUILT.computeIfAbsent(inPackage.getPackageName(), name -> {
-            Path file = STOCK.resolveSibling(name + ".war");
+            // Another JVM of the same run may build the same one.
+            Path file = STOCK.resolveSibling(name + "-" + ProcessHandle.current().pid() + ".war");
+            file.toFile().deleteOnExit();
             archiveWith(inPackage).as(ZipExporter.class).exportTo(file.toFile(), true);
             return file;
         });
