@@ -13,8 +13,8 @@ final class Bindings {
             "a comma-separated list of exchange:pattern, such as shop:order.*, with no warren. exchange";
 
     /** The groups are the exchange and the pattern, with their quotes. An item with no colon has neither. */
-    private static final Pattern ITEM = Pattern.compile(
-            "(?=[^,\\s])(?:(\"[^\"]+\"|[^:,]*)\\s*:\\s*(\"[^\"]*\"(?=\\s*(?:,|$))|[^,]*)|[^,]+)");
+    private static final Pattern ITEM =
+            Pattern.compile("(?=[^,\\s])(?:(\"[^\"]+\"|[^:,]*)\\s*:\\s*(\"[^\"]*\"(?=\\s*(?:,|$))|[^,]*)|[^,]+)");
 
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
     private static final Pattern PLAIN_EXCHANGE = Pattern.compile("[^\"'\\\\]*");
@@ -45,7 +45,8 @@ final class Bindings {
             String exchange = item.group(1).strip();
             String pattern = item.group(2).strip();
             if (!(isQuoted(exchange) || PLAIN_EXCHANGE.matcher(exchange).matches())
-                    || !(isQuoted(pattern) || Stream.of(pattern.split("\\.")).allMatch(PLAIN_WORD.asMatchPredicate()))) {
+                    || !(isQuoted(pattern)
+                            || Stream.of(pattern.split("\\.")).allMatch(PLAIN_WORD.asMatchPredicate()))) {
                 throw keys.bad(
                         KEY,
                         "unambiguous, which " + item.group().strip() + " is not. Separate bindings with commas, and use"

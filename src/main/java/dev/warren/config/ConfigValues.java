@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConfigValues {
     /** The groups are a reference's name and default. */
-    private static final Pattern DOLLAR = Pattern.compile(
-            "\\$\\$|\\\\\\$\\{|\\$\\{(?:([^\\s:{}$\",]+)(?::(?![-?=])((?:[^{}]++|\\{[^{}]*+})*+))?})?");
+    private static final Pattern DOLLAR =
+            Pattern.compile("\\$\\$|\\\\\\$\\{|\\$\\{(?:([^\\s:{}$\",]+)(?::(?![-?=])((?:[^{}]++|\\{[^{}]*+})*+))?})?");
 
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'|[“„‘][^“”‘’]*[”“’]");
     private static final Pattern OUTER_SPACE =

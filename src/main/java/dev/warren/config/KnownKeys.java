@@ -102,7 +102,8 @@ final class KnownKeys {
                 .filter(prefix -> !prefix.equals("warren."))
                 .filter(prefix -> variable.startsWith(ConfigValues.variableName(prefix)))
                 .max((one, other) -> one.length() - other.length())
-                .map(prefix -> "After " + prefix + " comes one of: " + String.join(", ", byPrefix.getOrDefault(prefix, List.of())))
+                .map(prefix -> "After " + prefix + " comes one of: "
+                        + String.join(", ", byPrefix.getOrDefault(prefix, List.of())))
                 .orElseGet(() -> word(name, 1).equals("QUEUE")
                         ? "No queue has that label. In the environment, a queue begins with its HANDLER or NAME"
                         : "Keys are warren.queue.LABEL.KEY, warren.queue-defaults.KEY, or one of: "
@@ -125,8 +126,8 @@ final class KnownKeys {
     private void add(String key) {
         sections.add(word(key, 1));
         ConfigValues.spellings(key)
-                .forEach(name ->
-                        meanings.computeIfAbsent(name, absent -> new TreeSet<>()).add(key));
+                .forEach(name -> meanings.computeIfAbsent(name, absent -> new TreeSet<>())
+                        .add(key));
     }
 
     private static String word(String name, int index) {

@@ -78,8 +78,9 @@ record PropertiesFile(String name, Map<String, String> values, UnaryOperator<Str
 
     private static String text(String name, Opener opener) {
         try {
-            String text =
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes(name, opener))).toString();
+            String text = UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes(name, opener)))
+                    .toString();
             return withoutBom(text).replace("\r\n", "\n");
         } catch (CharacterCodingException e) {
             throw new SettingException("Cannot read " + name + ": it is not UTF-8; save it as UTF-8.");

@@ -58,7 +58,8 @@ final class PropertiesSyntax {
         List<String> lines = text.lines().toList();
         List<Entry> entries = new ArrayList<>();
         for (int start = 0, end = 1; start < lines.size(); start = end++) {
-            if (!lines.get(start).isBlank() && !COMMENT_LINE.matcher(lines.get(start)).matches()) {
+            if (!lines.get(start).isBlank()
+                    && !COMMENT_LINE.matcher(lines.get(start)).matches()) {
                 while (end < lines.size() && continues(lines.get(end - 1))) {
                     end++;
                 }
@@ -98,7 +99,9 @@ final class PropertiesSyntax {
                     throw problem(i, "is no comment, as the line above ends in a backslash. Move it above the key");
                 }
                 // The pattern of a binding may be a #, and bindings refuse a comment themselves.
-                if (!sql && !head().contains(".bindings") && TRAILING_COMMENT.matcher(part).find()) {
+                if (!sql
+                        && !head().contains(".bindings")
+                        && TRAILING_COMMENT.matcher(part).find()) {
                     throw problem(
                             i,
                             "has a comment after the value of " + key() + ", which would become part of the value."
@@ -114,7 +117,9 @@ final class PropertiesSyntax {
             Matcher escape = ESCAPE.matcher(lines.get(index));
             while (escape.find()) {
                 String escaped = escape.group(1);
-                if (escaped.isBlank() && !escaped.isEmpty() && escape.end() == lines.get(index).length()) {
+                if (escaped.isBlank()
+                        && !escaped.isEmpty()
+                        && escape.end() == lines.get(index).length()) {
                     throw problem(index, "has a space after its last backslash, so it does not continue on the next");
                 }
                 boolean harmless = escaped.isEmpty()
@@ -137,7 +142,8 @@ final class PropertiesSyntax {
 
         private void checkStatement() {
             String sql = load("\n" + JOIN).getValue();
-            if (SqlText.lineComments(sql).anyMatch(comment -> comment.matches(".*" + JOIN + ".*[^\\s" + JOIN + "].*"))) {
+            if (SqlText.lineComments(sql)
+                    .anyMatch(comment -> comment.matches(".*" + JOIN + ".*[^\\s" + JOIN + "].*"))) {
                 throw problem(
                         0,
                         "has a -- comment in " + key() + " that would hide the rest of the statement, as its lines are"
@@ -187,7 +193,8 @@ final class PropertiesSyntax {
         private Map.Entry<String, String> load(String lineEnd) {
             Properties properties = new Properties();
             try {
-                properties.load(new StringReader(lines.stream().map(String::stripLeading).collect(Collectors.joining(lineEnd))));
+                properties.load(new StringReader(
+                        lines.stream().map(String::stripLeading).collect(Collectors.joining(lineEnd))));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -39,7 +39,8 @@ public record Settings(
         Set<String> namesToCheck) {
 
     private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
-    private static final Pattern QUEUE_VARIABLE = Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
+    private static final Pattern QUEUE_VARIABLE =
+            Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
 
     /**
      * Reads and checks the settings.

@@ -33,7 +33,9 @@ public record QueueAssignment(
             }
         }
         settings.refuseUnknownKeys(
-                found.stream().map(handler -> settings.javaQueue(handler.queue())).toList(),
+                found.stream()
+                        .map(handler -> settings.javaQueue(handler.queue()))
+                        .toList(),
                 builtIns.stream().collect(Collectors.toMap(BuiltInHandler::name, BuiltInHandler::keys)));
 
         Map<String, QueueAssignment> assignments = new TreeMap<>();

@@ -57,7 +57,8 @@ public class ClientOnlyExtension implements Extension {
     }
 
     void recordInjection(@Observes ProcessInjectionPoint<?, ?> event) {
-        if (clientOnly && NEED_WARREN.contains(event.getInjectionPoint().getType().getTypeName())) {
+        if (clientOnly
+                && NEED_WARREN.contains(event.getInjectionPoint().getType().getTypeName())) {
             injections.add(event.getInjectionPoint());
         }
     }
@@ -69,8 +70,7 @@ public class ClientOnlyExtension implements Extension {
         for (InjectionPoint point : injections) {
             Type type = point.getType();
             // The application may supply it itself.
-            if (beans.getBeans(type, Any.Literal.INSTANCE)
-                    .isEmpty()) {
+            if (beans.getBeans(type, Any.Literal.INSTANCE).isEmpty()) {
                 users.add(point.getMember().getDeclaringClass().getName() + " injects " + type.getTypeName());
             }
         }

@@ -55,7 +55,8 @@ class BindingsTest {
 
     @Property(seed = "3")
     void quotesKeepAnyName(
-            @ForAll @Chars({'a', ':', ',', ' ', '#', '*', '.', '\\', '\''}) @StringLength(min = 1, max = 8) String name) {
+            @ForAll @Chars({'a', ':', ',', ' ', '#', '*', '.', '\\', '\''}) @StringLength(min = 1, max = 8)
+                    String name) {
         String binding = "\"%s\":\"%s\"".formatted(name, name);
 
         assertThat(configured(binding + "," + binding))

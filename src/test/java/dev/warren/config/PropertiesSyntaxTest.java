@@ -81,7 +81,9 @@ class PropertiesSyntaxTest {
 
     static Stream<Arguments> statements() {
         return Stream.of(
-                arguments("update t \\\r\n\tset s = :s /* why */ \\\r\n\twhere k", "update t set s = :s /* why */ where k"),
+                arguments(
+                        "update t \\\r\n\tset s = :s /* why */ \\\r\n\twhere k",
+                        "update t set s = :s /* why */ where k"),
                 arguments("update t set s = 1 -- why\\n\\\n  where k", "update t set s = 1 -- why\nwhere k"),
                 arguments("update t set s = '--' \\\n  where k -- why", "update t set s = '--' where k -- why"),
                 arguments("select '\\\\D', E'\\n', 'a\\\n\tb', a # b", "select '\\D', E'\n', 'ab', a # b"),
@@ -105,7 +107,9 @@ class PropertiesSyntaxTest {
     @Test
     void theApplicationsOwnEntriesAreLeftAlone() {
         Sources sources = new Sources(folder)
-                .file(Sources.APPLICATION_FILE, "\uFEFFwarren.smtp.user=zoë\u00a0\r\nshop.path=C:\\shop # here\r\nflag");
+                .file(
+                        Sources.APPLICATION_FILE,
+                        "\uFEFFwarren.smtp.user=zoë\u00a0\r\nshop.path=C:\\shop # here\r\nflag");
 
         assertThat(sources.value("smtp.user")).isEqualTo("zoë");
     }

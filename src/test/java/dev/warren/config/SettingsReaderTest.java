@@ -46,8 +46,8 @@ class SettingsReaderTest {
                         new Sources(folder.resolve("a")).settingsFile(key + "=1"),
                         new Sources(folder.resolve("b")).file(Sources.APPLICATION_FILE, key + "=1"),
                         new Sources(folder.resolve("c")).variable(key, "1"))
-                .forEach(source -> assertThatThrownBy(() -> source.read("orders"))
-                        .hasMessageContaining("unknown key " + key));
+                .forEach(source ->
+                        assertThatThrownBy(() -> source.read("orders")).hasMessageContaining("unknown key " + key));
     }
 
     @ParameterizedTest
@@ -73,8 +73,7 @@ class SettingsReaderTest {
         Stream.of("""
                         HOME TOOLS RABBITMQ CONFIG TEST_DB_URL BROKER_PASSWORD MP_REST_URL VERSION DB_URL HTTP_PORT
                         SERVICE_HOST SERVICE_PORT SERVICE_PORT_HTTP PORT PORT_9080_TCP PORT_9080_TCP_ADDR
-                        DB_SERVICE_HOST DB_PORT DB_PORT_5432_TCP_PROTO SMTP_RELAY_SECRET""".split("\\s"))
-                .forEach(name -> sources.env("WARREN_" + name, "x"));
+                        DB_SERVICE_HOST DB_PORT DB_PORT_5432_TCP_PROTO SMTP_RELAY_SECRET""".split("\\s")).forEach(name -> sources.env("WARREN_" + name, "x"));
         sources.settingsFile("relay=mail\nwarren.smtp.password=${relay}-${WARREN_SMTP_RELAY_SECRET}")
                 .file(Sources.APPLICATION_FILE, "warren/mp-rest/url=http://host\nwarranty.db.url=x");
 
@@ -85,7 +84,8 @@ class SettingsReaderTest {
     void everyVariableOfTheStockServerIsKnown() throws IOException {
         StringBuilder xml = new StringBuilder();
         try (Stream<Path> files = Files.list(Path.of("liberty"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".xml")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".xml")).toList()) {
                 xml.append(Files.readString(file));
             }
         }

@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
@@ -115,7 +113,8 @@ class SettingsTest {
                 .contains(new BrokerUri(true, "host", 5671, "me", "p@s+s:x", "a%2Fb"));
         assertThat(BrokerUri.parse("amqp://me:p%2Fw@shop_rabbit_1:5673/v"))
                 .contains(new BrokerUri(false, "shop_rabbit_1", 5673, "me", "p/w", "v"));
-        assertThat(BrokerUri.parse("amqp://[::1]")).contains(new BrokerUri(false, "[::1]", 5672, "guest", "guest", "/"));
+        assertThat(BrokerUri.parse("amqp://[::1]"))
+                .contains(new BrokerUri(false, "[::1]", 5672, "guest", "guest", "/"));
         assertThat(BrokerUri.parse("amqp://me:@host:1/%2F")).contains(new BrokerUri(false, "host", 1, "me", "", "/"));
     }
 

@@ -70,11 +70,13 @@ final class Sources {
 
     /** As start-up does, for an application with Java handlers for these queues. */
     Settings read(String... javaQueues) {
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()}, null)) {
             SmallRyeConfigBuilder builder = builder();
             Path application = folder.resolve(APPLICATION_FILE);
             if (Files.exists(application)) {
-                builder.withSources(new PropertiesConfigSource(application.toUri().toURL()));
+                builder.withSources(
+                        new PropertiesConfigSource(application.toUri().toURL()));
             }
             Settings settings = new SettingsReader(builder.build(), loader).settings();
             settings.refuseUnknownKeys(

@@ -26,7 +26,8 @@ public final class Wars {
     public static synchronized Path with(Class<?> inPackage) {
         return BUILT.computeIfAbsent(inPackage.getPackageName(), name -> {
             // Another JVM of the same run may build the same one.
-            Path file = STOCK.resolveSibling(name + "-" + ProcessHandle.current().pid() + ".war");
+            Path file =
+                    STOCK.resolveSibling(name + "-" + ProcessHandle.current().pid() + ".war");
             file.toFile().deleteOnExit();
             archiveWith(inPackage).as(ZipExporter.class).exportTo(file.toFile(), true);
             return file;
