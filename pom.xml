@@ -382,7 +382,7 @@
   </build>
 
   <profiles>
-    <!-- Unless tests are picked by name, two JVMs share them. -Dforks=1 runs one at a time. -->
+    <!-- Unless integration tests are picked by name, two JVMs share the tests. -Dforks=1 runs one at a time. -->
     <profile>
       <id>all-tests</id>
       <activation>
@@ -395,6 +395,12 @@
       </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>${forks}</forkCount>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
