@@ -7,8 +7,6 @@ SERVER=$WARREN_HOME/bench
 BENCH=$ROOT/src/bench
 CLASSES=$BENCH/target/classes
 
-jdk() { echo "${JAVA_HOME:+$JAVA_HOME/bin/}$1"; }
-
 build_benchmark() {
   local log=$WARREN_HOME/bench-build.log
   lock "$USER_LOCKS-build" "Waiting for another build."
@@ -45,7 +43,7 @@ driver() {
 }
 
 try_lock "$USER_LOCKS-bench" || die "A benchmark already runs (process $(lock_owner "$USER_LOCKS-bench"))."
-forget_settings
+unset_settings
 need_maven
 build "$SERVER"
 build_benchmark
@@ -55,7 +53,7 @@ case " $* " in *' --help '*) exit ;; esac
 private_dir "$SCRATCH/postgres"
 echo 'track_commit_timestamp = on' >"$SCRATCH/postgres/extra.conf"
 launch_services "$SCRATCH" rabbitmq postgres
-lay_out_server "$SERVER"
+create_server "$SERVER"
 add_handlers_to_war
 await_services "$SCRATCH" rabbitmq postgres
 case " $* " in *' --profile '*) count_statements ;; esac

@@ -22,7 +22,7 @@ Ends with 0 if no message was lost, doubled, out of order or wrongly dead. docs/
 END
 }
 
-refuse() {
+usage_error() {
   say "$*"
   usage >&2
   exit 2
@@ -31,7 +31,7 @@ refuse() {
 # number OPTION VALUE LEAST MOST
 number() {
   if ! [[ $2 =~ ^[0-9]{1,18}$ ]] || ((10#$2 < $3 || 10#$2 > $4)); then
-    refuse "$1 takes a whole number from $3 to $4, not '$2'."
+    usage_error "$1 takes a whole number from $3 to $4, not '$2'."
   fi
   echo $((10#$2))
 }
@@ -47,7 +47,7 @@ build_with_tests() {
   echo "$sum" >"$BUILT/sources.sum"
 }
 
-keep_logs() {
+copy_logs() {
   local log name
   for log in "$SCRATCH"/*/log "$BUILT"/target/servers/*/console.log; do
     name=${log%/*}
@@ -65,27 +65,27 @@ while [ $# -gt 0 ]; do
     --faults) faults=$(number "$1" "${2:-}" 0 1000) ;;
     --nodes)
       nodes=${2:-}
-      [[ $nodes = [135] ]] || refuse "--nodes takes 1, 3 or 5, not '$nodes'."
+      [[ $nodes = [135] ]] || usage_error "--nodes takes 1, 3 or 5, not '$nodes'."
       ;;
     --only)
       IFS=', ' read -ra kinds <<<"${2:-}"
-      [ ${#kinds[@]} -gt 0 ] || refuse "--only takes kinds of fault."
+      [ ${#kinds[@]} -gt 0 ] || usage_error "--only takes kinds of fault."
       ;;
-    *) refuse "chaos has no option '$1'." ;;
+    *) usage_error "chaos has no option '$1'." ;;
   esac
   shift 2
 done
 
-forget_settings
+unset_settings
 need_jdk
 try_lock "$WARREN_HOME/chaos.lock" || die "Another chaos run uses $WARREN_HOME. Wait for it, or set WARREN_HOME."
 build_with_tests
-asking_step "$SERVICE" install rabbitmq "$SCRATCH/rabbitmq-1"
-asking_step "$SERVICE" install postgres "$SCRATCH/postgres"
+interactive_step "$SERVICE" install rabbitmq "$SCRATCH/rabbitmq-1"
+interactive_step "$SERVICE" install postgres "$SCRATCH/postgres"
 rm -rf "$CHAOS/logs" "$BUILT/target/servers"
 mkdir "$CHAOS/logs"
-BEFORE_SERVICES_STOP=keep_logs
+BEFORE_SERVICES_STOP=copy_logs
 cd "$BUILT" || exit
-step "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+step "$(jdk java)" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
   -cp "target/test-classes:target/classes:$(cat target/classpath)" dev.warren.chaos.Chaos \
   "$SCRATCH" "$seed" "$messages" "$faults" "$nodes" ${kinds[@]+"${kinds[@]}"}

@@ -19,17 +19,17 @@ check_for_secrets() {
   local found
   mkdir "$SCRATCH/unpacked"
   cd "$SCRATCH/unpacked" || exit
-  "${JAVA_HOME:+$JAVA_HOME/bin/}jar" xf "$ZIP"
+  "$(jdk jar)" xf "$ZIP"
   [ -f wlp/usr/servers/warren/apps/warren.war ] || die "The server package lacks warren.war."
   found=$(find_secrets)
   [ -z "$found" ] || die "Nothing was packaged, as these files would put a key or a password in the server:"$'\n'"$found"
 }
 
 [ $# = 0 ] || die "package takes no arguments."
-forget_settings
+unset_settings
 rm -f "$ROOT/target/warren-server.zip"
 build "$BUILT"
-lay_out_server "$BUILT"
+create_server "$BUILT"
 say "Packaging the server with only the Liberty features that it uses."
 if ! step logged "$BUILT/package.log" "$BUILT/wlp/bin/server" package warren --include=minify --archive="$ZIP"; then
   cat "$BUILT/package.log" >&2

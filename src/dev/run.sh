@@ -66,7 +66,7 @@ choose_address() {
     export WARREN_HTTP_PORT=9080
     # The lock settles it between two homes that start at once, as Liberty binds its port late.
     if is_listening 9080 || ! try_lock "$USER_LOCKS-9080"; then
-      WARREN_HTTP_PORT=$(kept_port "$SERVER/http.port")
+      WARREN_HTTP_PORT=$(saved_port "$SERVER/http.port")
       say "Port 9080 is in use, so Warren takes $WARREN_HTTP_PORT."
     fi
   fi
@@ -87,7 +87,7 @@ is_ready_or_failed() {
 
 follow_log() {
   tail -n +"$1" -f "$SERVER/console.log" &
-  remember $! "$SERVER/tail.pid"
+  write_pid_file $! "$SERVER/tail.pid"
 }
 
 is_following_log() { is_running "$SERVER/tail.pid"; }
@@ -109,7 +109,7 @@ report_failure() {
 
 start_server() {
   say "Starting Warren."
-  lay_out_server "$SERVER"
+  create_server "$SERVER"
   spawn "$SERVER/pid" "$SERVER/console.log" "$SERVER/wlp/bin/server" run warren
   SERVER_PID=$!
   if ! await 60 is_ready_or_failed; then
@@ -122,8 +122,8 @@ start_server() {
 
 stop_server() {
   if is_running "$SERVER/pid"; then say "Stopping Warren."; fi
-  halt "$SERVER/pid" TERM 120
-  halt "$SERVER/tail.pid"
+  stop_process "$SERVER/pid" TERM 120
+  stop_process "$SERVER/tail.pid"
 }
 
 [ $# = 0 ] || die "run takes no arguments; it is set up through the environment. See ./warren help."
@@ -147,6 +147,6 @@ if is_demo && is_private postgres; then
 fi
 choose_address
 start_server
-welcome
+print_welcome
 is_following_log || follow_log $(($(wc -l <"$SERVER/console.log") + 1))
 wait "$SERVER_PID" || report_failure

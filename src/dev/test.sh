@@ -3,7 +3,7 @@
 # shellcheck source=src/dev/lib/command.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib/command.sh"
 
-keep_logs() {
+copy_logs() {
   local kind
   mkdir -p target/service-logs
   for kind in rabbitmq postgres; do
@@ -16,7 +16,7 @@ need openssl
 need_pika
 need_browser
 
-BEFORE_SERVICES_STOP=keep_logs
+BEFORE_SERVICES_STOP=copy_logs
 # The tests that crash a database start one of their own.
 private_dir "$SCRATCH/postgres"
 printf '%s\n' 'fsync = off' 'max_connections = 500' >"$SCRATCH/postgres/extra.conf"
@@ -25,7 +25,7 @@ check_scripts
 await_services "$SCRATCH" rabbitmq postgres
 export WARREN_TEST_BROKER_URI=${WARREN_BROKER_URI:?} WARREN_TEST_MANAGEMENT_URI=${WARREN_BROKER_MANAGEMENT_URI:?} \
   WARREN_TEST_DB_URL=${WARREN_DB_URL:?} WARREN_TEST_DB_USER=${WARREN_DB_USER:?} WARREN_TEST_DB_PASSWORD=${WARREN_DB_PASSWORD:?}
-forget_settings
+unset_settings
 
 say "Testing against RabbitMQ $(cat "$SCRATCH/rabbitmq/version") and PostgreSQL $(cat "$SCRATCH/postgres/data/PG_VERSION")."
 step mvn -B verify "$@"

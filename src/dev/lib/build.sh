@@ -54,7 +54,7 @@ lock_target() {
 # What check and test start with.
 prepare_checks() {
   cd "$ROOT" || exit
-  forget_settings
+  unset_settings
   need_maven
   need shellcheck
   lock_target
@@ -67,9 +67,9 @@ check_scripts() {
   step shellcheck --external-sources --check-sourced warren .ci/run src/dev/service src/dev/*.sh
 }
 
-# lay_out_server DIR: makes server "warren" afresh from what build left in DIR, for DIR/wlp/bin/server.
+# create_server DIR: makes server "warren" afresh from what build left in DIR, for DIR/wlp/bin/server.
 # What the server writes (logs, keys, its transaction log) is kept apart, in DIR/output.
-lay_out_server() {
+create_server() {
   local server=$1/usr/servers/warren
   rm -rf "$server"
   mkdir -p "$server/apps" "$server/jdbc"

@@ -22,7 +22,7 @@ launch_services() {
   local parent=$1 kind
   shift
   for kind in "$@"; do
-    asking_step "$SERVICE" install "$kind" "$parent/$kind"
+    interactive_step "$SERVICE" install "$kind" "$parent/$kind"
     say "Starting a private $kind server in $parent/$kind."
     step "$SERVICE" start "$kind" "$parent/$kind" --no-wait
   done
@@ -39,7 +39,7 @@ await_services() {
 }
 
 # Keeps the caller's own Warren settings from reaching servers that a check starts.
-forget_settings() {
+unset_settings() {
   local name
   for name in ${!WARREN_@} ${!warren_@}; do
     case $name in

@@ -37,13 +37,13 @@ export_file() {
 
 random_hex() { od -An -N"$1" -tx1 /dev/urandom | tr -d ' \n'; }
 
-# kept_secret FILE: prints the secret in FILE, which is generated on first use.
-kept_secret() {
+# saved_secret FILE: prints the secret in FILE, which is generated on first use.
+saved_secret() {
   [ -s "$1" ] || random_hex 16 | write_private "$1"
   cat "$1"
 }
 
-# Asks the kernel rather than connecting, so that a stranger's server is not disturbed.
+# Asks the kernel rather than connecting, so that another program's server is not disturbed.
 is_listening() {
   if [ -r /proc/net/tcp ]; then
     grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0-9A-F:]+ 0A " /proc/net/tcp /proc/net/tcp6
@@ -52,9 +52,9 @@ is_listening() {
   fi
 }
 
-# kept_port FILE: prints the port in FILE, first replacing it if it is missing or taken.
+# saved_port FILE: prints the port in FILE, first replacing it if it is missing or taken.
 # Ports stay below the ephemeral range, so that no outgoing connection takes one between restarts.
-kept_port() {
+saved_port() {
   local port=''
   [ ! -s "$1" ] || port=$(cat "$1")
   while [ -z "$port" ] || is_listening "$port"; do

@@ -16,9 +16,9 @@ mail_programs() {
 
 mail_launch() {
   local smtp http inbox prefix=$WARREN_TOOLS/aiosmtpd python=/usr/bin/python3
-  smtp=$(kept_port "$DIR/smtp.port")
+  smtp=$(saved_port "$DIR/smtp.port")
   if have mailpit; then
-    http=$(kept_port "$DIR/http.port")
+    http=$(saved_port "$DIR/http.port")
     inbox=http://127.0.0.1:$http/
     spawn "$DIR/pid" "$DIR/log" env -i "$(command -v mailpit)" --smtp "127.0.0.1:$smtp" --listen "127.0.0.1:$http" \
       --database "$DIR/mail.db" --max 0 --disable-version-check --smtp-disable-rdns
@@ -43,4 +43,4 @@ mail_is_ready() {
   for file in "$DIR"/*.port; do is_listening "$(cat "$file")" || return 1; done
 }
 
-mail_stop() { halt "$DIR/pid"; }
+mail_stop() { stop_process "$DIR/pid"; }

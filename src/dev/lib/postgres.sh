@@ -55,7 +55,7 @@ postgres_programs() {
   find_postgres "$prefix" || cannot_get "PostgreSQL $(cat "$DIR/data/PG_VERSION" 2>/dev/null || echo '14 or newer')"
 }
 
-give_data_away() {
+chown_data() {
   if is_root; then chown -R "$(postgres_user)" "$DIR/data"; fi
 }
 
@@ -63,11 +63,11 @@ give_data_away() {
 postgres_create() {
   rm -rf "$DIR/data"
   private_dir "$DIR/data"
-  give_data_away
+  chown_data
   (with_data "$BIN/initdb" --username=warren --encoding=UTF8 --locale=C) &&
     echo 'host all all 127.0.0.1/32 scram-sha-256' >"$DIR/data/pg_hba.conf" &&
     echo "include 'warren.conf'" >>"$DIR/data/postgresql.conf" &&
-    touch "$DIR/data/warren.conf" && give_data_away &&
+    touch "$DIR/data/warren.conf" && chown_data &&
     printf '%s\n' "alter role warren password '$1'" 'create database warren' |
     (with_data "$BIN/postgres" --single -c exit_on_error=on postgres) &&
     touch "$DIR/created"
@@ -75,8 +75,8 @@ postgres_create() {
 
 postgres_launch() {
   local port password file
-  port=$(kept_port "$DIR/port")
-  password=$(kept_secret "$DIR/password")
+  port=$(saved_port "$DIR/port")
+  password=$(saved_secret "$DIR/password")
   if [ ! -f "$DIR/created" ]; then
     postgres_create "$password" >"$DIR/log" 2>&1 || fail "The database could not be created"
   fi
@@ -91,7 +91,7 @@ postgres_launch() {
   for file in server.crt server.key; do
     [ ! -f "$DIR/$file" ] || write_private "$DIR/data/$file" <"$DIR/$file"
   done
-  give_data_away
+  chown_data
   write_private "$DIR/env" <<EOF
 WARREN_DB_URL=jdbc:postgresql://127.0.0.1:$port/warren
 WARREN_DB_USER=warren
@@ -105,7 +105,7 @@ postgres_is_ready() {
   [ "$(sed -n '1p;8p' "$DIR/data/postmaster.pid" 2>/dev/null | tr -d ' \n')" = "$(cat "$DIR/pid")ready" ]
 }
 
-postgres_stop() { halt "$DIR/pid" INT; }
+postgres_stop() { stop_process "$DIR/pid" INT; }
 
 postgres_sql() {
   local psql=$BIN/psql

@@ -17,8 +17,8 @@ started_at() {
   fi
 }
 
-# remember PID PID_FILE
-remember() {
+# write_pid_file PID PID_FILE
+write_pid_file() {
   echo "$1" >"$2"
   started_at "$1" >"$2.started" || true
 }
@@ -39,7 +39,7 @@ spawn() {
   set -m
   "$@" </dev/null >>"$log" 2>&1 &
   set +m
-  remember $! "$pid_file"
+  write_pid_file $! "$pid_file"
 }
 
 # step COMMAND...: runs a long command so that end_step can stop it, with its children. The shell
@@ -56,7 +56,7 @@ step() {
 logged() { "${@:2}" >"$1" 2>&1; }
 
 # Like step, for a command that may ask on the terminal. It has to stop its own children.
-asking_step() {
+interactive_step() {
   "$@" <&0 &
   STEP=$!
   finish_step
@@ -100,8 +100,8 @@ await() {
 
 has_ended() { ! is_running "$1"; }
 
-# halt PID_FILE [SIGNAL [SECONDS]]: asks the process to end, and kills its group if it does not.
-halt() {
+# stop_process PID_FILE [SIGNAL [SECONDS]]: asks the process to end, and kills its group if it does not.
+stop_process() {
   local pid
   if is_running "$1"; then
     pid=$(cat "$1")

@@ -94,9 +94,9 @@ rabbitmq_environment() {
 start_epmd() {
   lock "$1/epmd.lock"
   grep -qsxF "$DIR" "$1/members" || echo "$DIR" >>"$1/members"
-  kept_secret "$1/.erlang.cookie" >/dev/null
+  saved_secret "$1/.erlang.cookie" >/dev/null
   if ! is_running "$1/epmd.pid"; then
-    spawn "$1/epmd.pid" "$1/epmd.log" epmd -address 127.0.0.1 -port "$(kept_port "$1/epmd.port")"
+    spawn "$1/epmd.pid" "$1/epmd.log" epmd -address 127.0.0.1 -port "$(saved_port "$1/epmd.port")"
     await 10 is_listening "$(cat "$1/epmd.port")" || die "epmd did not start; see $1/epmd.log."
   fi
   unlock "$1/epmd.lock"
@@ -108,9 +108,9 @@ rabbitmq_launch() {
   echo "$VERSION" >"$DIR/version"
   [ -s "$DIR/node" ] || echo "warren-$(random_hex 3)@localhost" >"$DIR/node"
   start_epmd "$first"
-  amqp=$(kept_port "$DIR/amqp.port")
-  http=$(kept_port "$DIR/http.port")
-  password=$(kept_secret "$first/password")
+  amqp=$(saved_port "$DIR/amqp.port")
+  http=$(saved_port "$DIR/http.port")
+  password=$(saved_secret "$first/password")
   echo '[rabbitmq_management,rabbitmq_consistent_hash_exchange].' >"$DIR/enabled_plugins"
   {
     echo "listeners.tcp.1 = 127.0.0.1:$amqp"
@@ -133,7 +133,7 @@ EOF
     rabbitmq_environment
     cd "$DIR" || exit
     # RUNNING_UNDER_SYSTEMD makes the script exec the Erlang VM, so that the pid is the VM's.
-    spawn "$DIR/pid" "$DIR/log" env RUNNING_UNDER_SYSTEMD=true RABBITMQ_DIST_PORT="$(kept_port "$DIR/dist.port")" \
+    spawn "$DIR/pid" "$DIR/log" env RUNNING_UNDER_SYSTEMD=true RABBITMQ_DIST_PORT="$(saved_port "$DIR/dist.port")" \
       "$SBIN/rabbitmq-server"
   )
 }
@@ -145,15 +145,15 @@ rabbitmq_is_ready() {
 rabbitmq_stop() {
   local first member
   first=$(first_node_dir)
-  halt "$DIR/pid"
+  stop_process "$DIR/pid"
   [ -f "$first/members" ] || return 0
   while IFS= read -r member; do
     if is_running "$member/pid"; then return 0; fi
   done <"$first/members"
-  halt "$first/epmd.pid"
+  stop_process "$first/epmd.pid"
 }
 
 rabbitmq_ctl() (
   rabbitmq_environment
-  RABBITMQ_CTL_DIST_PORT_MIN=$(kept_port /dev/null) exec "$SBIN/rabbitmqctl" "$@"
+  RABBITMQ_CTL_DIST_PORT_MIN=$(saved_port /dev/null) exec "$SBIN/rabbitmqctl" "$@"
 )

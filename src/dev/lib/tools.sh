@@ -10,9 +10,12 @@ need() {
   have "$1" || cannot_get "$1"
 }
 
+# jdk PROGRAM: prints how to call one of the JDK's programs.
+jdk() { echo "${JAVA_HOME:+$JAVA_HOME/bin/}$1"; }
+
 has_jdk() {
   local version
-  version=$("${JAVA_HOME:+$JAVA_HOME/bin/}javac" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p')
+  version=$("$(jdk javac)" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p')
   [ "${version:-0}" -ge 17 ]
 }
 

@@ -9,7 +9,7 @@ shown_password() {
 # A path for the user to paste: relative to their directory if it lies below it.
 shown_path() { printf %q "${1/#"$PWD"\//./}"; }
 
-welcome() {
+print_welcome() {
   local post
   post="curl -u admin:$(shown_password WARREN_ADMIN_PASSWORD) -H 'Content-Type: application/json'"
   # Warnings from the start, which the log that follows would not show.
