@@ -52,9 +52,10 @@ public final class Jobs {
         return assertFailed(outcome, false, inError);
     }
 
-    public static void assertOutage(Outcome outcome, String inCause) {
+    public static Outcome.Outage assertOutage(Outcome outcome, String inCause) {
         assertThat(outcome).isInstanceOf(Outcome.Outage.class);
         assertThat(((Outcome.Outage) outcome).cause()).contains(inCause);
+        return (Outcome.Outage) outcome;
     }
 
     private static Outcome.Failed assertFailed(Outcome outcome, boolean permanent, String... inError) {

@@ -50,6 +50,8 @@ public final class SmtpServer implements AutoCloseable {
     private final Set<Object> connections = ConcurrentHashMap.newKeySet();
     private final int port;
     private volatile CountDownLatch stopping;
+    private volatile int recipientLimit = Integer.MAX_VALUE;
+    private volatile String overLimit;
     private SMTPServer server;
 
     /** With no TLS and no login. */
@@ -91,6 +93,12 @@ public final class SmtpServer implements AutoCloseable {
         scripts.put(address, new ConcurrentLinkedDeque<>(List.of(replies)));
     }
 
+    /** Gives this reply to each recipient of a mail that already has so many. */
+    public void limitRecipients(int limit, String reply) {
+        overLimit = reply;
+        recipientLimit = limit;
+    }
+
     public List<Received> received() {
         return List.copyOf(received);
     }
@@ -129,7 +137,10 @@ public final class SmtpServer implements AutoCloseable {
     }
 
     private void answer(String address) throws RejectException {
-        String reply = scripts.getOrDefault(address, new ArrayDeque<>()).poll();
+        send(scripts.getOrDefault(address, new ArrayDeque<>()).poll());
+    }
+
+    private void send(String reply) throws RejectException {
         if (reply == null) {
             return;
         }
@@ -166,6 +177,9 @@ public final class SmtpServer implements AutoCloseable {
         @Override
         public void recipient(String address) throws RejectException {
             asked.add(address);
+            if (recipients.size() >= recipientLimit) {
+                send(overLimit);
+            }
             answer(address);
             recipients.add(address);
         }

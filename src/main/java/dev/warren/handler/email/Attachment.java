@@ -6,6 +6,11 @@ import dev.warren.message.Texts;
 import jakarta.json.JsonValue;
 import jakarta.mail.internet.ContentType;
 import jakarta.mail.internet.ParseException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.util.Base64;
 import java.util.regex.Pattern;
 
@@ -21,20 +26,33 @@ record Attachment(String filename, String contentType, byte[] bytes) {
         if (filename.isEmpty() || filename.getBytes(UTF_8).length > LONGEST_PARAMETER) {
             throw Fields.wrong(fields.path("filename"), "must have 1 to " + LONGEST_PARAMETER + " bytes");
         }
-        return new Attachment(filename, contentType(fields), bytes(fields));
+        byte[] bytes = bytes(fields);
+        return new Attachment(filename, contentType(fields, bytes), bytes);
     }
 
-    private static String contentType(Fields fields) {
+    private static String contentType(Fields fields, byte[] bytes) {
         String given = fields.line("contentType");
         try {
             if (!Fields.printableAscii(given) || given.length() > LONGEST_PARAMETER) {
                 throw new ParseException();
             }
             ContentType type = new ContentType(given.isEmpty() ? ANY_BYTES : given);
+            if (type.match("text/*") && type.getParameter("charset") == null && isUtf8BeyondAscii(bytes)) {
+                // Text that names no charset is read as ASCII.
+                type.setParameter("charset", "UTF-8");
+            }
             // MIME does not let these be encoded, and without that their bytes would not arrive unchanged.
             return type.match("multipart/*") || type.match("message/*") ? ANY_BYTES : type.toString();
         } catch (ParseException e) {
             throw Fields.wrong(fields.path("contentType"), "must be a media type, such as application/pdf");
+        }
+    }
+
+    private static boolean isUtf8BeyondAscii(byte[] bytes) {
+        try (Reader text = new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8.newDecoder())) {
+            return text.transferTo(Writer.nullWriter()) < bytes.length;
+        } catch (IOException malformed) {
+            return false;
         }
     }
 

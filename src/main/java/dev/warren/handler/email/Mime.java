@@ -14,23 +14,14 @@ import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
 import jakarta.mail.internet.MimePart;
-import jakarta.mail.internet.MimeUtility;
 import jakarta.mail.internet.ParameterList;
 import jakarta.mail.util.ByteArrayDataSource;
-import java.util.Base64;
 import java.util.Map;
 import java.util.UUID;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Writes a mail as seven-bit MIME. The charset is named everywhere, as Jakarta Mail would take the platform's. */
 final class Mime {
     private static final String CHARSET = "UTF-8";
-
-    /** Text that a reader would decode though it is meant as it is, or that cannot be folded to the longest line. */
-    private static final Pattern NOT_SAFE_AS_IT_IS = Pattern.compile("=\\?|(?<!\\S)\\S{800}|\\s{80}");
-
-    private static final Pattern ONE_ENCODED_WORD = Pattern.compile("(?s).{1,11}");
 
     private Mime() {}
 
@@ -47,9 +38,9 @@ final class Mime {
         message.setRecipients(RecipientType.TO, mail.to().toArray(Address[]::new));
         message.setRecipients(RecipientType.CC, mail.cc().toArray(Address[]::new));
         message.setReplyTo(mail.replyTo().toArray(Address[]::new));
-        addHeader(message, "Subject", mail.subject());
+        message.addHeader("Subject", MailHeaders.encodeSubject(mail.subject()));
         for (Map.Entry<String, String> header : mail.headers().entrySet()) {
-            addHeader(message, header.getKey(), header.getValue());
+            message.addHeader(header.getKey(), header.getValue());
         }
         if (mail.attachments().isEmpty()) {
             setBody(message, mail);
@@ -68,22 +59,6 @@ final class Mime {
     private static String messageId(InboundMessage job, InternetAddress from) {
         UUID unique = UUID.nameUUIDFromBytes((job.queue() + "\n" + job.id()).getBytes(UTF_8));
         return "<" + unique + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
-    }
-
-    private static void addHeader(MimeMessage message, String name, String text) throws MessagingException {
-        boolean plain =
-                Fields.printableAscii(text) && !NOT_SAFE_AS_IT_IS.matcher(text).find();
-        message.addHeader(name, MimeUtility.fold(name.length() + 2, plain ? text : encodedWords(text)));
-    }
-
-    /** Jakarta Mail cannot be made to encode text that is all ASCII. */
-    private static String encodedWords(String text) {
-        return ONE_ENCODED_WORD
-                .matcher(text)
-                .results()
-                .map(word -> "=?UTF-8?B?"
-                        + Base64.getEncoder().encodeToString(word.group().getBytes(UTF_8)) + "?=")
-                .collect(Collectors.joining(" "));
     }
 
     private static void setBody(MimePart part, Mail mail) throws MessagingException {

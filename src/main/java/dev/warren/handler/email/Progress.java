@@ -32,12 +32,12 @@ final class Progress {
                 .toList();
     }
 
-    void record(InternetAddress recipient, Reply reply) {
-        if (reply.positive()) {
-            served.add(Addresses.key(recipient));
-        } else if (reply.permanent()) {
-            refused.put(Addresses.key(recipient), reply.text());
-        }
+    void served(InternetAddress recipient) {
+        served.add(Addresses.key(recipient));
+    }
+
+    void refused(InternetAddress recipient, String reply) {
+        refused.put(Addresses.key(recipient), reply);
     }
 
     /** The reply for each of these that was refused. An edited replay may have dropped some. */

@@ -1,7 +1,9 @@
 package dev.warren.handler.email;
 
+import dev.warren.handler.IoDeadline;
+import dev.warren.handler.email.Reply.Command;
+import dev.warren.handler.email.SmtpResult.Stage;
 import dev.warren.message.Texts;
-import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.InternetAddress;
@@ -13,29 +15,30 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Future;
+import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.eclipse.angus.mail.util.SocketFetcher;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One connection, which notes each reply. The transport's own exceptions lose them when the server hangs up.
- *
- * <p>Each call ends by its deadline, at which the socket is closed. A read time-out would not end a write that is
- * stuck, or a reply that trickles.
+ * One connection, opened by its first transaction. It issues the commands itself, as {@link #sendMessage} goes on past a
+ * server's limit of recipients, and loses the replies when the server disconnects.
  */
 final class SmtpConnection extends SMTPTransport {
-    private static final Logger LOG = Logger.getLogger(SmtpConnection.class.getName());
+    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(20);
+    private static final Duration LONGEST_REUSE_CHECK = Duration.ofSeconds(3);
 
     private final SmtpSettings server;
     private final ScheduledExecutorService scheduler;
     private final Socket socket = new Socket();
-    private Transcript transcript = new Transcript();
+    private Stage stage = Stage.STARTED;
+
+    /** The transport follows a refusal of the content with RSET, whose reply takes the place of the refusal. */
+    private @Nullable Reply contentRefusal;
 
     SmtpConnection(SmtpSettings server, ScheduledExecutorService scheduler) {
         super(server.session(), null);
@@ -43,71 +46,112 @@ final class SmtpConnection extends SMTPTransport {
         this.scheduler = scheduler;
     }
 
-    /** Connects, sets up TLS and logs in. Empty if that worked. */
-    Optional<String> open(Instant deadline) {
-        return converse(deadline, () -> {
-                    // The certificate is checked against this address's name, which must not come from reverse DNS.
-                    InetAddress address = InetAddress.getByAddress(
-                            server.host(), InetAddress.getByName(server.host()).getAddress());
-                    socket.connect(new InetSocketAddress(address, server.port()));
-                    socket.setTcpNoDelay(true);
-                    connect(
-                            server.implicitTls()
-                                    ? SocketFetcher.startTLS(
-                                            socket, server.host(), session.getProperties(), "mail.smtp")
-                                    : socket);
-                })
-                .failure();
+    synchronized SmtpResult transact(
+            InternetAddress sender, List<InternetAddress> recipients, MimeMessage mail, Instant deadline) {
+        stage = Stage.STARTED;
+        List<InternetAddress> accepted = new ArrayList<>();
+        Map<InternetAddress, Reply> refused = new LinkedHashMap<>();
+        Duration toStart = socket.isConnected() ? LONGEST_REUSE_CHECK : LONGEST_CONNECT;
+        IoDeadline timer = new IoDeadline(scheduler, IoDeadline.forConnecting(toStart, deadline), this::closeSocket);
+        try (timer) {
+            if (!socket.isConnected()) {
+                open();
+            }
+            Reply reply = issue(Command.MAIL, "MAIL FROM:<" + sender.getAddress() + ">");
+            if (reply.positive()) {
+                stage = Stage.SENDER_ACCEPTED;
+                timer.moveTo(deadline);
+                reply = addRecipients(recipients, accepted, refused);
+            }
+            if (reply == null && !accepted.isEmpty()) {
+                reply = sendContent(mail);
+            }
+            return new SmtpResult(stage, accepted, refused, reply, null);
+        } catch (MessagingException | IOException e) {
+            closeSocket();
+            return new SmtpResult(stage, accepted, refused, null, timer.expired() ? "no answer in time" : reason(e));
+        }
     }
 
-    boolean stillAnswers(Instant deadline) {
-        return converse(deadline, () -> issueCommand("NOOP", 250)).failure().isEmpty();
-    }
-
-    /** Begins a mail and goes no further, which shows whether the server would take any from this sender. */
-    Transcript offer(InternetAddress sender, Instant deadline) {
-        return converse(deadline, () -> issueCommand("MAIL FROM:<" + sender.getAddress() + ">", 250));
-    }
-
-    Transcript send(MimeMessage message, List<InternetAddress> recipients, Instant deadline) {
-        return converse(deadline, () -> sendMessage(message, recipients.toArray(Address[]::new)));
-    }
-
-    void hangUp() {
-        converse(Instant.now().plusSeconds(1), this::close);
+    /** Does not wait for the server's reply. */
+    synchronized void quit() {
+        try {
+            if (!socket.isClosed()) {
+                sendCommand("QUIT");
+            }
+        } catch (MessagingException ignored) {
+            // The server has closed the connection first.
+        }
         closeSocket();
     }
 
-    @Override
-    protected void sendCommand(String command) throws MessagingException {
-        transcript.sent(command);
-        super.sendCommand(command);
+    /** Connects, sets up TLS and logs in. */
+    private void open() throws IOException, MessagingException {
+        // The certificate is checked against this address's name, which must not come from reverse DNS.
+        InetAddress address = InetAddress.getByAddress(
+                server.host(), InetAddress.getByName(server.host()).getAddress());
+        socket.connect(new InetSocketAddress(address, server.port()));
+        socket.setTcpNoDelay(true);
+        connect(
+                server.implicitTls()
+                        ? SocketFetcher.startTLS(socket, server.host(), session.getProperties(), "mail.smtp")
+                        : socket);
+    }
+
+    /** Adds as many as the server takes. Returns a reply that ends the transaction, if there is one. */
+    private @Nullable Reply addRecipients(
+            List<InternetAddress> recipients, List<InternetAddress> accepted, Map<InternetAddress, Reply> refused)
+            throws MessagingException {
+        for (InternetAddress recipient : recipients) {
+            Reply reply = issue(Command.RCPT, "RCPT TO:<" + recipient.getAddress() + ">");
+            if (reply.positive()) {
+                accepted.add(recipient);
+            } else if (reply.closesConnection() || (accepted.isEmpty() && reply.tooManyRecipients())) {
+                return reply;
+            } else if (!accepted.isEmpty() && reply.mayBeTooManyRecipients()) {
+                // This recipient is first in the next transaction, where the reply shows what it meant.
+                break;
+            } else {
+                refused.put(recipient, reply);
+            }
+        }
+        return null;
+    }
+
+    private Reply sendContent(MimeMessage mail) throws MessagingException, IOException {
+        contentRefusal = null;
+        try {
+            mail.writeTo(data());
+            stage = Stage.CONTENT_SENT;
+            finishData();
+            return lastReply(Command.DATA, getLastReturnCode());
+        } catch (MessagingException e) {
+            if (contentRefusal == null) {
+                throw e;
+            }
+            return contentRefusal;
+        }
     }
 
     @Override
     protected int readServerResponse() throws MessagingException {
         int code = super.readServerResponse();
-        transcript.received(
-                new Reply(code, Texts.forLog(getLastServerResponse()).strip()));
+        if (contentRefusal == null && code >= 400 && code < 600) {
+            contentRefusal = lastReply(Command.DATA, code);
+        }
         return code;
     }
 
-    private interface Conversation {
-        void run() throws MessagingException, IOException;
+    private Reply issue(Command command, String line) throws MessagingException {
+        Reply reply = lastReply(command, simpleCommand(line));
+        if (!reply.positive() && !reply.negative()) {
+            throw new MessagingException(reply.text());
+        }
+        return reply;
     }
 
-    private synchronized Transcript converse(Instant deadline, Conversation conversation) {
-        transcript = new Transcript();
-        long nanos = Duration.between(Instant.now(), deadline).toNanos();
-        Future<?> cutOff = scheduler.schedule(this::closeSocket, nanos, TimeUnit.NANOSECONDS);
-        try {
-            conversation.run();
-        } catch (MessagingException | IOException e) {
-            transcript.failed(Instant.now().isBefore(deadline) ? reason(e) : "no answer in time");
-        } finally {
-            cutOff.cancel(false);
-        }
-        return transcript;
+    private Reply lastReply(Command command, int code) {
+        return new Reply(command, code, Texts.forLog(getLastServerResponse()).strip());
     }
 
     private static String reason(Exception e) {
@@ -115,14 +159,16 @@ final class SmtpConnection extends SMTPTransport {
         if (e instanceof AuthenticationFailedException) {
             return "the login was refused: " + reason;
         }
-        return e instanceof UnknownHostException ? "the host name is unknown" : reason.replace("[EOF]", "it hung up");
+        return e instanceof UnknownHostException
+                ? "the host name is unknown"
+                : reason.replace("[EOF]", "it closed the connection");
     }
 
     private void closeSocket() {
         try {
             socket.close();
-        } catch (IOException e) {
-            LOG.log(Level.FINE, "Could not close the SMTP socket", e);
+        } catch (IOException ignored) {
+            // Nothing more is read or written either way.
         }
     }
 }

@@ -22,14 +22,18 @@ record SmtpSettings(String host, int port, boolean implicitTls, Session session)
             throw keys.badSecret("host", hostFormat);
         }
         String tls = keys.choice("tls", "starttls", "implicit", "none").orElse("starttls");
+        if (host.contains("_") && !tls.equals("none")) {
+            throw keys.bad(
+                    "host",
+                    "a name with no underscore, as Java accepts no certificate for such a name, unless "
+                            + keys.fullKey("tls") + " is none");
+        }
         int usualPort = tls.equals("starttls") ? 587 : tls.equals("implicit") ? 465 : 25;
 
         Properties options = new Properties();
         options.put("mail.smtp.starttls.required", tls.equals("starttls"));
         options.put("mail.smtp.ssl.socketFactory", Trust.context(settings).getSocketFactory());
         options.put("mail.smtp.ssl.checkserveridentity", true);
-        options.put("mail.smtp.sendpartial", true);
-        options.put("mail.smtp.quitwait", false);
         boolean login = keys.text("user").isPresent() || keys.text("password").isPresent();
         options.put("mail.smtp.auth", login);
         return new SmtpSettings(

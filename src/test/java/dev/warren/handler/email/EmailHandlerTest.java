@@ -20,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -79,7 +81,7 @@ class EmailHandlerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {SENDER, ANN, SmtpServer.CONTENT})
+    @ValueSource(strings = {ANN, SmtpServer.CONTENT})
     void aReplyCountsAtEveryStage(String stage) throws Exception {
         server.reply(
                 stage,
@@ -96,6 +98,123 @@ class EmailHandlerTest {
             assertOutage(handler.handle(Jobs.of(TO_ANN)), "takes no mail: " + code);
         }
         assertThat(server.received()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            shop@example.com | 550 Go away                                         | true
+            shop@example.com | 451 Later                                           | false
+            ann@example.com  | 554 5.7.1 <ann@example.com>: Relay access denied    | true
+            ann@example.com  | 454 4.7.1 <ann@example.com>: Relay access denied    | false
+            content          | 550 The from address is not a verified one          | true
+            content          | 550 5.4.5 Daily user sending quota exceeded         | false
+            """)
+    void aRefusalOfTheSenderIsAnOutageUnlessOtherMailsSucceed(String stage, String reply, boolean permanent)
+            throws Exception {
+        server.reply(stage, reply);
+
+        Outcome.Failed otherwise =
+                assertOutage(handler.handle(Jobs.of(TO_ANN)), reply).ifOthersSucceed();
+
+        assertThat(otherwise.permanent()).isEqualTo(permanent);
+        assertThat(otherwise.error()).contains(ANN, reply);
+        assertThat(again(TO_ANN, otherwise)).isEqualTo(Outcome.HANDLED);
+    }
+
+    @Test
+    void aProbeReportsARefusedSender() {
+        server.reply(SENDER, "550 Go away");
+
+        assertOutage(handler.probe().orElseThrow(), "550 Go away");
+        assertThat(handler.probe()).isEmpty();
+    }
+
+    @Test
+    void aDeniedRelayIsTheRecipientsFailureWhenAnotherIsServed() throws Exception {
+        server.reply(BOB, "554 5.7.1 Relay access denied");
+
+        assertPermanent(handler.handle(Jobs.of(TO_ALL)), BOB);
+        assertThat(server.received())
+                .extracting(SmtpServer.Received::recipients)
+                .containsExactly(List.of(ANN, CAT));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "552 5.5.3 No more",
+                "452 4.5.3 Error: too many recipients",
+                "452 Requested action not taken",
+                "552 Enough",
+                "550 Too many recipients",
+                "451 4.7.1 Recipient limit reached",
+                "421 Too many recipients"
+            })
+    void recipientsPastTheServersLimitAreServedInTheSameAttempt(String reply) throws Exception {
+        server.limitRecipients(50, reply);
+
+        assertThat(handler.handle(Jobs.of(toMany(120)))).isEqualTo(Outcome.HANDLED);
+
+        assertThat(served()).containsExactlyElementsOf(addresses(120));
+    }
+
+    @Test
+    void aLimitThatIsNamedOnlyAfterTheContentSplitsTheMail() throws Exception {
+        server.reply(SmtpServer.CONTENT, "554 Transaction failed: Recipient count exceeds 5.");
+
+        assertThat(handler.handle(Jobs.of(toMany(9)))).isEqualTo(Outcome.HANDLED);
+
+        assertThat(served()).containsExactlyElementsOf(addresses(9));
+        assertThat(server.received()).allMatch(mail -> mail.recipients().size() <= 5);
+    }
+
+    @Test
+    void aServerThatTakesNoRecipientAtAllDefersTheMail() throws Exception {
+        server.limitRecipients(0, "552 5.5.3 Too many recipients");
+
+        assertRetried(handler.handle(Jobs.of(TO_ALL)), ANN, BOB, CAT);
+    }
+
+    @Test
+    void aFailureBetweenTransactionsKeepsWhoWasServed() throws Exception {
+        server.limitRecipients(2, "452 Too many recipients");
+        server.reply(SENDER, "250 Ok", "550 Go away");
+
+        Outcome.Failed first = assertRetried(handler.handle(Jobs.of(toMany(5))), "550 Go away");
+
+        assertThat(again(toMany(5), first)).isEqualTo(Outcome.HANDLED);
+        assertThat(served()).containsExactlyElementsOf(addresses(5));
+    }
+
+    @Test
+    void aServerThatDisconnectsAfterRefusalsStillServesTheRest() throws Exception {
+        server.reply(ANN, "550 5.1.1 No such user");
+        server.reply(BOB, "421 4.7.0 Error: too many errors");
+
+        assertPermanent(handler.handle(Jobs.of(TO_ALL)), ANN);
+        assertThat(served()).containsExactly(BOB, CAT);
+    }
+
+    @Test
+    void aStalledMailHoldsUpNoOtherAndEndsOnAnInterrupt() throws Exception {
+        server.reply(BOB, SmtpServer.STALL);
+        FutureTask<Outcome> stalled = new FutureTask<>(() -> handler.handle(Jobs.of(TO_ALL)));
+        Thread worker = new Thread(stalled);
+        worker.start();
+        until(() -> server.asked().contains(BOB));
+
+        assertThat(handler.handle(Jobs.of(TO_ANN))).isEqualTo(Outcome.HANDLED);
+
+        worker.interrupt();
+        assertRetried(stalled.get(), "before it had the mail");
+    }
+
+    @Test
+    void aHostWithAnUnderscoreIsTakenOnlyWithoutTls() {
+        assertThat(SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none"))))
+                .hasToString("shop_mail:25");
+        assertThatThrownBy(() -> SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail"))))
+                .hasMessageContainingAll("underscore", "warren.smtp.tls");
     }
 
     @Test
@@ -243,6 +362,20 @@ class EmailHandlerTest {
         assertThatThrownBy(() -> handler(server.port(), Map.of(key, value)))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(error);
+    }
+
+    private static List<String> addresses(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "r" + i + "@example.com").toList();
+    }
+
+    private static String toMany(int count) {
+        return TO_ANN.replace(ANN, String.join(",", addresses(count)));
+    }
+
+    private List<String> served() {
+        return server.received().stream()
+                .flatMap(mail -> mail.recipients().stream())
+                .toList();
     }
 
     private Outcome again(String body, Outcome.Failed earlier) throws Exception {
