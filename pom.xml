@@ -103,6 +103,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The JDK's client refuses host names with an underscore, and reuses connections that an HTTP/1.0 server closes. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>

@@ -110,15 +110,17 @@ class BuiltInHandlersIT {
     void aWebhookIsSignedAgainUnderTheSameIdAfterRetryAfter() {
         WEBHOOK.answer(503, "Retry-After", "1");
 
-        API.publish("hooks", "event-1", "{\"name\": \"Привет\"}", "Content-Type", "application/json");
+        API.publish("hooks", "event-1", "{\"name\": \"Привет\"}", "Content-Type", "application/x-www-form-urlencoded");
 
         API.awaitState("hooks", "event-1", "processed");
         List<WebhookServer.Call> calls = WEBHOOK.calls();
         assertThat(calls).hasSize(2).allSatisfy(call -> {
             call.verify();
-            assertThat(call.header("webhook-id")).isEqualTo("event-1");
+            assertThat(call.header("Content-Type")).isEqualTo("application/json");
+            assertThat(call.header("Warren-Message-Id")).isEqualTo("event-1");
             assertThat(call.body()).asString(UTF_8).isEqualTo("{\"name\": \"Привет\"}");
         });
+        assertThat(calls.get(1).header("webhook-id")).isEqualTo(calls.get(0).header("webhook-id"));
         assertThat(calls.get(1).at()).isAfterOrEqualTo(calls.get(0).at().plusSeconds(1));
     }
 

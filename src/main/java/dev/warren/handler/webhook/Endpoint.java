@@ -3,50 +3,59 @@ package dev.warren.handler.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.config.Authority;
 import dev.warren.config.SettingsSection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.http.HttpRequest;
 import java.util.Base64;
+import java.util.Locale;
+import java.util.Optional;
 
-/** Where calls go. Its login, path and query may each be a secret, so only host and port are ever shown. */
-record Endpoint(URI url) {
-    private static final String FORMAT = "an address such as https://example.com/hooks";
-
+/**
+ * An HTTP address. Its login, path and query may each be a secret, so only host and port are ever shown.
+ *
+ * @param target the path and query
+ */
+record Endpoint(String scheme, Authority authority, String target) {
     static Endpoint read(SettingsSection keys) {
+        String format = "an address such as https://example.com/hooks, with special characters percent-encoded"
+                + " and the host name in ASCII (xn--)";
+        Endpoint endpoint = parse(keys.required("url", format)).orElseThrow(() -> keys.badSecret("url", format));
+        if (endpoint.scheme.equals("https") && !endpoint.authority.allowsTls()) {
+            throw keys.badSecret(
+                    "url", "http, or have a host with no underscore, as Java accepts no certificate for such a name");
+        }
+        return endpoint;
+    }
+
+    static Optional<Endpoint> parse(String text) {
         try {
-            URI url = new URI(keys.required("url", FORMAT));
-            if (url.getHost() != null
-                    && url.getPort() <= 65535
-                    && requireNonNullElse(url.getScheme(), "").matches("(?i)https?")) {
-                return new Endpoint(url);
-            }
-            throw keys.badSecret("url", FORMAT);
+            URI url = new URI(new URI(text).toASCIIString());
+            String scheme = requireNonNullElse(url.getScheme(), "").toLowerCase(Locale.ROOT);
+            String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
+            return Authority.of(url)
+                    .filter(authority -> scheme.matches("https?"))
+                    .map(authority -> new Endpoint(scheme, authority, url.getRawPath() + query));
         } catch (URISyntaxException e) {
-            throw keys.badSecret("url", FORMAT);
+            return Optional.empty();
         }
     }
 
-    HttpRequest.Builder call() {
-        HttpRequest.Builder request = request(url);
-        if (url.getUserInfo() != null) {
-            String login = url.getUserInfo().contains(":") ? url.getUserInfo() : url.getUserInfo() + ":";
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
-        }
-        return request;
+    /** Without the login. */
+    URI uri() {
+        return URI.create(scheme + "://" + authority + target);
     }
 
-    /** Asks for the root, since some receivers take any request to their path for a call. */
-    HttpRequest.Builder knock() {
-        return request(url.resolve("/")).method("HEAD", HttpRequest.BodyPublishers.noBody());
+    URI root() {
+        return URI.create(scheme + "://" + authority + "/");
     }
 
-    private static HttpRequest.Builder request(URI target) {
-        return HttpRequest.newBuilder(target).header("User-Agent", "Warren");
+    Optional<String> authorization() {
+        return authority.login().map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
     }
 
     @Override
     public String toString() {
-        return url.getPort() < 0 ? url.getHost() : url.getHost() + ":" + url.getPort();
+        return authority.toString();
     }
 }

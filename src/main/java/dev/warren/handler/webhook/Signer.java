@@ -3,23 +3,21 @@ package dev.warren.handler.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warren.config.SettingsSection;
-import dev.warren.message.Ids;
-import java.net.http.HttpRequest;
+import dev.warren.handler.InboundMessage;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.regex.Pattern;
+import java.util.HexFormat;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Adds the three Standard Webhooks headers. That project's Java library signs only strings, and a body is bytes. */
+/** Makes the three Standard Webhooks headers. That project's Java library signs only strings, and a body is bytes. */
 final class Signer {
     private static final String ALGORITHM = "HmacSHA256";
     private static final String PREFIX = "whsec_";
     private static final String FORMAT = "whsec_ followed by Base64, such as that of openssl rand -base64 32";
-
-    /** No dot, which separates the signed parts. */
-    private static final Pattern USABLE_ID = Pattern.compile("[\\w:-]{1,128}");
 
     private final SecretKeySpec key;
 
@@ -35,21 +33,20 @@ final class Signer {
         }
     }
 
-    void sign(HttpRequest.Builder request, String messageId, byte[] body) throws GeneralSecurityException {
-        String id = webhookId(messageId);
-        String timestamp = Long.toString(Instant.now().getEpochSecond());
+    Map<String, String> headers(InboundMessage message, byte[] body, Instant now) throws GeneralSecurityException {
+        String id = webhookId(message);
+        String timestamp = Long.toString(now.getEpochSecond());
         Mac mac = Mac.getInstance(ALGORITHM);
         mac.init(key);
         mac.update((id + "." + timestamp + ".").getBytes(UTF_8));
-        request.header("webhook-id", id)
-                .header("webhook-timestamp", timestamp)
-                .header("webhook-signature", "v1," + Base64.getEncoder().encodeToString(mac.doFinal(body)));
+        String signature = "v1," + Base64.getEncoder().encodeToString(mac.doFinal(body));
+        return Map.of("webhook-id", id, "webhook-timestamp", timestamp, "webhook-signature", signature);
     }
 
-    /** No id that is passed as it is has a tilde, so different ids stay different. */
-    static String webhookId(String messageId) {
-        return USABLE_ID.matcher(messageId).matches()
-                ? messageId
-                : "~" + Base64.getUrlEncoder().withoutPadding().encodeToString(Ids.indexKey(messageId));
+    /** A message id is unique only within its queue, and a receiver drops a call whose id it has seen. */
+    private static String webhookId(InboundMessage message) throws GeneralSecurityException {
+        byte[] name = (message.queue() + "\n" + message.id()).getBytes(UTF_8);
+        return "msg_"
+                + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(name), 0, 16);
     }
 }

@@ -1,88 +1,80 @@
 package dev.warren.handler.webhook;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warren.config.QueueSettings;
+import com.rabbitmq.client.AMQP;
 import dev.warren.handler.Handler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.message.Envelope;
-import dev.warren.message.Texts;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
-import java.io.IOException;
-import java.net.ConnectException;
-import java.net.http.HttpClient;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
-import java.nio.channels.UnresolvedAddressException;
+import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLHandshakeException;
-import org.jspecify.annotations.Nullable;
 
 /** POSTs a message's exact bytes, and tells from the status what comes next. */
 final class WebhookHandler implements Handler {
     private static final Set<Integer> PERMANENT = Set.of(400, 410, 413, 415, 422);
-    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
-    private static final int MOST_REMEMBERED = 1_000;
-    private static final Pattern MEDIA_TYPE = Pattern.compile("[ -~]+");
 
-    /** Producers also put a charset in AMQP's content encoding, which HTTP's must not have. */
-    private static final Pattern COMPRESSION = Pattern.compile("(?i)gzip|deflate|br|zstd");
+    /** Warren itself is refused, or a gateway cannot reach the receiver. Those above 511 are Cloudflare's. */
+    private static final Set<Integer> OUTAGE = Set.of(401, 402, 403, 407, 502, 511, 521, 522, 523, 525, 526, 530);
 
-    private final Endpoint endpoint;
+    /** After a gateway's time-out the receiver may be working on the call, so a single one is no outage. */
+    private static final Set<Integer> OVERLOADED = Set.of(429, 503, 504, 524);
+
+    private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
+    private static final Pattern ESCAPED_IN_ID = Pattern.compile("[^!-$&-~]+");
+
+    /** Servers refuse a request whose headers are too long. */
+    private static final int LONGEST_ID_HEADER = 2_000;
+
+    private final WebhookClient client;
     private final Signer signer;
-    private final Duration toConnect;
-    private final HttpClient.Builder builder;
-    private final AtomicLong answers = new AtomicLong();
-    private final Map<String, Long> answersAtLastBreak = new ConcurrentHashMap<>();
-    private @Nullable HttpClient client;
+    private final InstantSource clock;
+    private final Throttle throttle;
 
-    WebhookHandler(QueueSettings queue, SSLContext tls, Executor executor) {
-        endpoint = Endpoint.read(queue.keys());
-        signer = new Signer(queue.keys());
-        toConnect = Collections.min(List.of(LONGEST_CONNECT, queue.timeout().dividedBy(2)));
-        builder = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .followRedirects(HttpClient.Redirect.NEVER)
-                .connectTimeout(toConnect)
-                .sslContext(tls)
-                .executor(executor);
+    WebhookHandler(WebhookClient client, Signer signer, InstantSource clock) {
+        this.client = client;
+        this.signer = signer;
+        this.clock = clock;
+        this.throttle = new Throttle(clock);
     }
 
     @Override
-    public Outcome handle(InboundMessage job) throws GeneralSecurityException, InterruptedException {
-        try {
-            HttpResponse<?> response = exchange(request(job), Duration.between(Instant.now(), job.deadline()));
-            answers.incrementAndGet();
-            answersAtLastBreak.remove(job.id());
-            return outcome(response);
-        } catch (IOException e) {
-            if (noConnection(e)) {
-                return outage(e);
-            }
-            if (e instanceof HttpTimeoutException) {
-                return Outcome.retry("The webhook at " + endpoint + " did not answer within the queue's timeout.");
-            }
-            // If the receiver answers another request, this very message may be what makes it hang up.
-            return knock().isPresent() && !othersWereAnswered(job)
-                    ? outage(e)
-                    : Outcome.retry("The webhook at " + endpoint + " broke off: " + reason(e));
+    public Outcome handle(InboundMessage message) throws GeneralSecurityException {
+        Optional<Outcome.Outage> pause = throttle.pause();
+        if (pause.isPresent()) {
+            return pause.get();
         }
+        byte[] body = message.envelope().payload();
+        CallResult result = client.post(headers(message, body), body, message.deadline());
+        if (result instanceof CallResult.Response response) {
+            return outcome(message, response);
+        }
+        if (result instanceof CallResult.NotConnected failure) {
+            return new Outcome.Outage(unreachable(failure.reason()));
+        }
+        if (result instanceof CallResult.Disconnected failure) {
+            Outcome.Failed failed = Outcome.retry(sentence("closed the connection: " + failure.reason()));
+            // If the receiver answers another request, this very message may be what makes it close the connection.
+            Instant deadline =
+                    Collections.min(List.of(message.deadline(), Instant.now().plus(LONGEST_PROBE)));
+            return client.head(deadline) instanceof CallResult.Response
+                    ? failed
+                    : new Outcome.Outage(unreachable(failure.reason()), failed);
+        }
+        return Instant.now().isBefore(message.deadline())
+                ? new Outcome.Outage(sentence("had not answered when the worker was interrupted."))
+                : Outcome.retry(sentence("did not answer within the queue's timeout."));
     }
 
     @Override
@@ -90,113 +82,63 @@ final class WebhookHandler implements Handler {
         return true;
     }
 
-    /** A connection is enough: some servers never answer for a path that they do not know. */
+    /** A connection is enough. What a server answers for its root, if anything, says nothing of the webhook's path. */
     @Override
     public Optional<Outcome.Outage> probe() {
-        try {
-            return knock().filter(WebhookHandler::noConnection).map(this::outage);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return Optional.of(outage(e));
-        }
+        return throttle.pause()
+                .or(() -> client.head(Instant.now().plus(LONGEST_PROBE)) instanceof CallResult.NotConnected failure
+                        ? Optional.of(new Outcome.Outage(unreachable(failure.reason())))
+                        : Optional.empty());
     }
 
-    /** The client has one thread of its own. Before Java 21 that ends only when nothing refers to the client. */
     @Override
-    public synchronized void close() {
-        Object closing = client;
-        client = null;
-        if (closing instanceof AutoCloseable closeable) {
-            try {
-                closeable.close();
-            } catch (Exception e) {
-                throw new IllegalStateException("Could not close the HTTP client", e);
-            }
-        }
+    public void close() {
+        client.close();
     }
 
-    /** Made at first use, so that a start-up that fails leaves no thread behind. */
-    private synchronized HttpClient client() {
-        if (client == null) {
-            client = builder.build();
+    private Map<String, String> headers(InboundMessage message, byte[] body) throws GeneralSecurityException {
+        AMQP.BasicProperties properties = message.envelope().properties();
+        Map<String, String> headers = new LinkedHashMap<>(signer.headers(message, body, clock.instant()));
+        headers.putAll(ContentHeaders.of(properties.getContentType(), properties.getContentEncoding(), body));
+        String id = ESCAPED_IN_ID
+                .matcher(message.id())
+                .replaceAll(text -> URLEncoder.encode(text.group(), UTF_8).replace("+", "%20"));
+        if (id.length() <= LONGEST_ID_HEADER) {
+            headers.put("Warren-Message-Id", id);
         }
-        return client;
-    }
-
-    private HttpRequest.Builder request(InboundMessage job) throws GeneralSecurityException {
-        Envelope message = job.envelope();
-        HttpRequest.Builder request = endpoint.call().POST(HttpRequest.BodyPublishers.ofByteArray(message.body()));
-        String type =
-                requireNonNullElse(message.properties().getContentType(), "").strip();
-        request.header("Content-Type", MEDIA_TYPE.matcher(type).matches() ? type : "application/json");
-        String encoding = requireNonNullElse(message.properties().getContentEncoding(), "")
-                .strip();
-        if (COMPRESSION.matcher(encoding).matches()) {
-            request.header("Content-Encoding", encoding);
-        }
-        signer.sign(request, job.id(), message.body());
         W3CTraceContextPropagator.getInstance()
-                .inject(Context.current(), request, (same, name, value) -> request.header(name, value));
-        return request;
+                .inject(Context.current(), headers, (same, name, value) -> headers.put(name, value));
+        return headers;
     }
 
-    /** The time-out covers connecting, sending and the answer's headers. */
-    private HttpResponse<?> exchange(HttpRequest.Builder request, Duration timeout)
-            throws IOException, InterruptedException {
-        request.timeout(Collections.max(List.of(timeout, Duration.ofMillis(1))));
-        HttpResponse<IgnoredBody> response = client().send(request.build(), headers -> new IgnoredBody());
-        response.body().dismiss();
-        return response;
-    }
-
-    /** Since this message was last cut off. It tells that the receiver is up where that one ignores a knock. */
-    private boolean othersWereAnswered(InboundMessage job) {
-        if (answersAtLastBreak.size() > MOST_REMEMBERED) {
-            answersAtLastBreak.clear();
+    private Outcome outcome(InboundMessage message, CallResult.Response response) {
+        int status = response.status();
+        if (OVERLOADED.contains(status)
+                || (OUTAGE.contains(status) && !response.retryAfter().isZero())) {
+            return throttle.slowDown(message.id(), failure(response));
         }
-        long now = answers.get();
-        Long before = answersAtLastBreak.put(job.id(), now);
-        return before != null && before < now;
-    }
-
-    /** Empty if there was an answer. */
-    private Optional<IOException> knock() throws InterruptedException {
-        try {
-            exchange(endpoint.knock(), toConnect);
-            return Optional.empty();
-        } catch (IOException e) {
-            return Optional.of(e);
-        }
-    }
-
-    private static boolean noConnection(IOException e) {
-        return e instanceof ConnectException
-                || e instanceof HttpConnectTimeoutException
-                || e instanceof SSLHandshakeException;
-    }
-
-    private Outcome outcome(HttpResponse<?> response) {
-        int status = response.statusCode();
+        throttle.reset();
         if (status / 100 == 2) {
             return Outcome.HANDLED;
         }
-        String error = "The webhook at " + endpoint + " answered HTTP " + status
-                + (status / 100 == 3 ? ", and redirects are not followed." : ".");
-        String retryAfter = response.headers().firstValue("Retry-After").orElse("");
+        Outcome.Failed failure = failure(response);
+        return OUTAGE.contains(status) ? new Outcome.Outage(failure.error(), failure) : failure;
+    }
+
+    private Outcome.Failed failure(CallResult.Response response) {
+        int status = response.status();
+        String error =
+                sentence("answered HTTP " + status + (status / 100 == 3 ? ", and redirects are not followed." : "."));
         return PERMANENT.contains(status)
                 ? Outcome.permanent(error)
-                : Outcome.retry(error).withNotBefore(RetryAfter.parse(retryAfter, Instant.now()));
+                : Outcome.retry(error).withNotBefore(response.retryAfter());
     }
 
-    private Outcome.Outage outage(Exception e) {
-        return new Outcome.Outage("The webhook at " + endpoint + " cannot be reached: " + reason(e));
+    private String unreachable(String reason) {
+        return sentence("cannot be reached: " + reason);
     }
 
-    /** The client's exceptions for a failed connection have no message. */
-    private static String reason(Exception e) {
-        if (Texts.causes(e).stream().anyMatch(UnresolvedAddressException.class::isInstance)) {
-            return "the host name is unknown";
-        }
-        return e instanceof ConnectException ? "no connection could be made" : Texts.reason(e);
+    private String sentence(String predicate) {
+        return "The webhook at " + client + " " + predicate;
     }
 }

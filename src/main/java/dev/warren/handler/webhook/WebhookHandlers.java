@@ -1,20 +1,25 @@
 package dev.warren.handler.webhook;
 
+import dev.warren.config.Authority;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
 import dev.warren.handler.BuiltInHandler;
 import dev.warren.handler.Handler;
 import jakarta.annotation.Resource;
-import jakarta.enterprise.concurrent.ManagedExecutorService;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+import javax.net.ssl.SSLContext;
 
 /** Makes the handler for each queue with {@code handler=webhook}. */
 @ApplicationScoped
 public class WebhookHandlers implements BuiltInHandler {
     @Resource
-    ManagedExecutorService executor;
+    ManagedScheduledExecutorService scheduler;
 
     @Override
     public String name() {
@@ -28,6 +33,18 @@ public class WebhookHandlers implements BuiltInHandler {
 
     @Override
     public Handler create(QueueSettings queue, Settings settings) {
-        return new WebhookHandler(queue, Trust.context(settings), executor);
+        return create(queue, Trust.context(settings), System.getenv(), scheduler, InstantSource.system());
+    }
+
+    static WebhookHandler create(
+            QueueSettings queue,
+            SSLContext tls,
+            Map<String, String> environment,
+            ScheduledExecutorService scheduler,
+            InstantSource clock) {
+        Endpoint endpoint = Endpoint.read(queue.keys());
+        Signer signer = new Signer(queue.keys());
+        Authority proxy = ProxyVariables.proxyFor(endpoint, environment).orElse(null);
+        return new WebhookHandler(new WebhookClient(endpoint, proxy, tls, scheduler), signer, clock);
     }
 }

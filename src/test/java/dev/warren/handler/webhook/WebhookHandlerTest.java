@@ -16,6 +16,7 @@ import dev.warren.handler.Jobs;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
 import dev.warren.testing.Proxy;
+import dev.warren.testing.RawHttpServer;
 import dev.warren.testing.TestCertificates;
 import dev.warren.testing.WebhookServer;
 import dev.warren.testing.WebhookServer.Call;
@@ -24,20 +25,27 @@ import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Context;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPOutputStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AutoClose;
@@ -50,7 +58,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(50)
 class WebhookHandlerTest {
     @AutoClose("shutdownNow")
-    private final ExecutorService executor = Executors.newCachedThreadPool();
+    private final ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
+
+    @AutoClose("shutdownNow")
+    private final ExecutorService workers = Executors.newCachedThreadPool();
+
+    private volatile Duration skipped = Duration.ZERO;
 
     @AutoClose
     private final WebhookServer server = new WebhookServer();
@@ -67,7 +80,7 @@ class WebhookHandlerTest {
         Call call = server.calls().get(0);
         call.verify();
         assertThat(call.body()).isEqualTo(body.getBytes(UTF_8));
-        assertThat(call.header("webhook-id")).isEqualTo("order-17");
+        assertThat(call.header("Warren-Message-Id")).isEqualTo("order-17");
         assertThat(call.header("Content-Type")).isEqualTo("application/json");
     }
 
@@ -79,19 +92,12 @@ class WebhookHandlerTest {
                 .contentEncoding("gzip")
                 .build();
 
-        handler.handle(new InboundMessage(
-                "q",
-                "a",
-                null,
-                new Envelope("", "q", properties, body),
-                1,
-                null,
-                Instant.now().plusSeconds(60)));
+        handler.handle(message("q", properties, body));
 
         Call call = server.calls().get(0);
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(Base64.getDecoder().decode(WebhookServer.SECRET.substring(6)), "HmacSHA256"));
-        mac.update(("a." + call.header("webhook-timestamp") + ".").getBytes(UTF_8));
+        mac.update((call.header("webhook-id") + "." + call.header("webhook-timestamp") + ".").getBytes(UTF_8));
         assertThat(call.header("webhook-signature"))
                 .isEqualTo("v1," + Base64.getEncoder().encodeToString(mac.doFinal(body)));
         assertThat(call.body()).isEqualTo(body);
@@ -102,8 +108,7 @@ class WebhookHandlerTest {
     @Test
     void anyMessageIdGivesOneWebhookIdOfItsOwn() throws Exception {
         String longId = "x".repeat(9000);
-        List<String> ids =
-                List.of("a", "a\0", "a ", "a.b", "a\r\nX: y", "заказ", Signer.webhookId("a.b"), longId, longId + "y");
+        List<String> ids = List.of("a", "a\0", "a ", "a.b", "a\r\nX: y", "заказ", "a%20", longId, longId + "y");
 
         for (String id : ids) {
             handler.handle(Jobs.of(id, "{}", null));
@@ -113,7 +118,75 @@ class WebhookHandlerTest {
         assertThat(server.calls()).allSatisfy(Call::verify);
         assertThat(server.calls().stream().collect(Collectors.groupingBy(call -> call.header("webhook-id"))))
                 .hasSameSizeAs(ids)
-                .allSatisfy((id, calls) -> assertThat(id).matches("[\\w:~-]{1,130}"));
+                .allSatisfy((id, calls) -> assertThat(id).matches("\\w{1,64}"));
+        assertThat(server.calls().stream()
+                        .map(call -> call.header("Warren-Message-Id"))
+                        .distinct())
+                .containsExactly(
+                        "a", "a%00", "a%20", "a.b", "a%0D%0AX:%20y", "%D0%B7%D0%B0%D0%BA%D0%B0%D0%B7", "a%2520", null);
+    }
+
+    @Test
+    void twoQueuesSendOneMessageIdUnderDifferentWebhookIds() throws Exception {
+        handler.handle(message("placed", new AMQP.BasicProperties(), new byte[0]));
+        handler.handle(message("paid", new AMQP.BasicProperties(), new byte[0]));
+
+        assertThat(server.calls()).extracting(call -> call.header("webhook-id")).doesNotHaveDuplicates();
+        // Receivers store the id, so no later version may derive another.
+        assertThat(server.calls().get(0).header("webhook-id")).isEqualTo("msg_21c55cf5f46c4212249fc8fe21db3bf5");
+    }
+
+    @Test
+    void anAmqp10StringGoesAsItsText() throws Exception {
+        byte[] framed = {0, 0x53, 0x77, (byte) 0xA1, 2, 'h', 'i'};
+
+        handler.handle(
+                message("q", new AMQP.BasicProperties.Builder().type("amqp-1.0").build(), framed));
+
+        Call call = server.calls().get(0);
+        call.verify();
+        assertThat(call.body()).asString(UTF_8).isEqualTo("hi");
+        assertThat(call.header("Content-Type")).isEqualTo("text/plain; charset=UTF-8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            application/json                  | gzip, UTF-8     | gzip:{}   | application/json                     | gzip
+            text/plain                        | GZIP:ISO-8859-1 | gzip:a    | text/plain; charset=ISO-8859-1       | gzip
+            application/json                  | x-gzip          | gzip:{}   | application/json                     | gzip
+            application/json                  | application/gzip | gzip:{}  | application/json                     | gzip
+            application/json                  | zlib            | bytes     | application/json                     | deflate
+            application/json                  | lz4, utf-8      | bytes     | application/json                     | lz4
+            application/json                  | base64          | e30=      | application/json                     | base64
+            application/json                  | utf8            | {}        | application/json                     |
+            application/json                  | string          | {}        | application/json                     |
+            application/x-protobuf            | binary          | bytes     | application/x-protobuf               |
+            text/xml                          | latin-1         | <a/>      | text/xml; charset=ISO-8859-1         |
+            text/xml;charset=UTF-16           | UTF-8           | <a/>      | text/xml;charset=UTF-16              |
+            application/x-www-form-urlencoded |                 | {"a":"="} | application/json                     |
+            application/x-www-form-urlencoded | gzip            | gzip:[1]  | application/json                     | gzip
+            application/x-www-form-urlencoded |                 | <a b="c"/> | text/plain; charset=UTF-8           |
+            application/x-www-form-urlencoded |                 | a[0]=b c  | application/x-www-form-urlencoded    |
+            json                              |                 | {}        | application/json                     |
+                                              |                 | long      | application/json                     |
+                                              |                 | {broken   | text/plain; charset=UTF-8            |
+                                              | gzip            | gzip:a    | text/plain; charset=UTF-8            | gzip
+                                              |                 | bytes     | application/octet-stream             |
+            """)
+    void contentHeadersAreTrueOfTheBody(
+            String type, String encoding, String content, String sentType, String sentEncoding) throws Exception {
+        AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
+                .contentType(type)
+                .contentEncoding(encoding)
+                .build();
+        byte[] body = body(content);
+
+        handler.handle(message("q", properties, body));
+
+        Call call = server.calls().get(0);
+        assertThat(call.header("Content-Type")).isEqualTo(sentType);
+        assertThat(call.header("Content-Encoding")).isEqualTo(sentEncoding);
+        assertThat(call.body()).isEqualTo(body);
     }
 
     @ParameterizedTest
@@ -125,14 +198,159 @@ class WebhookHandlerTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {301, 307, 401, 404, 407, 429, 500, 503})
+    @ValueSource(ints = {301, 307, 401, 404, 407, 408, 429, 500, 503, 504})
     void theOthersAreRetriedAndNotFollowed(int status) throws Exception {
-        server.answer(status, "Location", server.url(), "Retry-After", "7");
+        server.answer(status, "Location", server.url(), "Retry-After", "7.0");
 
         assertThat(assertRetried(handler.handle(Jobs.of("{}")), "HTTP " + status)
                         .notBefore())
                 .hasSeconds(7);
         assertThat(server.calls()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {401, 403, 407, 502, 521})
+    void aRefusalOfWarrenOrAGatewaysFailureIsAnOutage(int status) throws Exception {
+        server.answer(status, "WWW-Authenticate", "Basic realm=\"hooks\"");
+
+        assertRetried(
+                assertOutage(handler.handle(Jobs.of("{}")), "HTTP " + status).ifOthersSucceed(), "HTTP " + status);
+        assertThat(server.calls()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"429, 60, 60", "503, '', 1", "504, '', 1", "403, 60, 60"})
+    void callsPauseWhenThreeMessagesInARowAreToldToSlowDown(int status, String retryAfter, int seconds)
+            throws Exception {
+        for (String id : List.of("a", "a", "a", "b")) {
+            assertRetried(answered(id, status, retryAfter), "HTTP " + status);
+        }
+        assertOutage(answered("c", status, retryAfter), "HTTP " + status);
+
+        skipped = Duration.ofSeconds(seconds).minusMillis(1);
+        assertOutage(handler.handle(Jobs.of("{}")), "pause");
+        assertOutage(handler.probe().orElseThrow(), "pause");
+        assertThat(server.calls()).hasSize(5);
+
+        skipped = Duration.ofSeconds(seconds);
+        assertThat(handler.probe()).isEmpty();
+        assertThat(handler.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+        assertRetried(answered("d", status, retryAfter), "HTTP " + status);
+    }
+
+    @Test
+    void aPauseEndsAfterFiveMinutesButItsMessagesWaitAsLongAsAsked() throws Exception {
+        for (String id : List.of("a", "b", "c")) {
+            assertThat(assertRetried(answered(id, 429, "1800"), "429").notBefore())
+                    .hasMinutes(30);
+        }
+        assertThat(handler.probe()).isPresent();
+
+        skipped = Duration.ofMinutes(5);
+        assertThat(handler.probe()).isEmpty();
+    }
+
+    @Test
+    void failuresOfSingleMessagesNeverPauseCalls() throws Exception {
+        for (int i = 0; i < 8; i++) {
+            assertRetried(answered("id-" + i, i < 4 ? 500 : 404, "60"), "HTTP");
+        }
+        assertThat(handler.probe()).isEmpty();
+    }
+
+    @Test
+    void callsRunSideBySide() throws Exception {
+        Phaser allArrived = new Phaser(40);
+        for (int i = 0; i < 40; i++) {
+            server.answer(exchange -> {
+                allArrived.arriveAndAwaitAdvance();
+                exchange.sendResponseHeaders(204, -1);
+            });
+        }
+
+        assertThat(sideBySide(handler, 40, 1)).containsOnly(Outcome.HANDLED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HTTP/1.0 200 OK", "HTTP/1.1 200 OK"})
+    void aReceiverThatClosesAfterEachResponseCostsNoAttempt(String statusLine) throws Exception {
+        try (RawHttpServer closing = new RawHttpServer(socket -> {
+            RawHttpServer.respond(socket, statusLine);
+            // It closes only when the client does, or sends its next request, which is the worst moment.
+            socket.getInputStream().read();
+        })) {
+            assertThat(sideBySide(handler(closing.url(), Map.of()), 20, 5)).containsOnly(Outcome.HANDLED);
+            assertThat(closing.requests()).hasSize(100);
+        }
+    }
+
+    @Test
+    void aResponseCountsThoughTheReceiverClosesWithoutReadingTheBody() throws Exception {
+        try (RawHttpServer strict = new RawHttpServer(socket -> RawHttpServer.respond(socket, "HTTP/1.0 413 No"))) {
+            assertPermanent(handler(strict.url(), Map.of()).handle(Jobs.of("x".repeat(12 << 20))), "HTTP 413");
+        }
+    }
+
+    @Test
+    void aCallThatBreaksAKeptConnectionIsRepeatedOnlyOnce() throws Exception {
+        handler.handle(Jobs.of("opens the connection"));
+        for (int i = 0; i < 3; i++) {
+            server.answer(exchange -> {
+                throw new IOException("disconnecting");
+            });
+        }
+
+        assertRetried(handler.handle(Jobs.of("{}")), "closed the connection");
+        assertThat(server.calls())
+                .extracting(call -> call.header("webhook-id"))
+                .hasSize(3)
+                .containsOnly(server.calls().get(0).header("webhook-id"));
+    }
+
+    @Test
+    void anInterruptEndsACallAndSpendsNoAttempt() throws Exception {
+        server.answer(exchange -> LockSupport.parkNanos(Duration.ofMinutes(5).toNanos()));
+        Future<Outcome> call = workers.submit(() -> handler.handle(Jobs.of("{}")));
+        until(() -> server.calls().size() == 1);
+
+        workers.shutdownNow();
+
+        assertOutage(call.get(), "interrupted");
+    }
+
+    @Test
+    void aHostWithAnUnderscoreIsCalledThroughTheProxyOfTheEnvironment() throws Exception {
+        try (RawHttpServer proxy = new RawHttpServer(socket -> RawHttpServer.respond(socket, "HTTP/1.0 200 OK"))) {
+            WebhookHandler proxied = handler(
+                    "http://shop_hooks:8080//я?a=%2F",
+                    Map.of(), Map.of("http_proxy", "me:hush@127.0.0.1:" + proxy.port()));
+
+            assertThat(proxied.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+            assertThat(proxy.requests())
+                    .singleElement()
+                    .asString()
+                    .startsWith("POST http://shop_hooks:8080//%D1%8F?a=%2F HTTP/1.1")
+                    .contains("Host: shop_hooks:8080", "Proxy-Authorization: Basic bWU6aHVzaA==");
+        }
+    }
+
+    @Test
+    void aProxyThatRefusesTheTunnelIsAnOutageWhateverItsStatus() throws Exception {
+        try (RawHttpServer proxy = new RawHttpServer(socket -> RawHttpServer.respond(socket, "HTTP/1.0 400 No"))) {
+            WebhookHandler proxied = handler(
+                    "https://hooks.invalid/hush",
+                    Map.of(),
+                    Map.of("HTTPS_PROXY", "http://me:hush@127.0.0.1:" + proxy.port()));
+
+            assertThat(assertOutage(proxied.handle(Jobs.of("{}")), "the proxy answered HTTP 400")
+                            .cause())
+                    .contains("127.0.0.1:" + proxy.port())
+                    .doesNotContain("hush");
+            assertThat(proxied.probe()).isPresent();
+            assertThat(proxy.requests().get(0))
+                    .startsWith("CONNECT hooks.invalid:443 ")
+                    .contains("Proxy-Authorization: Basic bWU6aHVzaA==");
+        }
     }
 
     @Test
@@ -183,7 +401,7 @@ class WebhookHandlerTest {
             throw new IOException("hanging up");
         });
 
-        assertRetried(handler.handle(Jobs.of("{}")), "broke off");
+        assertRetried(handler.handle(Jobs.of("{}")), "closed the connection");
         assertThat(server.calls()).hasSize(1);
     }
 
@@ -206,26 +424,21 @@ class WebhookHandlerTest {
             WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
             proxy.refuse();
 
-            assertOutage(distant.handle(Jobs.of("{}")), "cannot be reached");
+            assertRetried(
+                    assertOutage(distant.handle(Jobs.of("{}")), "cannot be reached")
+                            .ifOthersSucceed(),
+                    "closed the connection");
             assertThat(distant.probe()).isEmpty();
         }
     }
 
     @Test
-    void aMessageThatIsCutOffAgainWhileOthersAreAnsweredSpendsAnAttempt() throws Exception {
+    void aHandshakeThatIsNeverAnsweredIsAnOutage() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
-            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
-            InboundMessage cursed = Jobs.of("{}");
-            InboundMessage other = Jobs.of("other", "{}", null);
-            proxy.refuse();
-            assertOutage(distant.handle(cursed), "cannot be reached");
-            assertOutage(distant.handle(cursed), "cannot be reached");
+            proxy.silence();
+            WebhookHandler distant = handler("https://localhost:" + proxy.port() + "/hook", Map.of());
 
-            proxy.restore();
-            assertThat(distant.handle(other)).isEqualTo(Outcome.HANDLED);
-            proxy.refuse();
-
-            assertRetried(distant.handle(cursed), "broke off");
+            assertOutage(distant.handle(Jobs.within(Duration.ofSeconds(1), "{}")), "in time");
         }
     }
 
@@ -276,20 +489,21 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void closingLeavesNoThread() throws Exception {
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
-        handler.handle(Jobs.of("{}"));
-        List<Thread> started = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !before.contains(thread) && thread.getName().startsWith("HttpClient"))
-                .toList();
-        assertThat(started).hasSize(1);
+    void closingLeavesNoConnection() throws Exception {
+        try (Proxy proxy = new Proxy(server.port())) {
+            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
+            distant.handle(Jobs.of("{}"));
+            assertThat(proxy.openConnections()).isPositive();
 
-        handler.close();
+            distant.close();
 
-        until(() -> {
-            System.gc();
-            return !started.get(0).isAlive();
-        });
+            until(() -> proxy.openConnections() == 0);
+        }
+    }
+
+    @Test
+    void httpsToAHostWithAnUnderscoreIsRefusedWithTheCause() {
+        assertThatThrownBy(() -> handler("https://shop_hooks/", Map.of())).hasMessageContaining("no underscore");
     }
 
     @ParameterizedTest
@@ -307,10 +521,56 @@ class WebhookHandlerTest {
                 .hasMessageNotContaining("hush");
     }
 
+    private Outcome answered(String id, int status, String retryAfter) throws Exception {
+        server.answer(status, "Retry-After", retryAfter);
+        return handler.handle(Jobs.of(id, "{}", null));
+    }
+
+    private List<Outcome> sideBySide(WebhookHandler target, int threads, int callsEach) throws Exception {
+        List<Outcome> outcomes = new CopyOnWriteArrayList<>();
+        Callable<Void> worker = () -> {
+            for (int i = 0; i < callsEach; i++) {
+                outcomes.add(target.handle(Jobs.of("{}")));
+            }
+            return null;
+        };
+        for (Future<Void> done : workers.invokeAll(Collections.nCopies(threads, worker))) {
+            done.get();
+        }
+        return outcomes;
+    }
+
+    private static byte[] body(String content) throws IOException {
+        if (content.startsWith("gzip:")) {
+            ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+            try (OutputStream out = new GZIPOutputStream(compressed)) {
+                out.write(content.substring("gzip:".length()).getBytes(UTF_8));
+            }
+            return compressed.toByteArray();
+        }
+        return switch (content) {
+            case "bytes" -> new byte[] {8, (byte) 0x96, 1};
+            case "long" -> ("[ \"" + "я".repeat(20_000) + "\"]").getBytes(UTF_8);
+            default -> content.getBytes(UTF_8);
+        };
+    }
+
+    private static InboundMessage message(String queue, AMQP.BasicProperties properties, byte[] body) {
+        Envelope envelope = new Envelope("", queue, properties, body);
+        return new InboundMessage(
+                queue, "order-1", null, envelope, 1, null, Instant.now().plusSeconds(60));
+    }
+
     private WebhookHandler handler(String url, Map<String, String> more) {
+        return handler(url, more, Map.of());
+    }
+
+    private WebhookHandler handler(String url, Map<String, String> more, Map<String, String> environment) {
         Map<String, String> keys = new HashMap<>(Map.of("queue.q.url", url, "queue.q.secret", WebhookServer.SECRET));
         keys.putAll(more);
         Settings settings = Jobs.settings(keys);
-        return new WebhookHandler(settings.queues().get(0), Trust.context(settings), executor);
+        Instant start = Instant.now();
+        return WebhookHandlers.create(
+                settings.queues().get(0), Trust.context(settings), environment, scheduler, () -> start.plus(skipped));
     }
 }
