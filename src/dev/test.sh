@@ -32,5 +32,5 @@ step mvn -B verify "$@"
 
 if [ $# = 0 ]; then
   say "Checking the benchmark's source."
-  step mvn -B -q -f src/bench/pom.xml -Pchecks -Dbench.target="$SCRATCH/bench" compile
+  step mvn -B -f src/bench/pom.xml -Pchecks -Dbench.target="$SCRATCH/bench" compile
 fi

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ public final class Bench {
                             : trial.work().run(rig));
             figures.forEach((figure, value) -> System.out.printf(
                     "%tT  %-8s %-56s %9s %s%n",
-                    LocalDateTime.now(), heading, figure.label, Results.number(value), figure.unit));
+                    LocalDateTime.now(ZoneId.systemDefault()), heading, figure.label, Results.number(value), figure.unit));
             if (round > 0) {
                 figures.forEach(results::add);
             }

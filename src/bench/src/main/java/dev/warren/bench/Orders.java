@@ -42,7 +42,7 @@ final class Orders {
 
     /** Throws unless each good order up to {@code count} is there once with the right fields, and its id is claimed. */
     void check(int count, int badEvery, String note, String inbox) throws SQLException {
-        long wanted = count - count / badEvery;
+        long wanted = (long) count - count / badEvery;
         long right = (long) database.number("""
                 select count(distinct order_id) from orders
                 where order_id between 1 and ? and order_id % ? <> 0 and customer = 'customer-' || order_id % 1000
