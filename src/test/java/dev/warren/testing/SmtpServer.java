@@ -29,7 +29,7 @@ import org.subethamail.smtp.server.SMTPServer;
 /** A real SMTP server on loopback, without SMTPUTF8, whose replies a test can script. */
 public final class SmtpServer implements AutoCloseable {
     /** In place of a reply: closes the connection with nothing that is an SMTP reply. */
-    public static final String HANG_UP = "0 hanging up";
+    public static final String DISCONNECT = "0 disconnecting";
 
     /** In place of a reply: says nothing until the server stops. */
     public static final String STALL = "0 stalling";
@@ -65,7 +65,7 @@ public final class SmtpServer implements AutoCloseable {
                 .bindAddress(InetAddress.getLoopbackAddress())
                 .hostName("localhost")
                 .insertReceivedHeaders(false)
-                .messageHandlerFactory(Conversation::new);
+                .messageHandlerFactory(Transaction::new);
         if (tls.equals("starttls")) {
             builder.requireTLS().startTlsSocketFactory(TestCertificates.serverContext());
         } else if (tls.equals("implicit")) {
@@ -93,7 +93,7 @@ public final class SmtpServer implements AutoCloseable {
         scripts.put(address, new ConcurrentLinkedDeque<>(List.of(replies)));
     }
 
-    /** Gives this reply to each recipient of a mail that already has so many. */
+    /** Sends this reply to each recipient of a mail that already has so many. */
     public void limitRecipients(int limit, String reply) {
         overLimit = reply;
         recipientLimit = limit;
@@ -160,11 +160,11 @@ public final class SmtpServer implements AutoCloseable {
         }
     }
 
-    private final class Conversation implements MessageHandler {
+    private final class Transaction implements MessageHandler {
         private final List<String> recipients = new ArrayList<>();
         private String sender;
 
-        Conversation(MessageContext context) {
+        Transaction(MessageContext context) {
             connections.add(context);
         }
 

@@ -42,7 +42,7 @@ final class Addresses {
 
     /** Parses a list with commas or semicolons between the addresses, or throws {@link UnreadableMessage}. */
     static List<InternetAddress> parse(String field, String text) {
-        String list = Fields.oneLine(field, text);
+        String list = JsonFields.oneLine(field, text);
         List<InternetAddress> addresses = new ArrayList<>();
         Matcher entry = ENTRY.matcher(list);
         for (int start = 0; start < list.length(); start = entry.end()) {
@@ -52,10 +52,10 @@ final class Addresses {
                 }
                 if (entry.group("entry") != null) {
                     addresses.add(ascii(field, mailbox(entry)));
-                    Fields.limited(field, addresses);
+                    JsonFields.limited(field, addresses);
                 }
             } catch (AddressException | UnsupportedEncodingException | IllegalArgumentException e) {
-                throw Fields.wrong(
+                throw JsonFields.wrong(
                         field,
                         "has a bad address, \"" + Texts.clip(list.substring(start), 100) + "\": " + Texts.reason(e));
             }
@@ -97,14 +97,14 @@ final class Addresses {
         int at = address.lastIndexOf('@');
         String local = address.substring(0, at);
         String domain = address.substring(at + 1);
-        if (!Fields.printableAscii(local)) {
+        if (!JsonFields.printableAscii(local)) {
             throw new AddressException(
                     "the part before the @ is not ASCII, which needs SMTPUTF8, and Warren does not use that");
         }
         if (AMBIGUOUS_IN_DOMAIN.matcher(domain).find()) {
             throw new AddressException("the domain can be encoded in two ways, so write it in its xn-- form");
         }
-        String name = Fields.oneLine(field, requireNonNullElse(written.getPersonal(), ""));
+        String name = JsonFields.oneLine(field, requireNonNullElse(written.getPersonal(), ""));
         InternetAddress ascii =
                 new InternetAddress(local + "@" + IDN.toASCII(domain), name.isEmpty() ? null : name, "UTF-8");
         if (ascii.getAddress().length() > LONGEST_ADDRESS || name.length() > LONGEST_NAME) {

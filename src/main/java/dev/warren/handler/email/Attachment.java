@@ -21,19 +21,19 @@ record Attachment(String filename, String contentType, byte[] bytes) {
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
     static Attachment read(JsonValue value) {
-        Fields fields = new Fields("attachments[]", value).only("filename", "contentType", "base64");
+        JsonFields fields = new JsonFields("attachments[]", value).only("filename", "contentType", "base64");
         String filename = fields.line("filename");
         if (filename.isEmpty() || filename.getBytes(UTF_8).length > LONGEST_PARAMETER) {
-            throw Fields.wrong(fields.path("filename"), "must have 1 to " + LONGEST_PARAMETER + " bytes");
+            throw JsonFields.wrong(fields.path("filename"), "must have 1 to " + LONGEST_PARAMETER + " bytes");
         }
         byte[] bytes = bytes(fields);
         return new Attachment(filename, contentType(fields, bytes), bytes);
     }
 
-    private static String contentType(Fields fields, byte[] bytes) {
+    private static String contentType(JsonFields fields, byte[] bytes) {
         String given = fields.line("contentType");
         try {
-            if (!Fields.printableAscii(given) || given.length() > LONGEST_PARAMETER) {
+            if (!JsonFields.printableAscii(given) || given.length() > LONGEST_PARAMETER) {
                 throw new ParseException();
             }
             ContentType type = new ContentType(given.isEmpty() ? ANY_BYTES : given);
@@ -44,7 +44,7 @@ record Attachment(String filename, String contentType, byte[] bytes) {
             // MIME does not let these be encoded, and without that their bytes would not arrive unchanged.
             return type.match("multipart/*") || type.match("message/*") ? ANY_BYTES : type.toString();
         } catch (ParseException e) {
-            throw Fields.wrong(fields.path("contentType"), "must be a media type, such as application/pdf");
+            throw JsonFields.wrong(fields.path("contentType"), "must be a media type, such as application/pdf");
         }
     }
 
@@ -56,13 +56,13 @@ record Attachment(String filename, String contentType, byte[] bytes) {
         }
     }
 
-    private static byte[] bytes(Fields fields) {
-        String base64 = fields.text("base64").orElseThrow(() -> Fields.wrong(fields.path("base64"), "is missing"));
+    private static byte[] bytes(JsonFields fields) {
+        String base64 = fields.text("base64").orElseThrow(() -> JsonFields.wrong(fields.path("base64"), "is missing"));
         try {
-            // The MIME decoder would take line breaks too, but it also skips anything else without a word.
+            // The MIME decoder would take line breaks too, but it also silently skips anything else.
             return Base64.getDecoder().decode(SPACE.matcher(base64).replaceAll(""));
         } catch (IllegalArgumentException e) {
-            throw Fields.wrong(fields.path("base64"), "is not Base64: " + Texts.reason(e));
+            throw JsonFields.wrong(fields.path("base64"), "is not Base64: " + Texts.reason(e));
         }
     }
 }

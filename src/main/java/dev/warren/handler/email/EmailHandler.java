@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Sends each mail to those of its recipients who have neither got it nor been refused. */
+/** Sends each mail to those of its recipients who have neither received it nor been refused. */
 final class EmailHandler implements Handler {
     private static final Duration LONGEST_PROBE = Duration.ofSeconds(40);
 
@@ -31,11 +31,12 @@ final class EmailHandler implements Handler {
     }
 
     @Override
-    public Outcome handle(InboundMessage job) throws MessagingException {
+    public Outcome handle(InboundMessage message) throws MessagingException {
         try {
-            Mail mail = Mail.read(job.envelope().text());
-            return new MailAttempt(client, mail.recipients(), new Progress(job.progress()), job.deadline())
-                    .send(Mime.compose(mail, from, job, session));
+            Mail mail = Mail.read(message.envelope().text());
+            return new MailAttempt(
+                            client, mail.recipients(), new RecipientProgress(message.progress()), message.deadline())
+                    .send(MimeComposer.compose(mail, from, message, session));
         } catch (UnreadableMessage e) {
             return Outcome.permanent(Texts.reason(e));
         }

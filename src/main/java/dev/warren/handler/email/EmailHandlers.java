@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Makes the handler for each queue with {@code handler=email}. */
 @ApplicationScoped
-public class EmailHandlers implements BuiltInHandler {
+class EmailHandlers implements BuiltInHandler {
     @Resource
     ManagedScheduledExecutorService scheduler;
 

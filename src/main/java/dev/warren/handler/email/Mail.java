@@ -27,7 +27,7 @@ record Mail(
 
     /** Throws {@link UnreadableMessage} for anything that is not as the manual describes. */
     static Mail read(String json) {
-        Fields fields = new Fields("", MailJson.parse(json))
+        JsonFields fields = new JsonFields("", MailJson.parse(json))
                 .only("to", "cc", "bcc", "replyTo", "subject", "text", "html", "headers", "attachments");
         Mail mail = new Mail(
                 addresses(fields, "to"),
@@ -37,13 +37,14 @@ record Mail(
                 MailHeaders.text(fields, "subject"),
                 fields.text("text").orElse(""),
                 fields.text("html").orElse(""),
-                MailHeaders.read(new Fields("headers", fields.value("headers").orElse(JsonValue.EMPTY_JSON_OBJECT))),
+                MailHeaders.read(
+                        new JsonFields("headers", fields.value("headers").orElse(JsonValue.EMPTY_JSON_OBJECT))),
                 fields.list("attachments").stream().map(Attachment::read).toList());
         if (mail.recipients().isEmpty()) {
-            throw new UnreadableMessage("The mail has no recipient: give \"to\", \"cc\" or \"bcc\".");
+            throw new UnreadableMessage("The mail has no recipient: set \"to\", \"cc\" or \"bcc\".");
         }
         if (mail.subject.isEmpty() && mail.text.isEmpty() && mail.html.isEmpty() && mail.attachments.isEmpty()) {
-            throw new UnreadableMessage("The mail is empty: give \"subject\", \"text\", \"html\" or \"attachments\".");
+            throw new UnreadableMessage("The mail is empty: set \"subject\", \"text\", \"html\" or \"attachments\".");
         }
         return mail;
     }
@@ -55,11 +56,11 @@ record Mail(
         return List.copyOf(distinct.values());
     }
 
-    private static List<InternetAddress> addresses(Fields fields, String name) {
+    private static List<InternetAddress> addresses(JsonFields fields, String name) {
         List<InternetAddress> addresses = new ArrayList<>();
         for (JsonValue value : fields.list(name)) {
-            addresses.addAll(Addresses.parse(name, Fields.text(name, value)));
-            Fields.limited(name, addresses);
+            addresses.addAll(Addresses.parse(name, JsonFields.text(name, value)));
+            JsonFields.limited(name, addresses);
         }
         return addresses;
     }

@@ -17,13 +17,13 @@ final class MailAttempt {
 
     private final SmtpClient client;
     private final List<InternetAddress> recipients;
-    private final Progress progress;
+    private final RecipientProgress progress;
     private final Instant deadline;
     private final Map<String, String> deferred = new LinkedHashMap<>();
     private boolean servedAnyone;
     private @Nullable String outageCause;
 
-    MailAttempt(SmtpClient client, List<InternetAddress> recipients, Progress progress, Instant deadline) {
+    MailAttempt(SmtpClient client, List<InternetAddress> recipients, RecipientProgress progress, Instant deadline) {
         this.client = client;
         this.recipients = recipients;
         this.progress = progress;
@@ -48,7 +48,7 @@ final class MailAttempt {
             List<InternetAddress> batch = left.subList(0, Math.min(limit, left.size()));
             SmtpResult result = client.send(mail, batch, deadline);
             result.refused().forEach((recipient, reply) -> recordRefusal(recipient, reply, reply.permanent()));
-            Reply reply = result.reply();
+            SmtpReply reply = result.reply();
             if (result.delivered()) {
                 result.accepted().forEach(progress::served);
                 servedAnyone = true;
@@ -57,7 +57,7 @@ final class MailAttempt {
             } else if (result.closedEarly() && !result.refused().isEmpty()) {
                 // Servers disconnect after so many refused recipients. A new connection takes the rest.
             } else if (reply != null) {
-                // A sender that was accepted a moment ago is not refused for good.
+                // A sender that was accepted a moment ago is not refused permanently.
                 boolean permanent = reply.permanent() && !(servedAnyone && reply.outage());
                 unasked().forEach(recipient -> recordRefusal(recipient, reply, permanent));
             } else if (result.failure() != null) {
@@ -73,7 +73,7 @@ final class MailAttempt {
                 .toList();
     }
 
-    private void recordRefusal(InternetAddress recipient, Reply reply, boolean permanent) {
+    private void recordRefusal(InternetAddress recipient, SmtpReply reply, boolean permanent) {
         if (permanent) {
             progress.refused(recipient, reply.text());
         } else {

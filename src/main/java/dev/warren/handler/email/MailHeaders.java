@@ -33,15 +33,15 @@ final class MailHeaders {
 
     private MailHeaders() {}
 
-    static Map<String, String> read(Fields fields) {
+    static Map<String, String> read(JsonFields fields) {
         Map<String, String> headers = new LinkedHashMap<>();
-        for (String name : Fields.limited("headers", fields.names())) {
+        for (String name : JsonFields.limited("headers", fields.names())) {
             String path = fields.path(name);
             if (!NAME.matcher(name).matches()) {
-                throw Fields.wrong(path, "is not a header name: up to 76 ASCII characters, with no space or colon");
+                throw JsonFields.wrong(path, "is not a header name: up to 76 ASCII characters, with no space or colon");
             }
             if (SET_BY_WARREN.matcher(name).matches()) {
-                throw Fields.wrong(
+                throw JsonFields.wrong(
                         path, "is not allowed: Warren sets the sender, recipients, subject, date, id and structure");
             }
             String text = text(fields, name);
@@ -58,10 +58,10 @@ final class MailHeaders {
         return headers;
     }
 
-    static String text(Fields fields, String name) {
+    static String text(JsonFields fields, String name) {
         String text = fields.line(name);
         if (text.length() > LONGEST_VALUE) {
-            throw Fields.wrong(fields.path(name), "is longer than " + LONGEST_VALUE + " characters");
+            throw JsonFields.wrong(fields.path(name), "is longer than " + LONGEST_VALUE + " characters");
         }
         return text;
     }
@@ -73,17 +73,17 @@ final class MailHeaders {
 
     private static String encodeText(String name, String text, boolean looksEncoded) {
         String folded = fold(name, text);
-        return Fields.printableAscii(text) && !looksEncoded && fitsLines(name, folded)
+        return JsonFields.printableAscii(text) && !looksEncoded && fitsLines(name, folded)
                 ? folded
                 : fold(name, encodedWords(text));
     }
 
     private static String encodeStructured(String path, String name, String text) {
         String value = text.replace('\t', ' ');
-        if (!Fields.printableAscii(value)) {
+        if (!JsonFields.printableAscii(value)) {
             Matcher named = NAME_BEFORE_BRACKETS.matcher(value);
             if (!named.matches()) {
-                throw Fields.wrong(path, "must be ASCII, as programs read it. Percent-encode a URL");
+                throw JsonFields.wrong(path, "must be ASCII, as programs read it. Percent-encode a URL");
             }
             value = encodedWords(named.group(named.group(1) != null ? 1 : 2).strip()) + " " + named.group(3);
         }
@@ -92,7 +92,7 @@ final class MailHeaders {
             folded = fold(name, value.replaceAll(">(,?)<", ">$1 <"));
         }
         if (!fitsLines(name, folded)) {
-            throw Fields.wrong(
+            throw JsonFields.wrong(
                     path, "has a part that is too long for a mail's line of " + LONGEST_LINE + " characters");
         }
         return folded;

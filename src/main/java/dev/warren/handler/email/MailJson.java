@@ -31,7 +31,7 @@ final class MailJson {
                     names.pop();
                 } else if (event == JsonParser.Event.KEY_NAME
                         && !names.getFirst().add(parser.getString())) {
-                    throw Fields.wrong(parser.getString(), "is given twice");
+                    throw JsonFields.wrong(parser.getString(), "is given twice");
                 }
             }
         } catch (UnreadableMessage e) {

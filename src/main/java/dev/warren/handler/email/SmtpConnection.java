@@ -1,7 +1,7 @@
 package dev.warren.handler.email;
 
 import dev.warren.handler.IoDeadline;
-import dev.warren.handler.email.Reply.Command;
+import dev.warren.handler.email.SmtpReply.Command;
 import dev.warren.handler.email.SmtpResult.Stage;
 import dev.warren.message.Texts;
 import jakarta.mail.AuthenticationFailedException;
@@ -38,7 +38,7 @@ final class SmtpConnection extends SMTPTransport {
     private Stage stage = Stage.STARTED;
 
     /** The transport follows a refusal of the content with RSET, whose reply takes the place of the refusal. */
-    private @Nullable Reply contentRefusal;
+    private @Nullable SmtpReply contentRefusal;
 
     SmtpConnection(SmtpSettings server, ScheduledExecutorService scheduler) {
         super(server.session(), null);
@@ -50,14 +50,14 @@ final class SmtpConnection extends SMTPTransport {
             InternetAddress sender, List<InternetAddress> recipients, MimeMessage mail, Instant deadline) {
         stage = Stage.STARTED;
         List<InternetAddress> accepted = new ArrayList<>();
-        Map<InternetAddress, Reply> refused = new LinkedHashMap<>();
+        Map<InternetAddress, SmtpReply> refused = new LinkedHashMap<>();
         Duration toStart = socket.isConnected() ? LONGEST_REUSE_CHECK : LONGEST_CONNECT;
         IoDeadline timer = new IoDeadline(scheduler, IoDeadline.forConnecting(toStart, deadline), this::closeSocket);
         try (timer) {
             if (!socket.isConnected()) {
                 open();
             }
-            Reply reply = issue(Command.MAIL, "MAIL FROM:<" + sender.getAddress() + ">");
+            SmtpReply reply = issue(Command.MAIL, "MAIL FROM:<" + sender.getAddress() + ">");
             if (reply.positive()) {
                 stage = Stage.SENDER_ACCEPTED;
                 timer.moveTo(deadline);
@@ -99,11 +99,11 @@ final class SmtpConnection extends SMTPTransport {
     }
 
     /** Adds as many as the server takes. Returns a reply that ends the transaction, if there is one. */
-    private @Nullable Reply addRecipients(
-            List<InternetAddress> recipients, List<InternetAddress> accepted, Map<InternetAddress, Reply> refused)
+    private @Nullable SmtpReply addRecipients(
+            List<InternetAddress> recipients, List<InternetAddress> accepted, Map<InternetAddress, SmtpReply> refused)
             throws MessagingException {
         for (InternetAddress recipient : recipients) {
-            Reply reply = issue(Command.RCPT, "RCPT TO:<" + recipient.getAddress() + ">");
+            SmtpReply reply = issue(Command.RCPT, "RCPT TO:<" + recipient.getAddress() + ">");
             if (reply.positive()) {
                 accepted.add(recipient);
             } else if (reply.closesConnection() || (accepted.isEmpty() && reply.tooManyRecipients())) {
@@ -118,7 +118,7 @@ final class SmtpConnection extends SMTPTransport {
         return null;
     }
 
-    private Reply sendContent(MimeMessage mail) throws MessagingException, IOException {
+    private SmtpReply sendContent(MimeMessage mail) throws MessagingException, IOException {
         contentRefusal = null;
         try {
             mail.writeTo(data());
@@ -142,16 +142,17 @@ final class SmtpConnection extends SMTPTransport {
         return code;
     }
 
-    private Reply issue(Command command, String line) throws MessagingException {
-        Reply reply = lastReply(command, simpleCommand(line));
+    private SmtpReply issue(Command command, String line) throws MessagingException {
+        SmtpReply reply = lastReply(command, simpleCommand(line));
         if (!reply.positive() && !reply.negative()) {
             throw new MessagingException(reply.text());
         }
         return reply;
     }
 
-    private Reply lastReply(Command command, int code) {
-        return new Reply(command, code, Texts.forLog(getLastServerResponse()).strip());
+    private SmtpReply lastReply(Command command, int code) {
+        return new SmtpReply(
+                command, code, Texts.forLog(getLastServerResponse()).strip());
     }
 
     private static String reason(Exception e) {

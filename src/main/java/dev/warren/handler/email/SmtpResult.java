@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 record SmtpResult(
         Stage stage,
         List<InternetAddress> accepted,
-        Map<InternetAddress, Reply> refused,
-        @Nullable Reply reply,
+        Map<InternetAddress, SmtpReply> refused,
+        @Nullable SmtpReply reply,
         @Nullable String failure) {
 
     enum Stage {

@@ -17,7 +17,7 @@ import javax.net.ssl.SSLContext;
 
 /** Makes the handler for each queue with {@code handler=webhook}. */
 @ApplicationScoped
-public class WebhookHandlers implements BuiltInHandler {
+class WebhookHandlers implements BuiltInHandler {
     @Resource
     ManagedScheduledExecutorService scheduler;
 

@@ -246,13 +246,13 @@ class EmailHandlerTest {
     }
 
     @Test
-    void noSingleMailPassesForAnOutage() throws Exception {
+    void aFailureOfOneMailIsNoOutage() throws Exception {
         server.reply(
                 ANN,
                 "550 <sendingquota@example.com> is unknown",
                 "452 4.2.2 Mailbox quota exceeded",
-                SmtpServer.HANG_UP);
-        server.reply(SmtpServer.CONTENT, SmtpServer.HANG_UP);
+                SmtpServer.DISCONNECT);
+        server.reply(SmtpServer.CONTENT, SmtpServer.DISCONNECT);
 
         assertPermanent(handler.handle(Jobs.of(TO_ANN)), "is unknown");
         assertRetried(handler.handle(Jobs.of(TO_ANN)), "Mailbox quota");
@@ -268,7 +268,7 @@ class EmailHandlerTest {
     }
 
     @Test
-    void aConnectionIsUsedAgainUntilTheServerTiresOfIt() throws Exception {
+    void aConnectionIsUsedAgainUntilTheServerClosesIt() throws Exception {
         server.reply(SENDER, "250 Ok", "250 Ok", "421 Too many mails on this connection");
 
         for (int i = 0; i < 4; i++) {
@@ -283,7 +283,7 @@ class EmailHandlerTest {
     }
 
     @Test
-    void aStoppedServerIsAnOutageUntilAProbeGetsThrough() throws Exception {
+    void aStoppedServerIsAnOutageUntilAProbeSucceeds() throws Exception {
         handler.handle(Jobs.of(TO_ANN));
         server.stop();
 
@@ -300,15 +300,15 @@ class EmailHandlerTest {
     @Test
     void silenceIsAnOutageAndClosingLeavesNoConnection() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
-            EmailHandler distant = handler(proxy.port(), Map.of());
-            distant.handle(Jobs.of(TO_ANN));
+            EmailHandler proxied = handler(proxy.port(), Map.of());
+            proxied.handle(Jobs.of(TO_ANN));
             assertThat(proxy.openConnections()).isPositive();
-            distant.close();
+            proxied.close();
             until(() -> proxy.openConnections() == 0);
 
-            distant.handle(Jobs.of(TO_ANN));
+            proxied.handle(Jobs.of(TO_ANN));
             proxy.silence();
-            assertOutage(distant.handle(Jobs.within(Duration.ofMillis(600), TO_ANN)), "no answer in time");
+            assertOutage(proxied.handle(Jobs.within(Duration.ofMillis(600), TO_ANN)), "no answer in time");
         }
     }
 

@@ -282,7 +282,7 @@ class MailTest {
 
     private static MimeMessage roundTrip(String json) throws Exception {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        Mime.compose(read(json), new InternetAddress("shop@example.com"), Jobs.of(json), SESSION)
+        MimeComposer.compose(read(json), new InternetAddress("shop@example.com"), Jobs.of(json), SESSION)
                 .writeTo(bytes);
         assertThat(bytes.toString(ISO_8859_1).lines()).allMatch(line -> line.matches("\\p{ASCII}{0,998}"));
         return new MimeMessage(SESSION, new ByteArrayInputStream(bytes.toByteArray()));

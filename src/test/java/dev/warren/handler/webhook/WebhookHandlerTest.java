@@ -106,7 +106,7 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void anyMessageIdGivesOneWebhookIdOfItsOwn() throws Exception {
+    void anyMessageIdHasOneWebhookIdOfItsOwn() throws Exception {
         String longId = "x".repeat(9000);
         List<String> ids = List.of("a", "a\0", "a ", "a.b", "a\r\nX: y", "заказ", "a%20", longId, longId + "y");
 
@@ -396,9 +396,9 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void aReceiverThatHangsUpOnOneMessageSpendsAnAttempt() throws Exception {
+    void aReceiverThatDisconnectsOnOneMessageSpendsAnAttempt() throws Exception {
         server.answer(exchange -> {
-            throw new IOException("hanging up");
+            throw new IOException("disconnecting");
         });
 
         assertRetried(handler.handle(Jobs.of("{}")), "closed the connection");
@@ -406,7 +406,7 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void noConnectionIsAnOutageUntilAProbeGetsThrough() throws Exception {
+    void noConnectionIsAnOutageUntilAProbeSucceeds() throws Exception {
         handler.handle(Jobs.of("{}"));
         server.stop();
 
@@ -419,16 +419,16 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void aReceiverThatHangsUpOnEverythingIsAnOutageThatNoProbeProlongs() throws Exception {
+    void aReceiverThatDisconnectsOnEverythingIsAnOutageButPassesTheProbe() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
-            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
+            WebhookHandler proxied = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
             proxy.refuse();
 
             assertRetried(
-                    assertOutage(distant.handle(Jobs.of("{}")), "cannot be reached")
+                    assertOutage(proxied.handle(Jobs.of("{}")), "cannot be reached")
                             .ifOthersSucceed(),
                     "closed the connection");
-            assertThat(distant.probe()).isEmpty();
+            assertThat(proxied.probe()).isEmpty();
         }
     }
 
@@ -436,25 +436,25 @@ class WebhookHandlerTest {
     void aHandshakeThatIsNeverAnsweredIsAnOutage() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
             proxy.silence();
-            WebhookHandler distant = handler("https://localhost:" + proxy.port() + "/hook", Map.of());
+            WebhookHandler proxied = handler("https://localhost:" + proxy.port() + "/hook", Map.of());
 
-            assertOutage(distant.handle(Jobs.within(Duration.ofSeconds(1), "{}")), "in time");
+            assertOutage(proxied.handle(Jobs.within(Duration.ofSeconds(1), "{}")), "in time");
         }
     }
 
     @Test
     void aLoginInTheAddressIsSentAndNeverShown() throws Exception {
-        WebhookHandler secretive =
+        WebhookHandler withLogin =
                 handler("http://me:hush%40@localhost:" + server.port() + "/hook/hush?key=hush", Map.of());
         server.answer(500);
 
-        assertThat(secretive.handle(Jobs.of("{}")).toString())
+        assertThat(withLogin.handle(Jobs.of("{}")).toString())
                 .contains("localhost")
                 .doesNotContain("hush");
         assertThat(server.calls().get(0).header("Authorization")).isEqualTo("Basic bWU6aHVzaEA=");
         assertThat(server.calls().get(0).uri()).hasToString("/hook/hush?key=hush");
         server.stop();
-        assertThat(secretive.handle(Jobs.of("{}")).toString())
+        assertThat(withLogin.handle(Jobs.of("{}")).toString())
                 .contains("localhost")
                 .doesNotContain("hush");
     }
@@ -475,7 +475,7 @@ class WebhookHandlerTest {
     }
 
     @Test
-    void theTraceGoesOn() throws Exception {
+    void theTraceIsPropagated() throws Exception {
         SpanContext span =
                 SpanContext.create("1".repeat(32), "2".repeat(16), TraceFlags.getSampled(), TraceState.getDefault());
 
@@ -491,11 +491,11 @@ class WebhookHandlerTest {
     @Test
     void closingLeavesNoConnection() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
-            WebhookHandler distant = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
-            distant.handle(Jobs.of("{}"));
+            WebhookHandler proxied = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
+            proxied.handle(Jobs.of("{}"));
             assertThat(proxy.openConnections()).isPositive();
 
-            distant.close();
+            proxied.close();
 
             until(() -> proxy.openConnections() == 0);
         }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReplyTest {
+class SmtpReplyTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             MAIL | true  | true  | 553 No
@@ -38,8 +38,9 @@ class ReplyTest {
             DATA | false | true  | 550 5.7.1 Message rejected as spam
             DATA | false | true  | 552 5.3.4 Message size exceeds the limit for this sender
             """)
-    void aReplyIsAboutTheSenderOrAboutOneMail(Reply.Command command, boolean outage, boolean permanent, String text) {
-        Reply reply = new Reply(command, Integer.parseInt(text.substring(0, 3)), text);
+    void aReplyIsAboutTheSenderOrAboutOneMail(
+            SmtpReply.Command command, boolean outage, boolean permanent, String text) {
+        SmtpReply reply = new SmtpReply(command, Integer.parseInt(text.substring(0, 3)), text);
 
         assertThat(reply.outage()).as("outage").isEqualTo(outage);
         assertThat(reply.permanent()).as("permanent").isEqualTo(permanent);

@@ -12,12 +12,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Who has got a mail and who was refused for good, over all its attempts. */
-final class Progress {
+/** Who has received a mail and who was refused permanently, over all its attempts. */
+final class RecipientProgress {
     private final Set<String> served = new LinkedHashSet<>();
     private final Map<String, String> refused = new LinkedHashMap<>();
 
-    Progress(@Nullable String stored) {
+    RecipientProgress(@Nullable String stored) {
         if (stored != null) {
             JsonObject json = JsonText.parse(stored).asJsonObject();
             served.addAll(json.getJsonArray("served").getValuesAs(JsonString::getString));

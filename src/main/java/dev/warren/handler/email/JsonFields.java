@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The fields of a JSON object in a mail. A wrong one is an {@link UnreadableMessage} that names it. */
-final class Fields {
+final class JsonFields {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
 
     private static final int MOST_ITEMS = 1000;
@@ -25,7 +25,7 @@ final class Fields {
     private final Map<String, JsonValue> values;
 
     /** The path is empty for the body itself. */
-    Fields(String path, JsonValue value) {
+    JsonFields(String path, JsonValue value) {
         if (!(value instanceof JsonObject json)) {
             throw path.isEmpty()
                     ? new UnreadableMessage("The body must be a JSON object.")
@@ -36,7 +36,7 @@ final class Fields {
     }
 
     /** Refuses other fields, and takes {@code ReplyTo} or {@code reply_to} for {@code replyTo}. */
-    Fields only(String... known) {
+    JsonFields only(String... known) {
         Map<String, JsonValue> written = new LinkedHashMap<>(values);
         values.clear();
         written.forEach((name, value) -> {

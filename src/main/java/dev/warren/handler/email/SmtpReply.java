@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  *
  * @param text the whole reply, code included, on one line
  */
-record Reply(Command command, int code, String text) {
+record SmtpReply(Command command, int code, String text) {
     enum Command {
         MAIL,
         RCPT,

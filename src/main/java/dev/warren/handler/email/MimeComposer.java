@@ -20,44 +20,44 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Writes a mail as seven-bit MIME. The charset is named everywhere, as Jakarta Mail would take the platform's. */
-final class Mime {
+final class MimeComposer {
     private static final String CHARSET = "UTF-8";
 
-    private Mime() {}
+    private MimeComposer() {}
 
-    static MimeMessage compose(Mail mail, InternetAddress from, InboundMessage job, Session session)
+    static MimeMessage compose(Mail mail, InternetAddress from, InboundMessage message, Session session)
             throws MessagingException {
-        String messageId = messageId(job, from);
-        MimeMessage message = new MimeMessage(session) {
+        String messageId = messageId(message, from);
+        MimeMessage mime = new MimeMessage(session) {
             @Override
             protected void updateMessageID() throws MessagingException {
                 setHeader("Message-ID", messageId);
             }
         };
-        message.setFrom(from);
-        message.setRecipients(RecipientType.TO, mail.to().toArray(Address[]::new));
-        message.setRecipients(RecipientType.CC, mail.cc().toArray(Address[]::new));
-        message.setReplyTo(mail.replyTo().toArray(Address[]::new));
-        message.addHeader("Subject", MailHeaders.encodeSubject(mail.subject()));
+        mime.setFrom(from);
+        mime.setRecipients(RecipientType.TO, mail.to().toArray(Address[]::new));
+        mime.setRecipients(RecipientType.CC, mail.cc().toArray(Address[]::new));
+        mime.setReplyTo(mail.replyTo().toArray(Address[]::new));
+        mime.addHeader("Subject", MailHeaders.encodeSubject(mail.subject()));
         for (Map.Entry<String, String> header : mail.headers().entrySet()) {
-            message.addHeader(header.getKey(), header.getValue());
+            mime.addHeader(header.getKey(), header.getValue());
         }
         if (mail.attachments().isEmpty()) {
-            setBody(message, mail);
+            setBody(mime, mail);
         } else {
             MimeMultipart mixed = new MimeMultipart();
             setBody(newPart(mixed), mail);
             for (Attachment attachment : mail.attachments()) {
                 setFile(newPart(mixed), attachment);
             }
-            message.setContent(mixed);
+            mime.setContent(mixed);
         }
-        message.saveChanges();
-        return message;
+        mime.saveChanges();
+        return mime;
     }
 
-    private static String messageId(InboundMessage job, InternetAddress from) {
-        UUID unique = UUID.nameUUIDFromBytes((job.queue() + "\n" + job.id()).getBytes(UTF_8));
+    private static String messageId(InboundMessage message, InternetAddress from) {
+        UUID unique = UUID.nameUUIDFromBytes((message.queue() + "\n" + message.id()).getBytes(UTF_8));
         return "<" + unique + from.getAddress().substring(from.getAddress().lastIndexOf('@')) + ">";
     }
 
