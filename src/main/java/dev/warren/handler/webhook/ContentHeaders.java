@@ -39,7 +39,7 @@ final class ContentHeaders {
 
     private static final Pattern KNOWN_CODING = Pattern.compile("gzip|deflate|br|zstd|base64|hex|quoted-printable");
     private static final Pattern NO_CODING =
-            Pattern.compile("identity|binary|[78]bit|none|null|raw|bytes|.*[^\\w.+-].*|");
+            Pattern.compile("(?s)identity|binary|[78]bit|none|null|raw|bytes|.*[^\\w.+-].*|");
     private static final Map<String, String> HTTP_NAMES =
             Map.of("gz", "gzip", "zlib", "deflate", "brotli", "br", "zstandard", "zstd");
 
@@ -87,8 +87,9 @@ final class ContentHeaders {
 
     /** The given type, unless there is none or it is the form type that {@code curl -d} puts on any body. */
     private static String type(String given, List<String> codings, Charset charset, byte[] body) {
-        boolean form = FORM_TYPE.matcher(given).lookingAt();
-        if (!form && MEDIA_TYPE.matcher(given).matches()) {
+        boolean wellFormed = MEDIA_TYPE.matcher(given).matches();
+        boolean form = wellFormed && FORM_TYPE.matcher(given).lookingAt();
+        if (wellFormed && !form) {
             return given;
         }
         byte[] sample = sample(body, codings).orElse(null);
