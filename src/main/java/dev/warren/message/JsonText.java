@@ -12,6 +12,7 @@ import jakarta.json.stream.JsonParser;
 import jakarta.json.stream.JsonParserFactory;
 import java.io.StringReader;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON, strictly. The parser limits nesting to 1,000 levels and a number to 1,100 characters. */
@@ -34,16 +35,26 @@ public final class JsonText {
 
     /** Parses exactly one value, or throws {@link UnreadableMessage}. */
     public static JsonValue parse(String text) {
+        return read(text, (parser, first) -> parser.getValue());
+    }
+
+    public static JsonParser parser(String text) {
+        return PARSERS.createParser(new StringReader(text));
+    }
+
+    /** Like {@link #parse}, with a reader that is given the first event and consumes the rest of the value. */
+    public static <T> T read(String text, BiFunction<JsonParser, JsonParser.Event, T> reader) {
         if (text.isBlank()) {
             throw new UnreadableMessage("The body is not JSON: it is empty.");
         }
-        try (JsonParser parser = PARSERS.createParser(new StringReader(text))) {
-            parser.next();
-            JsonValue value = parser.getValue();
+        try (JsonParser parser = parser(text)) {
+            T value = reader.apply(parser, parser.next());
             if (parser.hasNext()) {
                 throw new JsonException("there is more after the first value");
             }
             return value;
+        } catch (UnreadableMessage e) {
+            throw e;
         } catch (RuntimeException e) {
             // The parser reports its limits with plain runtime exceptions.
             throw new UnreadableMessage("The body is not JSON: " + e.getMessage());

@@ -1,12 +1,10 @@
 package dev.warren.handler.sql;
 
 import dev.warren.handler.Outcome;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +19,28 @@ final class Batch {
     /** With a few bad rows in a group, most slices of this size are clean, and are sent only once more. */
     private static final int SLICE = 32;
 
-    private final Statement control;
-    private final PreparedStatement statement;
-    private final boolean batchable;
-    private final BiConsumer<Row, Outcome.Failed> refused;
-    private @Nullable String beforeNextTry = "savepoint warren_sql";
-    private @Nullable BitSet integers;
+    /** "Cached plan must not change result type". The driver then prepares the statement again. */
+    private static final String STALE_PLAN = "0A000";
 
-    Batch(Statement control, PreparedStatement statement, boolean batchable, BiConsumer<Row, Outcome.Failed> refused) {
+    /** @param position the message's place in its group */
+    record Row(int position, List<@Nullable String> values) {}
+
+    private final Statement control;
+    private final PreparedStatement prepared;
+    private final NamedStatement statement;
+    private final BiConsumer<Row, Outcome.Failed> refused;
+    private boolean wroteSinceSavepoint;
+    private boolean preparedAgain;
+
+    /** The caller has set the savepoint warren_sql. */
+    Batch(
+            Statement control,
+            PreparedStatement prepared,
+            NamedStatement statement,
+            BiConsumer<Row, Outcome.Failed> refused) {
         this.control = control;
+        this.prepared = prepared;
         this.statement = statement;
-        this.batchable = batchable;
         this.refused = refused;
     }
 
@@ -72,26 +81,30 @@ final class Batch {
 
     /** Writes all the rows and returns null, or writes none. */
     private Outcome.@Nullable Failed tryAll(List<Row> rows) throws SQLException {
-        if (beforeNextTry != null) {
-            control.execute(beforeNextTry);
+        if (wroteSinceSavepoint) {
+            control.execute("release savepoint warren_sql; savepoint warren_sql");
         }
         try {
             for (Row row : rows) {
                 bind(row);
-                if (batchable) {
-                    statement.addBatch();
+                if (statement.batchable()) {
+                    prepared.addBatch();
                 } else {
-                    statement.execute();
+                    prepared.execute();
                 }
             }
-            statement.executeBatch();
-            beforeNextTry = "release savepoint warren_sql; savepoint warren_sql";
+            prepared.executeBatch();
+            wroteSinceSavepoint = true;
             return null;
         } catch (SQLException e) {
-            Outcome.Failed failure = Refusals.outcome(e).orElseThrow(() -> e);
-            statement.clearBatch();
+            Outcome.Failed failure = Refusals.outcome(e, statement.fields()).orElseThrow(() -> e);
+            prepared.clearBatch();
             control.execute("rollback to savepoint warren_sql");
-            beforeNextTry = null;
+            wroteSinceSavepoint = false;
+            if (STALE_PLAN.equals(e.getSQLState()) && !preparedAgain) {
+                preparedAgain = true;
+                return tryAll(rows);
+            }
             return failure;
         }
     }
@@ -99,22 +112,7 @@ final class Batch {
     /** Every value goes as text of no type, which PostgreSQL reads as whatever the statement needs in that place. */
     private void bind(Row row) throws SQLException {
         for (int i = 0; i < row.values().size(); i++) {
-            Row.Value value = row.values().get(i);
-            String text = value.asInteger() != null && needsInteger(i + 1) ? value.asInteger() : value.text();
-            statement.setObject(i + 1, text, Types.OTHER);
+            prepared.setObject(i + 1, row.values().get(i), Types.OTHER);
         }
-    }
-
-    /** Costs a round trip, once for each group that has a number such as 10.0. */
-    private boolean needsInteger(int parameter) throws SQLException {
-        if (integers == null) {
-            ParameterMetaData parameters = statement.getParameterMetaData();
-            integers = new BitSet();
-            for (int i = 1; i <= parameters.getParameterCount(); i++) {
-                int type = parameters.getParameterType(i);
-                integers.set(i, type == Types.SMALLINT || type == Types.INTEGER || type == Types.BIGINT);
-            }
-        }
-        return integers.get(parameter);
     }
 }

@@ -6,8 +6,12 @@ import dev.warren.handler.Outcome;
 import dev.warren.message.Texts;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Tells from an SQLSTATE whose fault an error is: the message's, the schema's, or the database's as a whole. */
 final class Refusals {
@@ -20,10 +24,14 @@ final class Refusals {
     /** The driver puts the severity first, and details such as the whole failing row on indented lines. */
     private static final Pattern NOISE = Pattern.compile("(?s)^\\p{Lu}+: +|\n  .*");
 
+    /** How PostgreSQL names the parameter that it could not read, or find a type for. */
+    private static final Pattern PARAMETER =
+            Pattern.compile("(?:portal.*|type of|deduced for) parameter \\$(\\d{1,5})");
+
     private Refusals() {}
 
     /** Empty for an error that is none of this message's doing, and ends the whole transaction. */
-    static Optional<Outcome.Failed> outcome(SQLException thrown) {
+    static Optional<Outcome.Failed> outcome(SQLException thrown, List<String> fields) {
         SQLException error = requireNonNullElse(thrown.getNextException(), thrown);
         String state = error.getSQLState();
         if (state == null || NOT_THE_MESSAGE.matcher(state).matches()) {
@@ -33,9 +41,24 @@ final class Refusals {
                 NOISE.matcher(requireNonNullElse(error.getMessage(), "")).replaceAll("");
         return Optional.of(new Outcome.Failed(
                 PERMANENT.matcher(state).matches(),
-                "The database refused it: " + Texts.forLog(reason) + " (SQLSTATE " + state + ")",
+                "The database refused " + subject(error, fields) + ": " + Texts.forLog(reason) + " (SQLSTATE " + state
+                        + ")",
                 error,
                 Duration.ZERO,
                 null));
+    }
+
+    private static String subject(SQLException error, List<String> fields) {
+        ServerErrorMessage details = error instanceof PSQLException server ? server.getServerErrorMessage() : null;
+        if (details == null || fields.isEmpty()) {
+            return "it";
+        }
+        Matcher parameter =
+                PARAMETER.matcher(String.valueOf(requireNonNullElse(details.getWhere(), details.getMessage())));
+        // The driver numbers the parameters of a multi-row insert through all its rows.
+        return parameter.find()
+                ? "the field \"" + fields.get(Math.floorMod(Integer.parseInt(parameter.group(1)) - 1, fields.size()))
+                        + "\""
+                : "it";
     }
 }

@@ -4,32 +4,43 @@ import dev.warren.config.SettingsSection;
 import dev.warren.handler.BatchHandler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
+import dev.warren.handler.sql.Batch.Row;
+import dev.warren.handler.sql.ParameterTypes.Binding;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
-/** Reads each message's fields, and writes the readable ones as one batch. */
+/** Reads each message's fields, converts them to the types that the statement needs, and writes them as one batch. */
 final class SqlHandler implements BatchHandler {
     private static final String FORMAT = "one statement, such as insert into orders values (:order_id, :customer)";
 
+    private record Body(int position, List<JsonField> fields) {}
+
     private final DataSource dataSource;
     private final NamedStatement statement;
-    private final Set<String> optional;
+    private final FieldReader reader;
+    private final ParameterTypes types;
     private volatile boolean lastGroupWasClean = true;
 
-    private SqlHandler(DataSource dataSource, NamedStatement statement, Set<String> optional) {
+    private SqlHandler(DataSource dataSource, NamedStatement statement, FieldReader reader, ParameterTypes types) {
         this.dataSource = dataSource;
         this.statement = statement;
-        this.optional = optional;
+        this.reader = reader;
+        this.types = types;
     }
 
     static SqlHandler of(SettingsSection keys, DataSource dataSource) {
@@ -46,32 +57,86 @@ final class SqlHandler implements BatchHandler {
                     "a comma-separated list of fields that the statement uses: "
                             + String.join(", ", new LinkedHashSet<>(statement.fields())));
         }
-        return new SqlHandler(dataSource, statement, optional);
+        ZoneId timeZone = keys.parsed("time-zone", "UTC or a region, such as Europe/Berlin", SqlHandler::region)
+                .orElse(null);
+        return new SqlHandler(
+                dataSource,
+                statement,
+                new FieldReader(statement.fields(), optional),
+                new ParameterTypes(statement, timeZone));
+    }
+
+    /** No offsets and no abbreviations, which Java and PostgreSQL read differently. */
+    private static Optional<ZoneId> region(String name) {
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(id -> id.equalsIgnoreCase(name) && (id.contains("/") || id.equals("UTC")))
+                .findAny()
+                .map(ZoneId::of);
     }
 
     @Override
-    public List<Outcome> handleAll(List<InboundMessage> jobs) throws SQLException {
-        List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(jobs.size(), Outcome.HANDLED));
-        List<Row> rows = new ArrayList<>(jobs.size());
-        for (int i = 0; i < jobs.size(); i++) {
+    public List<Outcome> handleAll(List<InboundMessage> messages) throws SQLException {
+        List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(messages.size(), Outcome.HANDLED));
+        Queue<Body> bodies = new ArrayDeque<>(messages.size());
+        for (int i = 0; i < messages.size(); i++) {
             try {
-                rows.add(Row.read(i, jobs.get(i).envelope().json(), statement.fields(), optional));
+                bodies.add(new Body(i, reader.read(messages.get(i).envelope().text())));
             } catch (UnreadableMessage e) {
                 outcomes.set(i, Outcome.permanent(Texts.reason(e)));
             }
         }
-        if (!rows.isEmpty()) {
+        if (!bodies.isEmpty()) {
             try (Connection connection = dataSource.getConnection();
-                    Statement control = connection.createStatement();
-                    PreparedStatement prepared = connection.prepareStatement(statement.jdbc())) {
-                Batch batch = new Batch(
-                        control,
-                        prepared,
-                        statement.batchable(),
-                        (row, failure) -> outcomes.set(row.position(), failure));
-                lastGroupWasClean = lastGroupWasClean ? batch.write(rows) : batch.writeInSlices(rows);
+                    Statement control = connection.createStatement()) {
+                write(connection, control, bodies, outcomes);
             }
         }
         return outcomes;
+    }
+
+    private void write(Connection connection, Statement control, Queue<Body> bodies, List<Outcome> outcomes)
+            throws SQLException {
+        Binding binding;
+        try {
+            binding = types.current(connection, control);
+        } catch (SQLException e) {
+            // The statement does not fit the schema, which is no fault of any message.
+            Outcome retry = Outcome.retry(
+                    Refusals.outcome(e, statement.fields()).orElseThrow(() -> e).error());
+            control.execute("rollback to savepoint warren_sql");
+            bodies.forEach(body -> outcomes.set(body.position(), retry));
+            return;
+        }
+        List<Row> rows = convert(bodies, binding, outcomes);
+        try (PreparedStatement prepared = connection.prepareStatement(binding.jdbc())) {
+            Batch batch =
+                    new Batch(control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
+            lastGroupWasClean = lastGroupWasClean ? batch.write(rows) : batch.writeInSlices(rows);
+        }
+    }
+
+    /** Empties the queue as it goes, so that a large value is not kept in two forms. */
+    private List<Row> convert(Queue<Body> bodies, Binding binding, List<Outcome> outcomes) {
+        List<Row> rows = new ArrayList<>(bodies.size());
+        for (Body body = bodies.poll(); body != null; body = bodies.poll()) {
+            List<@Nullable String> values = new ArrayList<>(body.fields().size());
+            try {
+                for (JsonField field : body.fields()) {
+                    values.add(
+                            field.equals(JsonField.NULL)
+                                    ? null
+                                    : binding.converters().get(values.size()).convert(field));
+                }
+                rows.add(new Row(body.position(), values));
+            } catch (InvalidValueException e) {
+                String value =
+                        Texts.forLog(Texts.clip(body.fields().get(values.size()).text(), 100));
+                outcomes.set(
+                        body.position(),
+                        Outcome.permanent(FieldReader.error(
+                                statement.fields().get(values.size()), e.getMessage() + ": \"" + value + "\"")));
+            }
+        }
+        return rows;
     }
 }

@@ -22,7 +22,7 @@ public class SqlHandlers implements BuiltInHandler {
 
     @Override
     public List<String> keys() {
-        return List.of("sql", "optional");
+        return List.of("sql", "optional", "time-zone");
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.warren.handler.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
@@ -12,6 +13,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NamedStatementTest {
     @ParameterizedTest
@@ -23,7 +25,7 @@ class NamedStatementTest {
             select a$b$, :a /* :x /* ' */ :y */  => select a$b$, ?                  => a
             select t[1:n], t[f(1):n], t[:i:n]    => select t[1:n], t[f(1):n], t[ ? :n] => i
             select array[:a,:b], t[:c : :d]      => select array[ ? , ? ], t[ ? : ? ] => a b c d
-            select :doc?'k', d ?| :keys -- :x    => select ? ??'k', d ??| ?         => doc keys
+            select :doc?'k', d ?| :keys; -- :x   => select ? ??'k', d ??| ?         => doc keys
             select f(a := :имя, :名前, :"a-b")    => select f(a := ? , ? , ? )       => имя 名前 a-b
             """)
     void findsParametersOnlyInCode(String sql, String jdbc, String fields) {
@@ -44,6 +46,9 @@ class NamedStatementTest {
             select $x$ a $y$                         => never closed
             select 1 /* /* */                        => never closed
             select $1                                => numbered parameter
+            update t set s = :s -- why where k = :k  => comment hides
+            delete from t -- old ones WHERE expired  => comment hides
+            update t set n = n -- one more + 1       => comment hides
             """)
     void refuses(String sql, String reason) {
         assertThatThrownBy(() -> NamedStatement.parse(sql)).hasMessageContaining(reason);
@@ -59,6 +64,36 @@ class NamedStatementTest {
             """)
     void letsTheDriverJoinOnlyInsertsThatReadNothing(String sql, boolean joined) {
         assertThat(NamedStatement.parse(sql).jdbc()).startsWithIgnoringCase(joined ? "insert" : "with");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "update t set s = :s -- why\nwhere k = :k -- where it is",
+                "update t set s = :s -- why\r\nwhere k = :k",
+                "update t set s = :s where k = :k -- Keeps the newest state.",
+                "update t set s = :s where k = :k; -- and :more"
+            })
+    void acceptsALineCommentThatHidesNothing(String sql) {
+        assertThat(NamedStatement.parse(sql).fields()).containsExactly("s", "k");
+    }
+
+    @Property(seed = "1", tries = 2000)
+    void aMalformedStatementIsLeftForTheDatabaseToRefuse(@ForAll("tokens") List<String> tokens) {
+        String sql = "with " + String.join(" ", tokens);
+
+        assertThat(NamedStatement.parse(sql).assignments().all())
+                .allMatch(assignment -> assignment.parameter() < Collections.frequency(tokens, ":a"));
+    }
+
+    @Provide
+    Arbitrary<List<String>> tokens() {
+        return Arbitraries.of(
+                        ("insert into,update,merge into,t,a,as,set,values,select,case,then,else,end,row,only,(,),(,),"
+                                        + ":a,:a,::,=,+,*,.,[,],\"q\",coalesce,from")
+                                .split(","))
+                .list()
+                .ofMaxSize(25);
     }
 
     record Piece(String sql, List<String> fields) {}

@@ -5,54 +5,17 @@ import static dev.warren.handler.Jobs.assertRetried;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warren.config.QueueSettings;
-import dev.warren.handler.Jobs;
 import dev.warren.handler.Outcome;
-import dev.warren.testing.TestDatabase;
-import java.lang.reflect.Proxy;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SqlHandlerIT {
-    private static final String INSERT = "insert into t values (:a)";
-
-    private static TestDatabase database;
-    private static Connection connection;
-
-    @BeforeAll
-    static void connect() throws SQLException {
-        database = TestDatabase.create();
-        connection = DriverManager.getConnection(
-                database.url() + "?reWriteBatchedInserts=true", database.user(), database.password());
-        connection.setAutoCommit(false);
-    }
-
-    @AfterAll
-    static void disconnect() throws SQLException {
-        connection.close();
-        database.close();
-    }
-
-    @AfterEach
-    void dropTables() throws SQLException {
-        connection.rollback();
-        define("drop schema public cascade; create schema public");
-    }
-
+class SqlHandlerIT extends SqlHandlerFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             bigint      | 9007199254740993                  | 9007199254740993
@@ -84,10 +47,10 @@ class SqlHandlerIT {
             text    | {"a": "\\ud83d"}          | surrogate
             jsonb   | {"a": ["\\ud83d"]}        | surrogate
             jsonb   | {"a": ["\\u0000"]}        | 22P05
-            integer | {"a": 10.5}               | invalid input syntax for type integer
+            integer | {"a": 10.5}               | "a" would be rounded by integer
             integer | {"a": 3000000000}         | out of range
-            numeric | {"a": 1e999999999}        | overflows
-            numeric | {"a": 1e-999999999}       | overflows
+            numeric | {"a": 1e999999999}        | out of range
+            numeric | {"a": 1e-999999999}       | out of range
             """)
     void aBadMessageFailsForGoodAndAlone(String type, String body, String error) throws Exception {
         define("create table t (a " + type + ")");
@@ -175,13 +138,15 @@ class SqlHandlerIT {
     }
 
     @Test
-    void aHugeValueGivesAShortError() throws Exception {
-        define("create table t (a int)");
+    void aHugeValueMakesAShortError() throws Exception {
+        define("create table t (a uuid, b int)");
+        String huge = "\"" + "x".repeat(100_000) + "\"";
 
-        Outcome outcome =
-                run(INSERT, "{\"a\": \"" + "x".repeat(100_000) + "\"}").get(0);
+        List<Outcome> outcomes = run(
+                "insert into t values (:a, :b)", "{\"a\": " + huge + ", \"b\": 1}", "{\"a\": null, \"b\": " + huge + "}");
 
-        assertThat(assertPermanent(outcome, "22P02").error()).hasSizeLessThan(400);
+        assertThat(assertPermanent(outcomes.get(0), "22P02").error()).hasSizeLessThan(400);
+        assertThat(assertPermanent(outcomes.get(1), "not a number").error()).hasSizeLessThan(400);
     }
 
     @ParameterizedTest
@@ -202,35 +167,7 @@ class SqlHandlerIT {
         assertThatThrownBy(() -> run("commit")).hasMessageContaining("warren.queue.q.sql is \"commit\"");
         assertThatThrownBy(() -> run(Map.of("sql", INSERT, "optional", "b")))
                 .hasMessageContainingAll("warren.queue.q.optional", "uses: a");
-    }
-
-    private static void define(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-        connection.commit();
-    }
-
-    private static List<Outcome> run(String sql, String... bodies) throws SQLException {
-        return run(Map.of("sql", sql), bodies);
-    }
-
-    private static List<Outcome> run(Map<String, String> keys, String... bodies) throws SQLException {
-        List<Outcome> outcomes = SqlHandler.of(QueueSettings.of("q", keys).keys(), inTransaction())
-                .handleAll(Stream.of(bodies).map(Jobs::of).toList());
-        connection.commit();
-        return outcomes;
-    }
-
-    /** Like the server's data source, gives a handle on the open transaction, which closing does not end. */
-    private static DataSource inTransaction() {
-        ClassLoader loader = SqlHandlerIT.class.getClassLoader();
-        Object handle = Proxy.newProxyInstance(
-                loader,
-                new Class<?>[] {Connection.class},
-                (self, method, arguments) ->
-                        method.getName().equals("close") ? null : method.invoke(connection, arguments));
-        return (DataSource)
-                Proxy.newProxyInstance(loader, new Class<?>[] {DataSource.class}, (self, method, arguments) -> handle);
+        assertThatThrownBy(() -> run(Map.of("sql", INSERT, "time-zone", "+02:00")))
+                .hasMessageContainingAll("warren.queue.q.time-zone", "Europe/Berlin");
     }
 }
