@@ -37,14 +37,16 @@
   <library id="postgresql">
     <fileset dir="${server.config.dir}/jdbc" includes="*.jar"/>
   </library>
-  <!-- With error details on, the driver quotes statements and rows in its exceptions, which Liberty logs. -->
+  <!-- With error details on, the driver quotes statements and rows in its exceptions, which Liberty logs.
+       The hosts of a URL share one time-out, so a silent first host would keep the driver from the others if it did
+       not shuffle them. -->
   <dataSource id="warren" jndiName="jdbc/warren" statementCacheSize="100">
     <jdbcDriver libraryRef="postgresql"/>
     <connectionManager maxPoolSize="${warren.db.pool.size}" connectionTimeout="10s" maxIdleTime="2m"/>
     <properties.postgresql URL="${warren.db.url}" user="${warren.db.user}" password="${warren.db.password}"
                            applicationName="warren" reWriteBatchedInserts="true" tcpKeepAlive="true"
-                           connectTimeout="4s" loginTimeout="4s" sslRootCert="${warren.db.authorities}"
-                           logServerErrorDetail="false"/>
+                           connectTimeout="3s" loginTimeout="4s" loadBalanceHosts="true" targetServerType="preferPrimary"
+                           sslRootCert="${warren.db.authorities}" logServerErrorDetail="false"/>
   </dataSource>
 
   <!-- The registry drops a user whose password is empty. -->

@@ -21,7 +21,8 @@
     <jdbcDriver libraryRef="postgresql"/>
     <connectionManager maxPoolSize="${warren.db.pool.size}" connectionTimeout="10s"/>
     <properties.postgresql URL="${shop.db.url}" user="${shop.db.user}" password="${shop.db.password}"
-                           tcpKeepAlive="true" connectTimeout="4s" loginTimeout="4s"/>
+                           tcpKeepAlive="true" connectTimeout="3s" loginTimeout="4s"
+                           loadBalanceHosts="true" targetServerType="preferPrimary"/>
   </dataSource>
 
   <applicationManager autoExpand="true"/>

@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm" version="3.1">
   <entity class="dev.warren.store.InboxEntry" name="WarrenInboxEntry" access="FIELD" cacheable="false">
-    <table schema="warren" name="inbox"/>
+    <!-- A view of warren.inbox, which the application's schema generation can neither drop nor alter. -->
+    <table schema="warren" name="inbox_entry"/>
     <id-class class="dev.warren.store.InboxEntry$Key"/>
     <attributes>
       <id name="queue"/>

@@ -23,7 +23,10 @@ class Health {
         return () -> HealthCheckResponse.up("warren-live");
     }
 
-    /** With either dependency there is work to do, and the console has to stay within reach. */
+    /**
+     * With either dependency there is work to do, and the console has to stay within reach. A misconfigured database is
+     * no outage: such an instance must not replace one that works.
+     */
     @Produces
     @Readiness
     HealthCheck ready() {
@@ -35,11 +38,12 @@ class Health {
             }
             boolean broker = engine.supervisor.connected();
             boolean database = engine.database.isUp();
+            boolean misconfigured = engine.database.isMisconfigured();
             return response.withData("state", engine.phase().name().toLowerCase(Locale.ROOT))
                     .withData(
                             "broker", !broker ? "down" : engine.sender.trouble().isPresent() ? "not publishing" : "up")
-                    .withData("database", database ? "up" : "down")
-                    .status(engine.phase() == Engine.Phase.RUNNING && (broker || database))
+                    .withData("database", database ? "up" : misconfigured ? "misconfigured" : "down")
+                    .status(engine.phase() == Engine.Phase.RUNNING && (broker || database) && !misconfigured)
                     .build();
         };
     }

@@ -7,8 +7,11 @@ import dev.warren.handler.ApplicationHandlers;
 import dev.warren.handler.BuiltInHandler;
 import dev.warren.handler.QueueAssignment;
 import dev.warren.message.Texts;
+import dev.warren.store.DatabaseHealth;
 import dev.warren.store.Persistence;
 import jakarta.annotation.Priority;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
@@ -43,6 +46,18 @@ class Lifecycle {
         return engine;
     }
 
+    /** Comes before the application's own observers, whose migrations must not find Warren's schema on the search path. */
+    void prepareDatabase(
+            @Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) @Initialized(ApplicationScoped.class)
+                    Object event) {
+        try {
+            DatabaseTrust.write(beans.select(Settings.class).get());
+            beans.select(DatabaseHealth.class).get().prepare();
+        } catch (RuntimeException e) {
+            throw refuseIfWrongSetting(e);
+        }
+    }
+
     /**
      * Comes after the application's own observers, which may migrate the tables that its handlers use. Beans are looked
      * up here and not injected, as making them is what reads the settings.
@@ -57,19 +72,22 @@ class Lifecycle {
                             .flatMap(source -> source.find().stream())
                             .toList());
             Capacity.check(settings.keys(), assignments);
-            DatabaseTrust.write(settings);
             // In an outage this says nothing, and the database's probe checks again before any message is handled.
             var unused = beans.select(Persistence.class).get().verify();
             Engine started = beans.select(Engine.class).get();
             engine = started;
             started.start(assignments);
         } catch (RuntimeException e) {
-            throw Texts.causes(e).stream()
-                    .filter(SettingException.class::isInstance)
-                    .findFirst()
-                    .map(Lifecycle::refuse)
-                    .orElse(e);
+            throw refuseIfWrongSetting(e);
         }
+    }
+
+    private static RuntimeException refuseIfWrongSetting(RuntimeException thrown) {
+        return Texts.causes(thrown).stream()
+                .filter(SettingException.class::isInstance)
+                .findFirst()
+                .map(Lifecycle::refuse)
+                .orElse(thrown);
     }
 
     void stop(@Observes Shutdown event) {

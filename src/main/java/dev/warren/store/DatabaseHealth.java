@@ -4,6 +4,7 @@ import dev.warren.config.SettingException;
 import dev.warren.config.ThisInstance;
 import dev.warren.message.Texts;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,15 +24,20 @@ public class DatabaseHealth {
 
     private final Database database;
     private final Migrations migrations;
-    private final Persistence persistence;
+
+    /** Not created before the first probe: {@link #prepare} comes ahead of the application's own start-up. */
+    private final Provider<Persistence> persistence;
+
     private volatile @Nullable String trouble = "The database has not been reached yet";
     private volatile Instant changedAt = Instant.now();
+    private volatile boolean misconfigured;
+    private boolean everUp;
     private long lastProbeStart = System.nanoTime();
     private boolean migrated;
     private boolean abortedSessions;
 
     @Inject
-    DatabaseHealth(Database database, Migrations migrations, Persistence persistence) {
+    DatabaseHealth(Database database, Migrations migrations, Provider<Persistence> persistence) {
         this.persistence = persistence;
         this.database = database;
         this.migrations = migrations;
@@ -44,6 +50,23 @@ public class DatabaseHealth {
 
     public boolean isUp() {
         return trouble == null;
+    }
+
+    /** Whether the database answers, but Warren cannot work with it until someone changes a setting or a privilege. */
+    public boolean isMisconfigured() {
+        return misconfigured;
+    }
+
+    /**
+     * The part of the set-up that comes before the application's own migrations. The first probe repeats it, so an outage
+     * is ignored here.
+     *
+     * @throws SettingException with what to change
+     */
+    public void prepare() {
+        if (migrations.prepare(database.source(), database::emptyPool).orElse(null) instanceof SettingException wrong) {
+            throw wrong;
+        }
     }
 
     public Instant changedAt() {
@@ -67,12 +90,12 @@ public class DatabaseHealth {
 
     private @Nullable String probe() {
         if (!migrated) {
-            Optional<RuntimeException> failure = migrations.apply(database.source());
-            if (failure.isPresent()) {
-                return (DatabaseException.looksLikeOutage(failure.get())
-                                ? UNUSABLE
-                                : "Warren's tables cannot be set up: ")
-                        + Texts.reason(failure.get());
+            RuntimeException failure = migrations
+                    .prepare(database.source(), database::emptyPool)
+                    .or(() -> migrations.apply(database.source()))
+                    .orElse(null);
+            if (failure != null) {
+                return setUpFailed(failure);
             }
             migrated = true;
         }
@@ -81,9 +104,9 @@ public class DatabaseHealth {
             database.transaction(PROBE_LIMIT, this::write);
             abortedSessions = false;
             // Start-up has done this already, unless the database was down then.
-            return persistence.verify().map(reason -> UNUSABLE + reason).orElse(null);
+            return persistence.get().verify().map(reason -> UNUSABLE + reason).orElse(null);
         } catch (SettingException wrongUnit) {
-            return wrongUnit.getMessage();
+            return setUpFailed(wrongUnit);
         } catch (RuntimeException e) {
             // Silence shows as a statement, a login or a wait for the pool that times out.
             if (System.nanoTime() - start > PROBE_LIMIT.toNanos()) {
@@ -96,6 +119,16 @@ public class DatabaseHealth {
         }
     }
 
+    private String setUpFailed(RuntimeException failure) {
+        boolean outage = DatabaseException.looksLikeOutage(failure);
+        // A login or a database name that has never worked is a wrong setting.
+        misconfigured = !outage || (!everUp && DatabaseException.hasState(failure, "28000", "28P01", "3D000"));
+        if (failure instanceof SettingException) {
+            return String.valueOf(failure.getMessage());
+        }
+        return (outage ? UNUSABLE : "Warren's tables cannot be set up: ") + Texts.reason(failure);
+    }
+
     private int write(Sql sql) {
         if (abortedSessions) {
             database.endAbortedSessions(sql);
@@ -106,6 +139,10 @@ public class DatabaseHealth {
     }
 
     private void report(@Nullable String found) {
+        if (found == null) {
+            everUp = true;
+            misconfigured = false;
+        }
         if ((found == null) != (trouble == null)) {
             changedAt = Instant.now();
         }

@@ -1,15 +1,53 @@
 package dev.warren.store;
 
+import dev.warren.config.SettingException;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 
-/** Brings schema {@code warren} up to date. It has its own folder and history, apart from an application's. */
+/**
+ * Brings schema {@code warren} up to date. It has its own folder and history, apart from an application's.
+ *
+ * <p>Each method has a transaction scope of its own, or Liberty would keep its connections until the thread ends. They
+ * return their failure, as Liberty would write a thrown one to a file.
+ */
 @Singleton
 class Migrations {
-    /** Without a scope of its own, Liberty would keep Flyway's connections for this thread until the thread ends. */
+    /**
+     * What must hold before the schema exists. A failure that is a {@link SettingException} says what to change.
+     *
+     * @param closeOtherSessions is run if open sessions have an outdated search path
+     */
+    @Transactional(Transactional.TxType.NOT_SUPPORTED)
+    public Optional<RuntimeException> prepare(DataSource source, Runnable closeOtherSessions) {
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement()) {
+            checkEncoding(statement);
+            connection.setAutoCommit(false);
+            try {
+                boolean changed = SearchPath.excludeWarrenSchema(statement);
+                connection.commit();
+                if (changed) {
+                    closeOtherSessions.run();
+                }
+            } finally {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+            return Optional.empty();
+        } catch (SQLException e) {
+            return Optional.of(new DatabaseException(e));
+        } catch (SettingException e) {
+            return Optional.of(e);
+        }
+    }
+
     @Transactional(Transactional.TxType.NOT_SUPPORTED)
     public Optional<RuntimeException> apply(DataSource source) {
         // Flyway treats IBM's class loaders specially, and then fails on any path with a space or an accent.
@@ -22,11 +60,27 @@ class Migrations {
                     .failOnMissingLocations(true)
                     .schemas("warren")
                     .table("migration")
+                    // The application's schema generation may have put a table there already.
+                    .baselineOnMigrate(true)
+                    .baselineVersion("0")
                     .load()
                     .migrate();
             return Optional.empty();
         } catch (RuntimeException e) {
             return Optional.of(e);
+        }
+    }
+
+    /** An error may quote any character, and a queue stops if its errors cannot be stored. SQL_ASCII takes them all. */
+    private static void checkEncoding(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery("show server_encoding")) {
+            row.next();
+            String encoding = row.getString(1);
+            if (!encoding.equals("UTF8") && !encoding.equals("SQL_ASCII")) {
+                throw new SettingException("The database's encoding is " + encoding + ", which cannot hold the text of"
+                        + " every message. Use a database created with encoding 'UTF8'; pg_dump and pg_restore convert"
+                        + " the data.");
+            }
         }
     }
 }

@@ -26,6 +26,7 @@ final class Site implements AutoCloseable {
     final TestBroker broker = new TestBroker();
     final TestDatabase database = TestDatabase.create();
     final Proxy toDatabase = new Proxy(database.port());
+    final TestDatabase upgraded = TestDatabase.create();
     final SmtpServer mail = new SmtpServer();
     final Tokens tokens = new Tokens();
     final WarrenServer stock = new WarrenServer("beside-shop", broker, database);
@@ -78,7 +79,7 @@ final class Site implements AutoCloseable {
         stock.awaitReady();
     }
 
-    /** The folder that each {@link Variant} is dropped into, its libraries, and a second data source, behind a proxy. */
+    /** The folder that each {@link Variant} is dropped into, its libraries, and two more data sources, one behind a proxy. */
     private void prepareForVariants() throws IOException {
         Files.createDirectories(shop.directory().resolve("dropins"));
         shop.dropIn("variants.xml", """
@@ -88,11 +89,16 @@ final class Site implements AutoCloseable {
                     <jdbcDriver libraryRef="postgresql"/>
                     <properties.postgresql URL="%s" user="${shop.db.user}" password="${shop.db.password}"/>
                   </dataSource>
+                  <dataSource jndiName="jdbc/upgraded">
+                    <jdbcDriver libraryRef="postgresql"/>
+                    <properties.postgresql URL="%s" user="${shop.db.user}" password="${shop.db.password}"/>
+                  </dataSource>
                   <applicationMonitor pollingRate="100ms"/>
                 </server>
                 """.formatted(
                         shopWar.resolveSibling("shop/WEB-INF/lib"),
-                        database.via(toDatabase.port()).url()));
+                        database.via(toDatabase.port()).url(),
+                        upgraded.url()));
     }
 
     /** The shop's own API, which has no login. */
@@ -117,5 +123,6 @@ final class Site implements AutoCloseable {
         mail.close();
         broker.close();
         database.close();
+        upgraded.close();
     }
 }

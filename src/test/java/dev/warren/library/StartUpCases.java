@@ -7,9 +7,11 @@ import static dev.warren.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import example.variants.Handling;
+import example.variants.OwnAudit;
 import example.variants.SuppliedUnit;
 import example.variants.WrongSignature;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What start-up says of an application that has the library. */
@@ -68,6 +70,28 @@ abstract class StartUpCases {
         } finally {
             site.toDatabase.restore();
         }
+    }
+
+    @Test
+    void theApplicationsMigrationsAndSchemaGenerationLeaveWarrensTablesAlone() throws IOException {
+        site.upgraded.installFirstRelease();
+        site.upgraded.execute("insert into warren.inbox values ('orders', 'old-id', 1)");
+        String generating = unit("main", "jdbc/upgraded", true).replace("</persistence-unit>", """
+                <properties>
+                  <property name='jakarta.persistence.schema-generation.database.action' value='drop-and-create'/>
+                </properties></persistence-unit>""");
+
+        for (String name : List.of("first-start", "second-start")) {
+            try (Variant variant =
+                    new Variant(site, name, "warren.datasource=jdbc/upgraded", OwnAudit.class).units(generating)) {
+                assertThat(variant.deploy()).as(variant::log).isTrue();
+                until(() -> variant.log().contains("The database is up"));
+            }
+        }
+
+        assertThat(site.upgraded.column("select actor from public.audit")).containsExactly("shop", "shop");
+        assertThat(site.upgraded.column("select actor from warren.audit")).isEmpty();
+        assertThat(site.upgraded.column("select queue from warren.inbox_entry")).containsExactly("orders");
     }
 
     private static String[] twoUnits(String dataSource) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A database of one test's own. */
@@ -49,6 +50,18 @@ public record TestDatabase(String host, int port, String name, String user, Stri
         source.setUser(user);
         source.setPassword(password);
         return source;
+    }
+
+    /** Creates Warren's tables as version 0.1.0 did. */
+    public void installFirstRelease() {
+        Flyway.configure()
+                .dataSource(dataSource())
+                .locations("classpath:db/warren")
+                .schemas("warren")
+                .table("migration")
+                .target("1")
+                .load()
+                .migrate();
     }
 
     public void execute(String sql, Object... parameters) {
