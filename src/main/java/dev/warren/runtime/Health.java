@@ -16,7 +16,7 @@ class Health {
     @Inject
     Lifecycle lifecycle;
 
-    /** A restart mends no outage, so liveness ignores them. */
+    /** A restart fixes no outage, so liveness ignores them. */
     @Produces
     @Liveness
     HealthCheck live() {

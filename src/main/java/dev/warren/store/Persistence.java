@@ -59,7 +59,7 @@ public class Persistence {
      * Checks that the unit has Warren's mapping and shares its transactions, which takes the database.
      *
      * @return why that could not be checked; empty once it has been
-     * @throws SettingException with what to mend
+     * @throws SettingException with what to fix
      */
     public Optional<String> verify() {
         if (verified) {
@@ -76,7 +76,7 @@ public class Persistence {
                         + " <mapping-file>META-INF/warren-orm.xml</mapping-file> to it in persistence.xml.");
             }
             if (!own.equals(entities.createNativeQuery(TRANSACTION).getSingleResult())) {
-                throw apart("it has a transaction of its own");
+                throw separateTransaction("it has a transaction of its own");
             }
             return true;
         });
@@ -86,14 +86,14 @@ public class Persistence {
             throw wrong;
         }
         if (cause != null && reached.get() && !ending.failedAtCommit() && !DatabaseException.looksLikeOutage(cause)) {
-            throw apart(Texts.reason(cause));
+            throw separateTransaction(Texts.reason(cause));
         }
         return verified
                 ? Optional.empty()
                 : Optional.of(cause == null ? "the transaction rolled back" : Texts.reason(cause));
     }
 
-    private SettingException apart(String evidence) {
+    private SettingException separateTransaction(String evidence) {
         return new SettingException("The persistence unit cannot share a transaction with Warren (" + evidence
                 + "). It must be a JTA unit whose <jta-data-source> is the same as warren.datasource, which is "
                 + dataSource + ".");

@@ -4,7 +4,7 @@ import dev.warren.config.SettingsSection;
 import dev.warren.handler.BatchHandler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.handler.sql.Batch.Row;
+import dev.warren.handler.sql.RowWriter.Row;
 import dev.warren.handler.sql.ParameterTypes.Binding;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
@@ -34,7 +34,7 @@ final class SqlHandler implements BatchHandler {
     private final NamedStatement statement;
     private final FieldReader reader;
     private final ParameterTypes types;
-    private volatile boolean lastGroupWasClean = true;
+    private volatile boolean lastGroupSucceeded = true;
 
     private SqlHandler(DataSource dataSource, NamedStatement statement, FieldReader reader, ParameterTypes types) {
         this.dataSource = dataSource;
@@ -102,16 +102,16 @@ final class SqlHandler implements BatchHandler {
         } catch (SQLException e) {
             // The statement does not fit the schema, which is no fault of any message.
             Outcome retry = Outcome.retry(
-                    Refusals.outcome(e, statement.fields()).orElseThrow(() -> e).error());
+                    SqlErrors.outcome(e, statement.fields()).orElseThrow(() -> e).error());
             control.execute("rollback to savepoint warren_sql");
             bodies.forEach(body -> outcomes.set(body.position(), retry));
             return;
         }
         List<Row> rows = convert(bodies, binding, outcomes);
         try (PreparedStatement prepared = connection.prepareStatement(binding.jdbc())) {
-            Batch batch =
-                    new Batch(control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
-            lastGroupWasClean = lastGroupWasClean ? batch.write(rows) : batch.writeInSlices(rows);
+            RowWriter writer =
+                    new RowWriter(control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
+            lastGroupSucceeded = lastGroupSucceeded ? writer.write(rows) : writer.writeInSlices(rows);
         }
     }
 

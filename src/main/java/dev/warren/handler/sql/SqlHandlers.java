@@ -12,9 +12,9 @@ import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 
-/** Makes the handler for each queue with {@code handler=sql}. */
+/** Creates the handler for each queue with {@code handler=sql}. */
 @ApplicationScoped
-public class SqlHandlers implements BuiltInHandler {
+class SqlHandlers implements BuiltInHandler {
     @Override
     public String name() {
         return "sql";

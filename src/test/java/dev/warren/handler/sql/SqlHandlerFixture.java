@@ -73,7 +73,7 @@ abstract class SqlHandlerFixture {
         return outcomes;
     }
 
-    /** Like the server's data source, gives a handle on the open transaction, which closing does not end. */
+    /** Like the server's data source, returns a handle on the open transaction, which closing does not end. */
     private static DataSource inTransaction() {
         ClassLoader loader = SqlHandlerFixture.class.getClassLoader();
         Object handle = Proxy.newProxyInstance(

@@ -52,7 +52,7 @@ class SqlHandlerIT extends SqlHandlerFixture {
             numeric | {"a": 1e999999999}        | out of range
             numeric | {"a": 1e-999999999}       | out of range
             """)
-    void aBadMessageFailsForGoodAndAlone(String type, String body, String error) throws Exception {
+    void aBadMessageFailsPermanentlyWithoutItsGroup(String type, String body, String error) throws Exception {
         define("create table t (a " + type + ")");
 
         List<Outcome> outcomes = run(INSERT, "{\"a\": 1}", body, "{\"a\": 2}");
@@ -151,7 +151,7 @@ class SqlHandlerIT extends SqlHandlerFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"08006", "25006", "40001", "40P01", "53100", "55P03", "57014", "58030"})
-    void troubleOfTheWholeDatabaseIsLeftToTheCaller(String state) throws Exception {
+    void aFailureOfTheTransactionIsLeftToTheCaller(String state) throws Exception {
         define("""
                 create function fail(state text) returns void language plpgsql
                 as $$ begin raise 'no' using errcode = state; end $$""");

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The database does not say which row of a batch it refused, so a failed batch is rolled back to a savepoint and
  * split. Savepoints are set in SQL, as the server forbids the JDBC methods inside a container's transaction.
  */
-final class Batch {
-    /** With a few bad rows in a group, most slices of this size are clean, and are sent only once more. */
+final class RowWriter {
+    /** With a few bad rows in a group, most slices of this size have none, and are sent only once more. */
     private static final int SLICE = 32;
 
     /** "Cached plan must not change result type". The driver then prepares the statement again. */
@@ -33,7 +33,7 @@ final class Batch {
     private boolean preparedAgain;
 
     /** The caller has set the savepoint warren_sql. */
-    Batch(
+    RowWriter(
             Statement control,
             PreparedStatement prepared,
             NamedStatement statement,
@@ -97,7 +97,7 @@ final class Batch {
             wroteSinceSavepoint = true;
             return null;
         } catch (SQLException e) {
-            Outcome.Failed failure = Refusals.outcome(e, statement.fields()).orElseThrow(() -> e);
+            Outcome.Failed failure = SqlErrors.outcome(e, statement.fields()).orElseThrow(() -> e);
             prepared.clearBatch();
             control.execute("rollback to savepoint warren_sql");
             wroteSinceSavepoint = false;

@@ -14,31 +14,31 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Tells from an SQLSTATE whose fault an error is: the message's, the schema's, or the database's as a whole. */
-final class Refusals {
+final class SqlErrors {
     /** Connection, transaction state, deadlock, resources, lock time-out, cancellation, shutdown and I/O. */
-    private static final Pattern NOT_THE_MESSAGE = Pattern.compile("(08|25|40|53|57|58)...|55P03");
+    private static final Pattern TRANSACTION_FAILURE = Pattern.compile("(08|25|40|53|57|58)...|55P03");
 
     /** A bad value, a constraint other than a foreign key, a view's check, a size limit, or a trigger's RAISE. */
     private static final Pattern PERMANENT = Pattern.compile("(?!23503)(22|23|44|54)...|P0001");
 
     /** The driver puts the severity first, and details such as the whole failing row on indented lines. */
-    private static final Pattern NOISE = Pattern.compile("(?s)^\\p{Lu}+: +|\n  .*");
+    private static final Pattern SEVERITY_AND_DETAILS = Pattern.compile("(?s)^\\p{Lu}+: +|\n  .*");
 
     /** How PostgreSQL names the parameter that it could not read, or find a type for. */
     private static final Pattern PARAMETER =
             Pattern.compile("(?:portal.*|type of|deduced for) parameter \\$(\\d{1,5})");
 
-    private Refusals() {}
+    private SqlErrors() {}
 
-    /** Empty for an error that is none of this message's doing, and ends the whole transaction. */
+    /** Empty for an error that this message did not cause, and that ends the whole transaction. */
     static Optional<Outcome.Failed> outcome(SQLException thrown, List<String> fields) {
         SQLException error = requireNonNullElse(thrown.getNextException(), thrown);
         String state = error.getSQLState();
-        if (state == null || NOT_THE_MESSAGE.matcher(state).matches()) {
+        if (state == null || TRANSACTION_FAILURE.matcher(state).matches()) {
             return Optional.empty();
         }
         String reason =
-                NOISE.matcher(requireNonNullElse(error.getMessage(), "")).replaceAll("");
+                SEVERITY_AND_DETAILS.matcher(requireNonNullElse(error.getMessage(), "")).replaceAll("");
         return Optional.of(new Outcome.Failed(
                 PERMANENT.matcher(state).matches(),
                 "The database refused " + subject(error, fields) + ": " + Texts.forLog(reason) + " (SQLSTATE " + state
