@@ -29,6 +29,7 @@ class Migrations {
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {
             checkEncoding(statement);
+            checkPrivilege(statement);
             connection.setAutoCommit(false);
             try {
                 boolean changed = SearchPath.excludeWarrenSchema(statement);
@@ -43,7 +44,7 @@ class Migrations {
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of(new DatabaseException(e));
-        } catch (SettingException e) {
+        } catch (SettingException | DatabaseException e) {
             return Optional.of(e);
         }
     }
@@ -80,6 +81,18 @@ class Migrations {
                 throw new SettingException("The database's encoding is " + encoding + ", which cannot hold the text of"
                         + " every message. Use a database created with encoding 'UTF8'; pg_dump and pg_restore convert"
                         + " the data.");
+            }
+        }
+    }
+
+    /** Flyway would try for ten seconds. A grant needs no restart, so this does not stop start-up. */
+    private static void checkPrivilege(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery("""
+                select current_user
+                where to_regnamespace('warren') is null and not has_database_privilege(current_database(), 'create')""")) {
+            if (row.next()) {
+                throw new DatabaseException("the user " + row.getString(1) + " may not create the schema warren. Grant"
+                        + " create on the database, or create the schema with that user as its owner");
             }
         }
     }
