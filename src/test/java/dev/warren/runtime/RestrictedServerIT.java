@@ -71,7 +71,7 @@ class RestrictedServerIT {
         Api.Answer ready = server.api().as(null).get("/health/ready").expect(503);
 
         assertThat(ready.text()).contains("misconfigured");
-        assertThat(server.console()).contains("Warren's tables cannot be set up", "permission denied");
+        assertThat(server.console()).contains("Warren's tables cannot be set up", "may not create the schema");
         database.execute("create schema warren authorization " + user);
         server.awaitReady();
     }
@@ -99,11 +99,11 @@ class RestrictedServerIT {
 
         broker.publish("reading", "as-the-body", numbers);
         broker.publish("reading", "unused", body);
+        until(() -> database.number("select count(*) from reading where id = 40") == 1);
         broker.publish("series", "as-an-array", body);
         broker.publish("document", "as-json", body);
 
         eventually(() -> {
-            assertThat(database.column("select id from reading")).contains(40);
             assertThat(database.column("select cardinality(numbers) from series"))
                     .containsExactly(count);
             assertThat(database.column("select length(content::text) from document"))
@@ -111,8 +111,8 @@ class RestrictedServerIT {
         });
         assertThat(server.api().awaitDeadLetter("reading", "as-the-body").getString("error"))
                 .contains("must be a JSON object");
-        assertThat(server.console() + server.log()).doesNotContain("OutOfMemoryError");
         assertThat(database.column("select error from warren.attempt")).hasSize(1);
+        assertThat(server.console() + server.log()).doesNotContain("OutOfMemoryError");
     }
 
     @Test

@@ -37,8 +37,9 @@ final class SqlErrors {
         if (state == null || TRANSACTION_FAILURE.matcher(state).matches()) {
             return Optional.empty();
         }
-        String reason =
-                SEVERITY_AND_DETAILS.matcher(requireNonNullElse(error.getMessage(), "")).replaceAll("");
+        String reason = SEVERITY_AND_DETAILS
+                .matcher(requireNonNullElse(error.getMessage(), ""))
+                .replaceAll("");
         return Optional.of(new Outcome.Failed(
                 PERMANENT.matcher(state).matches(),
                 "The database refused " + subject(error, fields) + ": " + Texts.forLog(reason) + " (SQLSTATE " + state

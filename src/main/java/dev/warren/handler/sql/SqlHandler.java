@@ -4,8 +4,10 @@ import dev.warren.config.SettingsSection;
 import dev.warren.handler.BatchHandler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.handler.sql.RowWriter.Row;
+import dev.warren.handler.sql.Converters.Converter;
 import dev.warren.handler.sql.ParameterTypes.Binding;
+import dev.warren.handler.sql.RowWriter.Row;
+import dev.warren.message.Envelope;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import java.sql.Connection;
@@ -21,12 +23,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each message's fields, converts them to the types that the statement needs, and writes them as one batch. */
 final class SqlHandler implements BatchHandler {
     private static final String FORMAT = "one statement, such as insert into orders values (:order_id, :customer)";
+
+    private static final int LARGE = 1 << 20;
+    private static final Object ONE_LARGE_VALUE = new Object();
 
     private record Body(int position, List<JsonField> fields) {}
 
@@ -80,7 +86,8 @@ final class SqlHandler implements BatchHandler {
         Queue<Body> bodies = new ArrayDeque<>(messages.size());
         for (int i = 0; i < messages.size(); i++) {
             try {
-                bodies.add(new Body(i, reader.read(messages.get(i).envelope().text())));
+                Envelope envelope = messages.get(i).envelope();
+                bodies.add(new Body(i, oneAtATimeIfLarge(envelope.body().length, () -> reader.read(envelope.text()))));
             } catch (UnreadableMessage e) {
                 outcomes.set(i, Outcome.permanent(Texts.reason(e)));
             }
@@ -101,16 +108,17 @@ final class SqlHandler implements BatchHandler {
             binding = types.current(connection, control);
         } catch (SQLException e) {
             // The statement does not fit the schema, which is no fault of any message.
-            Outcome retry = Outcome.retry(
-                    SqlErrors.outcome(e, statement.fields()).orElseThrow(() -> e).error());
+            Outcome retry = Outcome.retry(SqlErrors.outcome(e, statement.fields())
+                    .orElseThrow(() -> e)
+                    .error());
             control.execute("rollback to savepoint warren_sql");
             bodies.forEach(body -> outcomes.set(body.position(), retry));
             return;
         }
         List<Row> rows = convert(bodies, binding, outcomes);
         try (PreparedStatement prepared = connection.prepareStatement(binding.jdbc())) {
-            RowWriter writer =
-                    new RowWriter(control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
+            RowWriter writer = new RowWriter(
+                    control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
             lastGroupSucceeded = lastGroupSucceeded ? writer.write(rows) : writer.writeInSlices(rows);
         }
     }
@@ -122,10 +130,11 @@ final class SqlHandler implements BatchHandler {
             List<@Nullable String> values = new ArrayList<>(body.fields().size());
             try {
                 for (JsonField field : body.fields()) {
+                    Converter converter = binding.converters().get(values.size());
                     values.add(
                             field.equals(JsonField.NULL)
                                     ? null
-                                    : binding.converters().get(values.size()).convert(field));
+                                    : oneAtATimeIfLarge(field.text().length(), () -> converter.convert(field)));
                 }
                 rows.add(new Row(body.position(), values));
             } catch (InvalidValueException e) {
@@ -138,5 +147,15 @@ final class SqlHandler implements BatchHandler {
             }
         }
         return rows;
+    }
+
+    /** Reading or converting takes about three more copies for a moment, which a small heap has room for only once. */
+    private static <T> T oneAtATimeIfLarge(int size, Supplier<T> work) {
+        if (size < LARGE) {
+            return work.get();
+        }
+        synchronized (ONE_LARGE_VALUE) {
+            return work.get();
+        }
     }
 }

@@ -143,7 +143,9 @@ class SqlHandlerIT extends SqlHandlerFixture {
         String huge = "\"" + "x".repeat(100_000) + "\"";
 
         List<Outcome> outcomes = run(
-                "insert into t values (:a, :b)", "{\"a\": " + huge + ", \"b\": 1}", "{\"a\": null, \"b\": " + huge + "}");
+                "insert into t values (:a, :b)",
+                "{\"a\": " + huge + ", \"b\": 1}",
+                "{\"a\": null, \"b\": " + huge + "}");
 
         assertThat(assertPermanent(outcomes.get(0), "22P02").error()).hasSizeLessThan(400);
         assertThat(assertPermanent(outcomes.get(1), "not a number").error()).hasSizeLessThan(400);
