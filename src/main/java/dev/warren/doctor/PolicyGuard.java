@@ -59,10 +59,11 @@ public class PolicyGuard {
                     + " that discards messages.");
             return Duration.ofDays(1);
         }
+        if (!supervisor.connected() || !supervisor.dead().exists()) {
+            return INTERVAL.dividedBy(10);
+        }
         try {
-            if (supervisor.connected()) {
-                check(new Visit(client, TIMEOUT));
-            }
+            check(new Visit(client, TIMEOUT));
         } catch (Unseen e) {
             failures.log("The broker's policies cannot be checked", e.why(), null);
         }
