@@ -31,7 +31,7 @@ public final class BrokerConnection {
     private volatile Instant changedAt = Instant.now();
     private volatile Instant undecodableAt = Instant.EPOCH;
     private volatile BrokerVersion version = BrokerVersion.parse("");
-    private volatile Runnable lastWords = () -> {};
+    private volatile Runnable onUndecodable = () -> {};
 
     BrokerConnection(String name, ConnectionProducer connections) {
         this.name = name;
@@ -63,7 +63,7 @@ public final class BrokerConnection {
 
     /** Runs on the reader when it meets such a message, while the connection can still be written to. */
     void onUndecodable(Runnable action) {
-        lastWords = action;
+        onUndecodable = action;
     }
 
     public Channel createChannel() throws IOException {
@@ -83,7 +83,7 @@ public final class BrokerConnection {
         if (isOpen()) {
             return true;
         }
-        sever();
+        closeSocket();
         Set<String> errors = new TreeSet<>();
         for (BrokerUri node : connections.nodesToTry()) {
             try {
@@ -91,7 +91,7 @@ public final class BrokerConnection {
                 connections.worked(node);
                 return true;
             } catch (IOException | TimeoutException | ShutdownSignalException e) {
-                sever();
+                closeSocket();
                 errors.add(node + ": " + BrokerErrors.describe(e));
             }
         }
@@ -99,17 +99,17 @@ public final class BrokerConnection {
         return false;
     }
 
-    /** Says goodbye if the broker listens, and never hangs if it does not. */
+    /** Closes it cleanly if the broker is reading, and never hangs if it is not. */
     public void close() {
         Connection current = connection;
         if (current != null && blockedBy == null) {
             current.abort(1000);
         }
-        sever();
+        closeSocket();
     }
 
-    /** Closes the socket, which is the only way to free a thread that is stuck writing to it. */
-    void sever() {
+    /** This is the only way to free a thread that is stuck writing to it. */
+    void closeSocket() {
         Socket current = socket;
         if (current == null || current.isClosed()) {
             return;
@@ -131,9 +131,9 @@ public final class BrokerConnection {
         factory.setExceptionHandler(new ForgivingExceptionHandler() {
             /** Logs nothing, as {@link #lost} reports it in one line. */
             @Override
-            public void handleUnexpectedConnectionDriverException(Connection dying, Throwable thrown) {
+            public void handleUnexpectedConnectionDriverException(Connection failed, Throwable thrown) {
                 if (isUndecodable(thrown)) {
-                    lastWords.run();
+                    onUndecodable.run();
                 }
             }
         });

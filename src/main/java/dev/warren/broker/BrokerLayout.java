@@ -66,7 +66,7 @@ public final class BrokerLayout {
                 .toList();
     }
 
-    public static Map<String, Object> arguments(QueueSettings queue, boolean lazyIsHonoured) {
+    static Map<String, Object> arguments(QueueSettings queue, boolean honoursLazy) {
         QueueShape shape = queue.shape();
         Map<String, Object> arguments = shape.classic() ? deadLettering("classic", DEAD) : quorum(DEAD);
         if (shape.maxLength() != null) {
@@ -81,7 +81,7 @@ public final class BrokerLayout {
         if (shape.priorities() != null) {
             arguments.put("x-max-priority", shape.priorities());
         }
-        if (shape.lazy() && lazyIsHonoured) {
+        if (shape.lazy() && honoursLazy) {
             arguments.put("x-queue-mode", "lazy");
         }
         if (queue.ordered()) {

@@ -61,7 +61,7 @@ public final class BrokerQueue {
 
     /**
      * Whether a message that cannot be decoded was at its head within that time, and Warren cannot remove it, as what
-     * is rejected from a stranger's queue may be lost.
+     * is rejected from a queue that another client declared may be lost.
      */
     public boolean jammedWithin(Duration time) {
         return !declaredByWarren && undecodableAt.isAfter(Instant.now().minus(time));
@@ -110,7 +110,7 @@ public final class BrokerQueue {
         declaredByWarren = declared;
     }
 
-    void saw(Optional<Declarations.Depth> depth) {
+    void update(Optional<Declarations.Depth> depth) {
         if (depth.isEmpty() && exists) {
             incarnation.incrementAndGet();
             declaredByWarren = false;

@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 public class BrokerSupervisor {
     private static final Logger LOG = Logger.getLogger(BrokerSupervisor.class.getName());
     private static final Duration TICK = Duration.ofMillis(250);
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
-    private static final Duration REBIND_EVERY = Duration.ofSeconds(30);
-    private static final Duration COMPLAIN_EVERY = Duration.ofSeconds(30);
-    private static final long LONGEST_BACKOFF_MILLIS = 2_000;
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration REBIND_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration WARNING_INTERVAL = Duration.ofSeconds(30);
+    private static final long MAX_BACKOFF_MILLIS = 2_000;
 
     /** A call that the broker refuses costs a channel and a line in its log, so those that are likely to be are paced. */
     private static final int REFUSALS_PER_TICK = 4;
@@ -38,13 +38,13 @@ public class BrokerSupervisor {
     private final Map<String, QueueTopology> queues = new ConcurrentSkipListMap<>();
     private final BrokerQueue dead = new BrokerQueue(BrokerLayout.DEAD);
     private final BrokerQueue unreadable = new BrokerQueue(BrokerLayout.UNREADABLE);
-    private volatile Instant nextLook = Instant.EPOCH;
+    private volatile Instant nextCheck = Instant.EPOCH;
     private volatile Set<String> unconsumed = Set.of();
     private volatile Instant nextRebind = Instant.EPOCH;
     private boolean deadLetterQueuesReady;
     private long backoffMillis;
-    private String lastComplaint = "";
-    private Instant nextComplaint = Instant.EPOCH;
+    private String lastWarning = "";
+    private Instant nextWarning = Instant.EPOCH;
 
     @Inject
     BrokerSupervisor(
@@ -95,7 +95,7 @@ public class BrokerSupervisor {
 
     /** For a consumer that the broker has cancelled or refused. */
     public void lookSoon() {
-        nextLook = Instant.EPOCH;
+        nextCheck = Instant.EPOCH;
     }
 
     public void rebindSoon() {
@@ -108,29 +108,29 @@ public class BrokerSupervisor {
         unconsumed = queueNames;
     }
 
-    /** Does what is due, and gives the time until the next step. */
+    /** Does what is due, and returns the time until the next step. */
     public Duration step() {
-        boolean afresh = !consuming.isOpen();
+        boolean reconnected = !consuming.isOpen();
         if (!consuming.open()) {
             return backOff(consuming);
         }
         Instant now = Instant.now();
-        if (afresh || now.isAfter(nextLook)) {
-            nextLook = now.plus(LOOK_EVERY);
+        if (reconnected || now.isAfter(nextCheck)) {
+            nextCheck = now.plus(CHECK_INTERVAL);
             boolean rebind = now.isAfter(nextRebind);
             if (rebind) {
-                nextRebind = now.plus(REBIND_EVERY);
+                nextRebind = now.plus(REBIND_INTERVAL);
             }
-            maintainDeadLetterQueues(afresh, rebind);
+            maintainDeadLetterQueues(reconnected, rebind);
             for (QueueTopology queue : queues.values()) {
-                if (consuming.isOpen() && (afresh || !queue.failing())) {
-                    queue.maintain(afresh, rebind);
+                if (consuming.isOpen() && (reconnected || !queue.failing())) {
+                    queue.maintain(reconnected, rebind);
                 }
             }
         }
         queues.values().stream()
                 .filter(queue ->
-                        queue.failing() && now.isAfter(queue.maintainedAt().plus(LOOK_EVERY)))
+                        queue.failing() && now.isAfter(queue.maintainedAt().plus(CHECK_INTERVAL)))
                 .sorted(Comparator.comparing(QueueTopology::maintainedAt))
                 .limit(REFUSALS_PER_TICK)
                 .forEach(queue -> queue.maintain(false, false));
@@ -162,39 +162,39 @@ public class BrokerSupervisor {
         deadLetterQueuesReady = false;
         try {
             for (BrokerQueue queue : List.of(unreadable, dead)) {
-                queue.saw(broker.depth(queue.name()));
+                queue.update(broker.depth(queue.name()));
                 boolean declare = declareAnyway || !queue.exists();
                 if (declare) {
                     Map<String, Object> arguments =
                             queue == dead ? BrokerLayout.deadArguments() : BrokerLayout.unreadableArguments();
                     queue.declaredByWarren(
                             broker.queue(queue.name(), false, false, arguments).isEmpty());
-                    queue.saw(broker.depth(queue.name()));
+                    queue.update(broker.depth(queue.name()));
                 }
                 if (declare || rebind) {
                     broker.bind(queue.name(), queue.name(), "", BuiltinExchangeType.FANOUT);
                 }
             }
             deadLetterQueuesReady = true;
-            lastComplaint = "";
+            lastWarning = "";
         } catch (IOException e) {
-            complain("Warren's own queues cannot be set up: " + BrokerErrors.describe(e));
+            warn("Warren's own queues cannot be set up: " + BrokerErrors.describe(e));
         }
     }
 
     private Duration backOff(BrokerConnection connection) {
-        connection.trouble().ifPresent(this::complain);
-        backoffMillis = Math.min(LONGEST_BACKOFF_MILLIS, 2 * backoffMillis + 200);
+        connection.trouble().ifPresent(this::warn);
+        backoffMillis = Math.min(MAX_BACKOFF_MILLIS, 2 * backoffMillis + 200);
         return Duration.ofMillis(ThreadLocalRandom.current().nextLong(backoffMillis / 2, backoffMillis + 1));
     }
 
-    private void complain(String complaint) {
+    private void warn(String warning) {
         // A network can fail in another way at each try.
-        if (lastComplaint.isEmpty()
-                || (!complaint.equals(lastComplaint) && Instant.now().isAfter(nextComplaint))) {
-            nextComplaint = Instant.now().plus(COMPLAIN_EVERY);
-            lastComplaint = complaint;
-            LOG.warning(complaint + ". Warren keeps trying.");
+        if (lastWarning.isEmpty()
+                || (!warning.equals(lastWarning) && Instant.now().isAfter(nextWarning))) {
+            nextWarning = Instant.now().plus(WARNING_INTERVAL);
+            lastWarning = warning;
+            LOG.warning(warning + ". Warren keeps trying.");
         }
     }
 }

@@ -21,22 +21,21 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Supplies {@code @Inject Channel}: one for each request or message, opened at its first use, in confirm mode, on the
- * publishing connection. Nothing done on it is a part of a transaction.
+ * The CDI producer of per-thread channels, for {@code @Inject Channel}. Each request or message gets its own, which only
+ * its thread may use: opened at its first use, in confirm mode, on the publishing connection. Nothing done on it is a part of a transaction.
  */
 @Singleton
 class ChannelProducer {
     private static final Logger LOG = Logger.getLogger(ChannelProducer.class.getName());
-    private static final int MOST = 32;
+    private static final int MAX_CHANNELS = 32;
 
     private final BrokerConnection connection;
     private final Duration timeout;
-    private final Semaphore permits = new Semaphore(MOST, true);
+    private final Semaphore permits = new Semaphore(MAX_CHANNELS, true);
 
     @Inject
     ChannelProducer(@Publishing BrokerConnection connection, Settings settings) {
@@ -46,7 +45,7 @@ class ChannelProducer {
 
     @Produces
     @RequestScoped
-    Channel lend() {
+    Channel produce() {
         connection.trouble().ifPresent(trouble -> {
             throw refused(trouble);
         });
@@ -57,15 +56,15 @@ class ChannelProducer {
             return (Channel) Proxy.newProxyInstance(
                     Channel.class.getClassLoader(),
                     new Class<?>[] {Channel.class},
-                    new Loan(channel, Thread.currentThread()));
+                    new ThreadBoundChannel(channel, Thread.currentThread()));
         } catch (IOException | ShutdownSignalException e) {
             permits.release();
             throw refused("No channel to the broker could be opened: " + BrokerErrors.describe(e));
         }
     }
 
-    void takeBack(@Disposes Channel lent) {
-        Channel channel = ((Loan) Proxy.getInvocationHandler(lent)).channel();
+    void dispose(@Disposes Channel injected) {
+        Channel channel = ((ThreadBoundChannel) Proxy.getInvocationHandler(injected)).channel();
         try {
             // What the broker has not confirmed may be lost with the channel.
             if (channel.isOpen() && !channel.waitForConfirms(timeout.toMillis())) {
@@ -82,9 +81,7 @@ class ChannelProducer {
 
     private void close(Channel channel) {
         try {
-            channel.abort();
-        } catch (IOException e) {
-            LOG.log(Level.FINE, "The channel was closed already", e);
+            BrokerErrors.discard(channel);
         } finally {
             permits.release();
         }
@@ -93,7 +90,7 @@ class ChannelProducer {
     private void takePermit() {
         try {
             if (!permits.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
-                throw refused("All " + MOST + " injectable channels are in use.");
+                throw refused("All " + MAX_CHANNELS + " injectable channels are in use.");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -105,12 +102,12 @@ class ChannelProducer {
         return new PublishException(PublishStatus.NOT_SENT, null, why);
     }
 
-    private record Loan(Channel channel, Thread borrower) implements InvocationHandler {
+    private record ThreadBoundChannel(Channel channel, Thread owner) implements InvocationHandler {
         @Override
         public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
             if (method.getDeclaringClass() != Object.class
-                    && !Thread.currentThread().equals(borrower)) {
-                throw new IllegalStateException("This Channel belongs to the thread " + borrower.getName() + ".");
+                    && !Thread.currentThread().equals(owner)) {
+                throw new IllegalStateException("This Channel belongs to the thread " + owner.getName() + ".");
             }
             // Deliveries would be handled on the thread that reads every publisher's confirms.
             if (method.getName().equals("basicConsume")) {

@@ -2,7 +2,7 @@ package dev.warren.broker;
 
 import dev.warren.PublishStatus;
 
-/** The broker's answer to one publish. */
+/** The broker's reply to one publish. */
 public record Confirm(PublishStatus status, String detail) {
     public static final Confirm ACCEPTED = new Confirm(PublishStatus.ACCEPTED, "");
 

@@ -22,22 +22,24 @@ final class ConfirmChannel {
     private static final Confirm REFUSED =
             new Confirm(PublishStatus.QUEUE_FULL, "A queue refused the message: it is full, or has no leader now.");
 
-    private record Route(
+    private record ReturnKey(
             String exchange, String routingKey, @Nullable String messageId) {}
 
-    private record Pending(Route route, CompletableFuture<Confirm> answer) {}
+    private record AwaitedConfirm(ReturnKey key, CompletableFuture<Confirm> confirm) {}
 
     private final Channel channel;
-    private final ConcurrentSkipListMap<Long, Pending> pending = new ConcurrentSkipListMap<>();
-    private final Set<Route> returned = ConcurrentHashMap.newKeySet();
+    private final ConcurrentSkipListMap<Long, AwaitedConfirm> pending = new ConcurrentSkipListMap<>();
+    private final Set<ReturnKey> returned = ConcurrentHashMap.newKeySet();
 
     ConfirmChannel(Channel channel) throws IOException {
         this.channel = channel;
-        channel.addReturnListener((Return back) -> returned.add(new Route(
-                back.getExchange(), back.getRoutingKey(), back.getProperties().getMessageId())));
+        channel.addReturnListener((Return message) -> returned.add(new ReturnKey(
+                message.getExchange(),
+                message.getRoutingKey(),
+                message.getProperties().getMessageId())));
         channel.addConfirmListener(
-                (sequence, multiple) -> answer(sequence, multiple, true),
-                (sequence, multiple) -> answer(sequence, multiple, false));
+                (sequence, multiple) -> confirm(sequence, multiple, true),
+                (sequence, multiple) -> confirm(sequence, multiple, false));
         channel.addShutdownListener(this::closed);
         channel.confirmSelect();
     }
@@ -52,56 +54,56 @@ final class ConfirmChannel {
         return signal != null && BrokerErrors.channelCode(signal) == AMQP.PRECONDITION_FAILED;
     }
 
-    /** Forgets the last user's messages, so that a late answer to one of them is not taken for the next user's. */
+    /** Forgets the last batch, so that a late confirm of one of its messages is not taken for the next batch's. */
     void reset() {
         pending.clear();
         returned.clear();
     }
 
     CompletableFuture<Confirm> publish(Envelope message) {
-        CompletableFuture<Confirm> answer = new CompletableFuture<>();
+        CompletableFuture<Confirm> confirm = new CompletableFuture<>();
         long sequence = channel.getNextPublishSeqNo();
-        Route route = new Route(
+        ReturnKey key = new ReturnKey(
                 message.exchange(), message.routingKey(), message.properties().getMessageId());
-        pending.put(sequence, new Pending(route, answer));
+        pending.put(sequence, new AwaitedConfirm(key, confirm));
         try {
             channel.basicPublish(message.exchange(), message.routingKey(), true, message.properties(), message.body());
-            return answer;
+            return confirm;
         } catch (IllegalArgumentException e) {
-            answer.complete(new Confirm(PublishStatus.INVALID, Texts.reason(e)));
+            confirm.complete(new Confirm(PublishStatus.INVALID, Texts.reason(e)));
         } catch (AlreadyClosedException e) {
-            answer.complete(
+            confirm.complete(
                     BrokerErrors.channelCode(e) == AMQP.NOT_FOUND
-                            ? noExchange(route)
+                            ? noExchange(key)
                             : new Confirm(
                                     PublishStatus.NOT_SENT,
                                     "The broker closed the channel: " + BrokerErrors.describe(e)));
         } catch (IOException e) {
-            answer.complete(unconfirmed(e));
+            confirm.complete(unconfirmed(e));
         }
         pending.remove(sequence);
-        return answer;
+        return confirm;
     }
 
-    private void answer(long sequence, boolean multiple, boolean acked) {
-        Map<Long, Pending> answered = pending.subMap(multiple ? 0 : sequence, true, sequence, true);
-        for (Iterator<Pending> each = answered.values().iterator(); each.hasNext(); ) {
-            Pending message = each.next();
+    private void confirm(long sequence, boolean multiple, boolean acked) {
+        Map<Long, AwaitedConfirm> confirmed = pending.subMap(multiple ? 0 : sequence, true, sequence, true);
+        for (Iterator<AwaitedConfirm> each = confirmed.values().iterator(); each.hasNext(); ) {
+            AwaitedConfirm message = each.next();
             each.remove();
             // An unroutable message is returned first, and then acked like any other.
-            boolean unroutable = !returned.isEmpty() && returned.contains(message.route());
-            message.answer().complete(unroutable ? unroutable(message.route()) : acked ? Confirm.ACCEPTED : REFUSED);
+            boolean unroutable = !returned.isEmpty() && returned.contains(message.key());
+            message.confirm().complete(unroutable ? unroutable(message.key()) : acked ? Confirm.ACCEPTED : REFUSED);
         }
     }
 
-    /** One user's messages all go to one exchange, so what the broker says of that exchange holds for each. */
+    /** The messages of a batch all go to one exchange, so what the broker says of that exchange holds for each. */
     private void closed(ShutdownSignalException signal) {
         String reply = BrokerErrors.describe(signal);
-        for (Pending message : pending.values()) {
-            message.answer()
+        for (AwaitedConfirm message : pending.values()) {
+            message.confirm()
                     .complete(
                             switch (BrokerErrors.channelCode(signal)) {
-                                case AMQP.NOT_FOUND -> noExchange(message.route());
+                                case AMQP.NOT_FOUND -> noExchange(message.key());
                                 case AMQP.ACCESS_REFUSED ->
                                     new Confirm(
                                             pending.size() == 1 ? PublishStatus.NOT_SENT : PublishStatus.UNCONFIRMED,
@@ -117,17 +119,17 @@ final class ConfirmChannel {
         }
     }
 
-    private static Confirm noExchange(Route route) {
-        return new Confirm(PublishStatus.NO_EXCHANGE, "There is no exchange named \"" + route.exchange() + "\".");
+    private static Confirm noExchange(ReturnKey key) {
+        return new Confirm(PublishStatus.NO_EXCHANGE, "There is no exchange named \"" + key.exchange() + "\".");
     }
 
-    private static Confirm unroutable(Route route) {
+    private static Confirm unroutable(ReturnKey key) {
         return new Confirm(
                 PublishStatus.UNROUTABLE,
-                route.exchange().isEmpty()
-                        ? "There is no queue named \"" + route.routingKey() + "\"."
-                        : "No queue is bound to the exchange \"" + route.exchange() + "\" for the routing key \""
-                                + route.routingKey() + "\".");
+                key.exchange().isEmpty()
+                        ? "There is no queue named \"" + key.routingKey() + "\"."
+                        : "No queue is bound to the exchange \"" + key.exchange() + "\" for the routing key \""
+                                + key.routingKey() + "\".");
     }
 
     private static Confirm unconfirmed(Throwable cause) {

@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes {@code mandatory} and waits for confirms. Each batch or convoy gets a channel to itself from a bounded pool.
+ * Publishes {@code mandatory} and waits for confirms. Each batch gets a channel to itself from a bounded pool.
  * If one of its messages makes the broker close that, the others are sent again singly.
  */
 @Singleton
@@ -41,15 +41,15 @@ public class ConfirmingSender {
             new Confirm(PublishStatus.NOT_SENT, "It has to follow an earlier message with the same key.");
 
     private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
-    private static final int MOST_CHANNELS = 64;
-    private static final int LARGEST_IN_CONVOY = 16 << 10;
+    private static final int MAX_CHANNELS = 64;
+    private static final int MAX_BATCHED_BYTES = 16 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
 
     private final BrokerConnection connection;
     private final Duration timeout;
-    private final PublishBatcher convoys = new PublishBatcher(Duration.ofMillis(10));
-    private final Semaphore permits = new Semaphore(MOST_CHANNELS);
+    private final PublishBatcher batcher = new PublishBatcher(Duration.ofMillis(10));
+    private final Semaphore permits = new Semaphore(MAX_CHANNELS);
     private final Deque<ConfirmChannel> idle = new ConcurrentLinkedDeque<>();
     private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
 
@@ -65,36 +65,39 @@ public class ConfirmingSender {
     }
 
     /**
-     * Gives one answer for each message. One with a key waits for the confirm of the one before it with that key, and is
+     * Returns one confirm for each message. One with a key waits for the confirm of the one before it with that key, and is
      * not sent if that one failed. Each such wait is bounded by the publish time-out.
      *
      * @param keys one for each message; null where order does not matter
-     * @param goOn asked before each further message of a key; the rest are not sent once it gives false
+     * @param keepSending asked before each further message of a key; the rest are not sent once it returns false
      */
     public List<Confirm> sendInOrder(
-            List<Envelope> messages, List<? extends @Nullable Object> keys, BooleanSupplier goOn) {
-        List<List<Integer>> waves = new ArrayList<>();
+            List<Envelope> messages, List<? extends @Nullable Object> keys, BooleanSupplier keepSending) {
+        List<List<Integer>> stages = new ArrayList<>();
         Map<Object, Integer> seen = new HashMap<>();
         for (int i = 0; i < messages.size(); i++) {
             Object key = keys.get(i);
-            int wave = key == null ? 0 : seen.merge(key, 1, Integer::sum) - 1;
-            if (wave == waves.size()) {
-                waves.add(new ArrayList<>());
+            int stage = key == null ? 0 : seen.merge(key, 1, Integer::sum) - 1;
+            if (stage == stages.size()) {
+                stages.add(new ArrayList<>());
             }
-            waves.get(wave).add(i);
+            stages.get(stage).add(i);
         }
-        Confirm[] answers = new Confirm[messages.size()];
-        Arrays.fill(answers, BEHIND_EARLIER);
+        Confirm[] confirms = new Confirm[messages.size()];
+        Arrays.fill(confirms, BEHIND_EARLIER);
         Set<Object> failedKeys = new HashSet<>();
-        for (List<Integer> wave : waves) {
-            wave.removeIf(i -> failedKeys.contains(keys.get(i)));
-            fill(answers, wave, send(wave.stream().map(messages::get).toList(), System.nanoTime() + timeout.toNanos()));
-            wave.stream().filter(i -> !answers[i].accepted()).forEach(i -> failedKeys.add(keys.get(i)));
-            if (!goOn.getAsBoolean()) {
+        for (List<Integer> stage : stages) {
+            stage.removeIf(i -> failedKeys.contains(keys.get(i)));
+            fill(
+                    confirms,
+                    stage,
+                    send(stage.stream().map(messages::get).toList(), System.nanoTime() + timeout.toNanos()));
+            stage.stream().filter(i -> !confirms[i].accepted()).forEach(i -> failedKeys.add(keys.get(i)));
+            if (!keepSending.getAsBoolean()) {
                 break;
             }
         }
-        return List.of(answers);
+        return List.of(confirms);
     }
 
     /** Frees publishers that are stuck writing to a broker that has stopped reading. What they sent is unconfirmed. */
@@ -102,55 +105,53 @@ public class ConfirmingSender {
         long now = System.nanoTime();
         if (writingUntil.values().stream().anyMatch(deadline -> now - deadline > 0) && connection.isOpen()) {
             LOG.warning("The broker has stopped reading what Warren publishes. Closing that connection.");
-            connection.sever();
+            connection.closeSocket();
         }
     }
 
-    private List<Confirm> send(List<Envelope> messages, long deadline) {
-        if (messages.size() == 1 && messages.get(0).body().length <= LARGEST_IN_CONVOY) {
-            return List.of(convoys.send(
-                    messages.get(0),
-                    convoy -> sendToOneExchange(convoy, new PublishDeadline(deadline, convoy.size() == 1))));
+    private List<Confirm> send(List<Envelope> messages, long until) {
+        if (messages.size() == 1 && messages.get(0).body().length <= MAX_BATCHED_BYTES) {
+            return List.of(batcher.send(
+                    messages.get(0), batch -> sendToOneExchange(batch, new PublishDeadline(until, batch.size() == 1))));
         }
         Map<String, List<Integer>> byExchange = IntStream.range(0, messages.size())
                 .boxed()
                 .collect(Collectors.groupingBy(i -> messages.get(i).exchange()));
-        Confirm[] answers = new Confirm[messages.size()];
+        Confirm[] confirms = new Confirm[messages.size()];
         for (List<Integer> indexes : byExchange.values()) {
             fill(
-                    answers,
+                    confirms,
                     indexes,
-                    sendToOneExchange(
-                            indexes.stream().map(messages::get).toList(), new PublishDeadline(deadline, true)));
+                    sendToOneExchange(indexes.stream().map(messages::get).toList(), new PublishDeadline(until, true)));
         }
-        return List.of(answers);
+        return List.of(confirms);
     }
 
-    private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline patience) {
+    private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline deadline) {
         Optional<String> trouble = connection.trouble();
-        if (trouble.isPresent() || !takePermit(patience)) {
+        if (trouble.isPresent() || !takePermit(deadline)) {
             return notSent(messages, trouble.orElse(TOO_SLOW.detail()));
         }
-        List<Confirm> answers;
+        List<Confirm> confirms;
         ConfirmChannel channel;
         try {
             List<CompletableFuture<Confirm>> pending = new ArrayList<>(messages.size());
             writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
             try {
-                channel = borrow();
+                channel = idleOrNewChannel();
                 for (Envelope message : messages) {
                     // For each message, so that a large batch that moves along is not taken for a stuck one.
                     writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
                     pending.add(
-                            !patience.isOver()
+                            !deadline.isOver()
                                     ? channel.publish(message)
                                     : CompletableFuture.completedFuture(TOO_SLOW));
                 }
             } finally {
                 writingUntil.remove(Thread.currentThread());
             }
-            answers = pending.stream()
-                    .map(answer -> await(answer, patience))
+            confirms = pending.stream()
+                    .map(confirm -> await(confirm, deadline))
                     .collect(Collectors.toCollection(ArrayList::new));
             channel.reset();
             idle.push(channel);
@@ -160,34 +161,34 @@ public class ConfirmingSender {
             permits.release();
         }
         if (messages.size() > 1
-                && answers.stream().anyMatch(answer -> !answer.accepted())
+                && confirms.stream().anyMatch(confirm -> !confirm.accepted())
                 && channel.refusedSomeMessage()) {
             for (int i = 0; i < messages.size(); i++) {
-                if (!answers.get(i).accepted()) {
-                    answers.set(i, sendAgainAlone(messages.get(i), patience));
+                if (!confirms.get(i).accepted()) {
+                    confirms.set(i, sendAgainAlone(messages.get(i), deadline));
                 }
             }
         }
-        return answers;
+        return confirms;
     }
 
-    private Confirm sendAgainAlone(Envelope message, PublishDeadline patience) {
-        Confirm again = sendToOneExchange(List.of(message), patience).get(0);
+    private Confirm sendAgainAlone(Envelope message, PublishDeadline deadline) {
+        Confirm again = sendToOneExchange(List.of(message), deadline).get(0);
         // The first try may have arrived.
         return again.status() == PublishStatus.NOT_SENT
                 ? new Confirm(PublishStatus.UNCONFIRMED, again.detail())
                 : again;
     }
 
-    private boolean takePermit(PublishDeadline patience) {
+    private boolean takePermit(PublishDeadline deadline) {
         try {
-            return !patience.isOver() && patience.<Boolean>await(permits::tryAcquire);
+            return !deadline.isOver() && deadline.<Boolean>await(permits::tryAcquire);
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
             return false;
         }
     }
 
-    private ConfirmChannel borrow() throws IOException {
+    private ConfirmChannel idleOrNewChannel() throws IOException {
         ConfirmChannel channel;
         while ((channel = idle.poll()) != null) {
             if (channel.isOpen()) {
@@ -197,9 +198,9 @@ public class ConfirmingSender {
         return new ConfirmChannel(connection.createChannel());
     }
 
-    private Confirm await(CompletableFuture<Confirm> answer, PublishDeadline patience) {
+    private Confirm await(CompletableFuture<Confirm> confirm, PublishDeadline deadline) {
         try {
-            return patience.await(answer::get);
+            return deadline.await(confirm::get);
         } catch (InterruptedException e) {
             return new Confirm(PublishStatus.UNCONFIRMED, "The wait for the broker's confirm was interrupted.");
         } catch (TimeoutException | ExecutionException e) {
@@ -212,9 +213,9 @@ public class ConfirmingSender {
         return Collections.nCopies(messages.size(), new Confirm(PublishStatus.NOT_SENT, why));
     }
 
-    private static void fill(Confirm[] answers, List<Integer> indexes, List<Confirm> given) {
+    private static void fill(Confirm[] confirms, List<Integer> indexes, List<Confirm> given) {
         for (int i = 0; i < indexes.size(); i++) {
-            answers[indexes.get(i)] = given.get(i);
+            confirms[indexes.get(i)] = given.get(i);
         }
     }
 }

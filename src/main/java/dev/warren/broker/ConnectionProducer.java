@@ -19,9 +19,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 
-/** Produces the instance's two connections. They start closed: the {@link BrokerSupervisor} opens them. */
+/**
+ * The CDI producer of the instance's two connections. They start closed: the {@link BrokerSupervisor} opens them. See
+ * {@link ChannelProducer} for per-thread channels.
+ */
 @Singleton
-public class ConnectionProducer {
+class ConnectionProducer {
     /** Short, because a dead connection keeps its messages from everyone until it is noticed. */
     private static final int HEARTBEAT_SECONDS = 5;
 
@@ -29,7 +32,7 @@ public class ConnectionProducer {
     private static final int CALL_MILLIS = 10_000;
 
     /** Above the most that a broker can be set to take: a body at the client's limit kills the connection. */
-    private static final int LARGEST_BODY = (512 << 20) + 1;
+    private static final int MAX_BODY_BYTES = (512 << 20) + 1;
 
     private final List<BrokerUri> nodes;
     private final SSLContext trust;
@@ -60,7 +63,7 @@ public class ConnectionProducer {
     }
 
     /** A further connection, for work that may kill it. The caller opens and closes it. */
-    public BrokerConnection create(String purpose) {
+    BrokerConnection create(String purpose) {
         return new BrokerConnection("warren-" + purpose + " " + ThisInstance.NAME, this);
     }
 
@@ -92,14 +95,14 @@ public class ConnectionProducer {
         factory.setHandshakeTimeout(2 * CONNECT_MILLIS); // half for each of its two steps
         factory.setChannelRpcTimeout(CALL_MILLIS);
         factory.setChannelShouldCheckRpcResponseType(true);
-        factory.setMaxInboundMessageBodySize(LARGEST_BODY);
+        factory.setMaxInboundMessageBodySize(MAX_BODY_BYTES);
         factory.setThreadFactory(threads);
-        factory.setSharedExecutor(new SameThread());
+        factory.setSharedExecutor(new DirectExecutor());
         return factory;
     }
 
     /** A delivery only goes into a buffer, so the connection's reader can do that, and nothing piles up unaccounted. */
-    private static final class SameThread extends AbstractExecutorService {
+    private static final class DirectExecutor extends AbstractExecutorService {
         @Override
         public void execute(Runnable task) {
             task.run();

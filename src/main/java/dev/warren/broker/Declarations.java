@@ -56,7 +56,7 @@ public class Declarations {
         return connection.version();
     }
 
-    /** Gives the broker's account of the difference, if the queue exists with other arguments. It is left as it is. */
+    /** Returns the broker's description of the difference, if the queue exists with other arguments. It is left as it is. */
     Optional<String> queue(String name, boolean exclusive, boolean autoDelete, Map<String, Object> arguments)
             throws IOException {
         try {
@@ -82,10 +82,10 @@ public class Declarations {
         if (exchangeExists(name)) {
             return;
         }
-        BrokerConnection expendable = connections.create("declare");
+        BrokerConnection separate = connections.create("declare");
         try {
-            expendable.open();
-            expendable.createChannel().exchangeDeclare(name, "x-consistent-hash", true);
+            separate.open();
+            separate.createChannel().exchangeDeclare(name, "x-consistent-hash", true);
         } catch (IOException e) {
             if (BrokerErrors.describe(e).contains("x-consistent-hash")) {
                 throw new IOException(
@@ -93,7 +93,7 @@ public class Declarations {
             }
             throw e;
         } finally {
-            expendable.close();
+            separate.close();
         }
     }
 

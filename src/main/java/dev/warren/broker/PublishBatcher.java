@@ -16,107 +16,111 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers single messages that many callers send to one place at once, as the broker takes several on one channel for
- * much less than one on each. The first caller of a convoy sends it, and each gets the answer to its own message.
+ * Batches single messages that many callers send to one destination at once, since several on one channel cost the
+ * broker much less than one on each. The first caller of a batch sends it, and each gets its own message's confirm.
  */
 final class PublishBatcher {
-    /** With fewer under way to its place, a message leaves at once. */
-    static final int UNDER_WAY = 2;
+    /** With fewer batches in flight to its destination, a message is sent at once. */
+    static final int MAX_IN_FLIGHT = 2;
 
     private static final Confirm UNKNOWN =
             new Confirm(PublishStatus.UNCONFIRMED, "The wait for the broker's confirm was interrupted.");
 
-    private record Route(String exchange, String routingKey) {}
+    private record Destination(String exchange, String routingKey) {}
 
-    private static final class Traffic {
-        int underWay;
+    private static final class DestinationState {
+        int inFlight;
 
         @Nullable
-        Convoy gathering;
+        PendingBatch open;
 
-        void dispatch(Convoy convoy) {
-            gathering = null;
-            underWay++;
-            convoy.dispatched.countDown();
+        void dispatch(PendingBatch batch) {
+            open = null;
+            inFlight++;
+            batch.dispatched.countDown();
         }
     }
 
-    private static final class Convoy {
+    private static final class PendingBatch {
         final List<Envelope> messages = new ArrayList<>();
         final CountDownLatch dispatched = new CountDownLatch(1);
-        final CompletableFuture<List<Confirm>> answers = new CompletableFuture<>();
+        final CompletableFuture<List<Confirm>> confirms = new CompletableFuture<>();
     }
 
-    private final Map<Route, Traffic> routes = new HashMap<>();
-    private final Duration longestGathering;
+    private final Map<Destination, DestinationState> destinations = new HashMap<>();
+    private final Duration maxWait;
 
-    PublishBatcher(Duration longestGathering) {
-        this.longestGathering = longestGathering;
+    PublishBatcher(Duration maxWait) {
+        this.maxWait = maxWait;
     }
 
-    /** {@code sender} gives one answer for each message. Only that of the convoy's first caller is used. */
+    /** {@code sender} returns one confirm for each message. Only that of the batch's first caller is used. */
     Confirm send(Envelope message, Function<List<Envelope>, List<Confirm>> sender) {
-        Route route = new Route(message.exchange(), message.routingKey());
-        Traffic traffic;
-        Convoy convoy;
-        int place;
+        Destination destination = new Destination(message.exchange(), message.routingKey());
+        DestinationState state;
+        PendingBatch batch;
+        int index;
         synchronized (this) {
-            traffic = routes.computeIfAbsent(route, first -> new Traffic());
-            convoy = traffic.gathering == null ? new Convoy() : traffic.gathering;
-            traffic.gathering = convoy;
-            place = convoy.messages.size();
-            convoy.messages.add(message);
-            if (traffic.underWay < UNDER_WAY) {
-                traffic.dispatch(convoy);
+            state = destinations.computeIfAbsent(destination, first -> new DestinationState());
+            batch = state.open == null ? new PendingBatch() : state.open;
+            state.open = batch;
+            index = batch.messages.size();
+            batch.messages.add(message);
+            if (state.inFlight < MAX_IN_FLIGHT) {
+                state.dispatch(batch);
             }
         }
-        return place == 0 ? lead(route, traffic, convoy, sender) : follow(convoy, place);
+        return index == 0 ? sendBatch(destination, state, batch, sender) : awaitConfirm(batch, index);
     }
 
-    private Confirm lead(Route route, Traffic traffic, Convoy convoy, Function<List<Envelope>, List<Confirm>> sender) {
-        gather(traffic, convoy);
-        List<Confirm> answers = Collections.nCopies(convoy.messages.size(), UNKNOWN);
+    private Confirm sendBatch(
+            Destination destination,
+            DestinationState state,
+            PendingBatch batch,
+            Function<List<Envelope>, List<Confirm>> sender) {
+        awaitDispatch(state, batch);
+        List<Confirm> confirms = Collections.nCopies(batch.messages.size(), UNKNOWN);
         try {
-            answers = sender.apply(convoy.messages);
-            return answers.get(0);
+            confirms = sender.apply(batch.messages);
+            return confirms.get(0);
         } finally {
-            arrived(route, traffic);
-            convoy.answers.complete(answers);
+            finished(destination, state);
+            batch.confirms.complete(confirms);
         }
     }
 
-    private void gather(Traffic traffic, Convoy convoy) {
+    private void awaitDispatch(DestinationState state, PendingBatch batch) {
         try {
-            if (convoy.dispatched.await(longestGathering.toNanos(), TimeUnit.NANOSECONDS)) {
+            if (batch.dispatched.await(maxWait.toNanos(), TimeUnit.NANOSECONDS)) {
                 return;
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         synchronized (this) {
-            if (convoy.dispatched.getCount() > 0) {
-                traffic.dispatch(convoy);
+            if (batch.dispatched.getCount() > 0) {
+                state.dispatch(batch);
             }
         }
     }
 
-    private synchronized void arrived(Route route, Traffic traffic) {
-        traffic.underWay--;
-        if (traffic.gathering != null && traffic.underWay < UNDER_WAY) {
-            traffic.dispatch(traffic.gathering);
-        } else if (traffic.underWay == 0) {
-            routes.remove(route);
+    private synchronized void finished(Destination destination, DestinationState state) {
+        state.inFlight--;
+        if (state.open != null && state.inFlight < MAX_IN_FLIGHT) {
+            state.dispatch(state.open);
+        } else if (state.inFlight == 0) {
+            destinations.remove(destination);
         }
     }
 
-    private static Confirm follow(Convoy convoy, int place) {
+    private static Confirm awaitConfirm(PendingBatch batch, int index) {
         try {
-            return convoy.answers.get().get(place);
+            return batch.confirms.get().get(index);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return UNKNOWN;
         } catch (ExecutionException e) {
-            throw new IllegalStateException("A convoy always has answers", e);
+            throw new IllegalStateException("A batch always has confirms", e);
         }
     }
 }

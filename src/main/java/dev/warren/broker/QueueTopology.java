@@ -163,7 +163,7 @@ public final class QueueTopology {
     private void check(BrokerQueue one) throws IOException {
         long start = System.nanoTime();
         try {
-            one.saw(broker.depth(one.name()));
+            one.update(broker.depth(one.name()));
             roundTrip = Duration.ofNanos(System.nanoTime() - start);
             checkRefused = false;
         } catch (IOException e) {
@@ -171,7 +171,7 @@ public final class QueueTopology {
                 throw e;
             }
             // On 4.2.6 and 4.3.0 an account may consume a queue and yet not ask for it. Consuming shows if it exists.
-            one.saw(Optional.of(new Declarations.Depth(0, 0)));
+            one.update(Optional.of(new Declarations.Depth(0, 0)));
             checkRefused = true;
         }
         if (!queue.declare()) {
@@ -243,7 +243,7 @@ public final class QueueTopology {
             if (depth.isEmpty()) {
                 return;
             }
-            named(name).saw(depth);
+            named(name).update(depth);
         }
     }
 

@@ -9,35 +9,35 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** Audits the broker. However many callers ask, it is read by one at a time, with a rest in between. */
+/** Audits the broker. However many callers ask, it is read by one at a time, with a pause in between. */
 @Singleton
 public class Doctor {
-    private static final Duration REST = Duration.ofSeconds(5);
+    private static final Duration MAX_AGE = Duration.ofSeconds(5);
 
     /** All that outlives a snapshot, which can be large. */
-    private record Examination(List<Verdict> verdicts, Listing ownQueues, Instant at) {}
+    private record SharedResult(List<RuleResult> results, ApiList ownQueues, Instant at) {}
 
-    private final Cached<Examination> latest;
+    private final CachedValue<SharedResult> latest;
 
     @Inject
     public Doctor(Settings settings) {
         ManagementClient client = new ManagementClient(settings);
         String virtualHost = settings.brokers().get(0).virtualHost();
-        latest = new Cached<>(REST, () -> {
+        latest = new CachedValue<>(MAX_AGE, () -> {
             Instant at = Instant.now();
-            Snapshot broker = SnapshotReader.read(client);
-            return new Examination(
+            BrokerSnapshot broker = SnapshotReader.read(client);
+            return new SharedResult(
                     Rules.apply(broker, Thresholds.DEFAULT),
                     broker.queues().where(queue -> queue.virtualHost().equals(virtualHost)),
                     at);
         });
     }
 
-    /** Never fails for the broker's sake: what cannot be seen is unchecked. */
+    /** Does not throw if the broker fails: what cannot be seen is unchecked. */
     public Report examine(Collection<ExpectedQueue> expected) {
-        Examination examination = latest.get();
-        List<Verdict> verdicts = new ArrayList<>(examination.verdicts());
-        verdicts.add(QueueArguments.compare(expected, examination.ownQueues()));
-        return Verdict.report(verdicts, examination.at());
+        SharedResult shared = latest.get();
+        List<RuleResult> results = new ArrayList<>(shared.results());
+        results.add(QueueArguments.compare(expected, shared.ownQueues()));
+        return RuleResult.report(results, shared.at());
     }
 }

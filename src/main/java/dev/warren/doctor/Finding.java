@@ -1,7 +1,7 @@
 package dev.warren.doctor;
 
 /**
- * One breach of a rule. The subject and the evidence quote names that strangers chose, so show them as text.
+ * One violation of a rule. The subject and the evidence quote names that other clients chose, so show them as text.
  *
  * @param subject the client, queue, virtual host or node
  */

@@ -39,10 +39,6 @@ final class ManagementClient {
                 : null;
     }
 
-    static String queuesIn(String virtualHost) {
-        return "queues/" + encode(virtualHost);
-    }
-
     static String encode(String pathSegment) {
         return URLEncoder.encode(pathSegment, UTF_8).replace("+", "%20");
     }
@@ -52,9 +48,10 @@ final class ManagementClient {
      *
      * @param deadline by {@link System#nanoTime}
      */
-    byte[] call(String method, String path, @Nullable JsonObject body, long deadline, int mostBytes) throws Unseen {
+    byte[] call(String method, String path, @Nullable JsonObject body, long deadline, int maxBytes)
+            throws ManagementException {
         if (base == null) {
-            throw new Unseen("WARREN_BROKER_MANAGEMENT_URI is not set.");
+            throw new ManagementException("WARREN_BROKER_MANAGEMENT_URI is not set.");
         }
         String resource = "/api/" + Texts.forLog(path.split("\\?", 2)[0]);
         try {
@@ -68,21 +65,23 @@ final class ManagementClient {
                 }
                 int status = request.getResponseCode();
                 if (status == 401 || status == 403) {
-                    throw new Unseen("The management API refuses the login for " + resource + " (HTTP " + status
-                            + "): check its password, its monitoring tag and its permissions.");
+                    throw new ManagementException("The management API refuses the login for " + resource + " (HTTP "
+                            + status + "): check its password, its monitoring tag and its permissions.");
                 }
                 if (status / 100 != 2) {
-                    throw new Unseen("The management API answers " + resource + " with HTTP " + status + ".");
+                    throw new ManagementException(
+                            "The management API answers " + resource + " with HTTP " + status + ".");
                 }
-                return body(request.getInputStream(), resource, deadline, mostBytes);
+                return body(request.getInputStream(), resource, deadline, maxBytes);
             } finally {
                 request.disconnect();
             }
         } catch (SocketTimeoutException e) {
-            throw new Unseen("The management API did not answer " + resource + " in time.");
+            throw new ManagementException("The management API did not answer " + resource + " in time.");
         } catch (IOException | RuntimeException e) {
             // HttpURLConnection reports a port out of range with a runtime exception.
-            throw new Unseen("The management API at " + base + " cannot be reached: " + Texts.reason(e) + ".");
+            throw new ManagementException(
+                    "The management API at " + base + " cannot be reached: " + Texts.reason(e) + ".");
         }
     }
 
@@ -105,14 +104,15 @@ final class ManagementClient {
         return request;
     }
 
-    private static byte[] body(InputStream in, String resource, long deadline, int mostBytes)
-            throws IOException, Unseen {
+    private static byte[] body(InputStream in, String resource, long deadline, int maxBytes)
+            throws IOException, ManagementException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         byte[] chunk = new byte[16_384];
         for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
             body.write(chunk, 0, length);
-            if (body.size() > mostBytes) {
-                throw new Unseen("The broker is too large: " + resource + " is more than the doctor reads.");
+            if (body.size() > maxBytes) {
+                throw new ManagementException(
+                        "The broker is too large: " + resource + " is more than the doctor reads.");
             }
             millisUntil(deadline);
         }

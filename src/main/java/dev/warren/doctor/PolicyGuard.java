@@ -33,7 +33,7 @@ public class PolicyGuard {
     /** The broker's list of queues shows a changed policy up to five seconds late. */
     private static final Duration STATISTICS_LAG = Duration.ofSeconds(10);
 
-    private static final String COLUMNS = "name,type,arguments,auto_delete,exclusive," + Queues.POLICY;
+    private static final String COLUMNS = "name,type,arguments,auto_delete,exclusive," + QueueProperties.POLICY;
 
     private final ManagementClient client;
     private final boolean configured;
@@ -45,7 +45,7 @@ public class PolicyGuard {
     private Instant nextFullCheck = Instant.EPOCH;
 
     @Inject
-    public PolicyGuard(Settings settings, BrokerSupervisor supervisor) {
+    PolicyGuard(Settings settings, BrokerSupervisor supervisor) {
         this.client = new ManagementClient(settings);
         this.configured = settings.management() != null;
         this.virtualHost = ManagementClient.encode(settings.brokers().get(0).virtualHost());
@@ -63,14 +63,14 @@ public class PolicyGuard {
             return INTERVAL.dividedBy(10);
         }
         try {
-            check(new Visit(client, TIMEOUT));
-        } catch (Unseen e) {
+            check(new ManagementReader(client, TIMEOUT));
+        } catch (ManagementException e) {
             failures.log("The broker's policies cannot be checked", e.why(), null);
         }
         return INTERVAL;
     }
 
-    private void check(Visit api) throws Unseen {
+    private void check(ManagementReader api) throws ManagementException {
         Map<String, BrokerQueue> queues = new HashMap<>();
         Set<String> declared = new HashSet<>();
         supervisor.deadLetterQueues().forEach(queue -> {
@@ -87,10 +87,10 @@ public class PolicyGuard {
                     }
                 }));
         queues.values().removeIf(queue -> !queue.exists());
-        List<Item> policies = api.list("policies/" + virtualHost);
+        List<ApiObject> policies = api.list("policies/" + virtualHost);
         // Not every login may list operator policies. Their effect then shows at the next full check.
-        List<Object> seen =
-                List.of(policies, api.whole("operator-policies/" + virtualHost).items(), queues.keySet());
+        List<Object> seen = List.of(
+                policies, api.listOrGap("operator-policies/" + virtualHost).items(), queues.keySet());
         Instant now = Instant.now();
         if (!seen.equals(lastSeen)) {
             lastSeen = seen;
@@ -100,31 +100,32 @@ public class PolicyGuard {
             return;
         }
         nextFullCheck = now.plus(FULL_CHECK_INTERVAL);
-        Listing listed = api.paged("queues/" + virtualHost, COLUMNS).where(queue -> queues.containsKey(queue.name()));
+        ApiList listed = api.paged("queues/" + virtualHost, COLUMNS).where(queue -> queues.containsKey(queue.name()));
         listed.items().forEach(queue -> markRisks(queue, requireNonNull(queues.get(queue.name()))));
         Set<String> tags = api.loginTags();
         if (tags.contains("policymaker") || tags.contains("administrator")) {
-            for (Item queue : listed.where(one -> declared.contains(one.name())).items()) {
+            for (ApiObject queue :
+                    listed.where(one -> declared.contains(one.name())).items()) {
                 override(api, queue, policies);
             }
         }
         if (!listed.gaps().isEmpty()) {
-            throw new Unseen(listed.gaps().get(0));
+            throw new ManagementException(listed.gaps().get(0));
         }
     }
 
-    private static void markRisks(Item listed, BrokerQueue queue) {
+    private static void markRisks(ApiObject listed, BrokerQueue queue) {
         Map<String, String> risks = PolicyRisks.inEffect(listed);
         // The supervisor's checks renew a classic queue, and do not renew a quorum queue.
         queue.policyRisk(
                 risks.isEmpty() ? null : PolicyRisks.describe(listed, risks),
-                risks.containsKey(PolicyRisks.EXPIRES) && !Queues.isClassic(listed));
+                risks.containsKey(PolicyRisks.EXPIRES) && !QueueProperties.isClassic(listed));
     }
 
-    private void override(Visit api, Item queue, List<Item> policies) throws Unseen {
+    private void override(ManagementReader api, ApiObject queue, List<ApiObject> policies) throws ManagementException {
         String name = PolicyOverride.name(queue.name());
         String path = "policies/" + virtualHost + "/" + ManagementClient.encode(name);
-        Optional<Item> present =
+        Optional<ApiObject> present =
                 policies.stream().filter(policy -> policy.name().equals(name)).findFirst();
         JsonObject wanted = PolicyOverride.of(queue, policies).orElse(null);
         if (wanted == null && present.isPresent()) {

@@ -28,12 +28,12 @@ final class PolicyOverride {
     }
 
     /** Empty if the queue needs none. The dead-letter queues always get one, as a new length limit drops at once. */
-    static Optional<JsonObject> of(Item queue, List<Item> policies) {
-        Item outranked = policies.stream()
+    static Optional<JsonObject> of(ApiObject queue, List<ApiObject> policies) {
+        ApiObject outranked = policies.stream()
                 .filter(policy -> !policy.name().startsWith(PREFIX) && matches(policy, queue))
-                .max(Comparator.<Item>comparingLong(policy -> policy.count("priority"))
-                        .thenComparing(Item::name))
-                .orElse(new Item(JsonValue.NULL));
+                .max(Comparator.<ApiObject>comparingLong(policy -> policy.count("priority"))
+                        .thenComparing(ApiObject::name))
+                .orElse(new ApiObject(JsonValue.NULL));
         JsonObject original =
                 outranked.at("definition") instanceof JsonObject keys ? keys : JsonValue.EMPTY_JSON_OBJECT;
         Map<String, String> risks = PolicyRisks.of(queue, original);
@@ -51,7 +51,7 @@ final class PolicyOverride {
                 .build());
     }
 
-    private static boolean matches(Item policy, Item queue) {
+    private static boolean matches(ApiObject policy, ApiObject queue) {
         try {
             return List.of("all", "queues", queue.text("type") + "_queues").contains(policy.text("apply-to"))
                     && Pattern.compile(policy.text("pattern"))

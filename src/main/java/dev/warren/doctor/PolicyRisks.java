@@ -18,8 +18,8 @@ final class PolicyRisks {
     private PolicyRisks() {}
 
     /** For each harmful key of the definition, what it does to this queue. */
-    static Map<String, String> of(Item queue, JsonValue definition) {
-        Item policy = new Item(definition);
+    static Map<String, String> of(ApiObject queue, JsonValue definition) {
+        ApiObject policy = new ApiObject(definition);
         boolean quorum = queue.text("type").equals("quorum");
         boolean internal = Names.reserved(BrokerLayout.logicalName(queue.name()));
         boolean deadLetters = queue.has("arguments.x-dead-letter-exchange") || policy.has("dead-letter-exchange");
@@ -56,13 +56,13 @@ final class PolicyRisks {
     }
 
     /** What the policies that are in effect on the queue do to it. */
-    static Map<String, String> inEffect(Item queue) {
-        return of(queue, queue.at(Queues.POLICY));
+    static Map<String, String> inEffect(ApiObject queue) {
+        return of(queue, queue.at(QueueProperties.POLICY));
     }
 
-    static String describe(Item queue, Map<String, String> risks) {
+    static String describe(ApiObject queue, Map<String, String> risks) {
         StringBuilder text =
-                new StringBuilder("A policy puts the messages of " + Words.quoted(queue.name()) + " at risk");
+                new StringBuilder("A policy puts the messages of " + FindingText.quoted(queue.name()) + " at risk");
         risks.forEach((key, effect) -> text.append("; ").append(key).append(' ').append(effect));
         return text.append('.').toString();
     }

@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class QueueArguments {
     private static final String TYPE = "x-queue-type";
 
-    private static final Advice DIFFERENT = new Advice(
+    private static final FindingType DIFFERENT = new FindingType(
             Severity.WARNING,
             "Warren consumes the queue as it is, so these settings have no effect, and the broker may discard messages"
                     + " that Warren would keep.",
             "Make the settings match the queue. Or stop its producers, let it drain and delete it: Warren declares it anew.");
-    private static final Advice MISSING = new Advice(
+    private static final FindingType MISSING = new FindingType(
             Severity.WARNING,
             "Messages for it are refused, or dropped if their publisher does not set mandatory.",
             "Look at the queue's state in Warren for the cause. With declare=false, its producer must declare it.");
-    private static final Advice UNSAFE_POLICY = new Advice(
+    private static final FindingType UNSAFE_POLICY = new FindingType(
             Severity.CRITICAL,
             "The broker can discard messages that it had confirmed, above all while a queue is paused or the database is down.",
             "Leave this queue out of the policy's pattern, or give Warren's management login the policymaker tag. Warren"
@@ -34,16 +34,16 @@ final class QueueArguments {
 
     private QueueArguments() {}
 
-    static Verdict compare(Collection<ExpectedQueue> expected, Listing ownQueues) {
-        Verdict verdict = new Verdict("queue-arguments");
-        Map<String, Item> byName = new HashMap<>();
+    static RuleResult compare(Collection<ExpectedQueue> expected, ApiList ownQueues) {
+        RuleResult result = new RuleResult("queue-arguments");
+        Map<String, ApiObject> byName = new HashMap<>();
         ownQueues.items().forEach(queue -> byName.put(queue.name(), queue));
         Set<String> used = new HashSet<>(Set.of(BrokerLayout.DEAD, BrokerLayout.UNREADABLE));
         expected.forEach(queue -> used.add(queue.name()));
-        for (Item queue : verdict.read(ownQueues.where(one -> used.contains(one.name())), Queues.POLICY)) {
+        for (ApiObject queue : result.read(ownQueues.where(one -> used.contains(one.name())), QueueProperties.POLICY)) {
             Map<String, String> risks = PolicyRisks.inEffect(queue);
             if (!risks.isEmpty()) {
-                verdict.found(Words.queue(queue), PolicyRisks.describe(queue, risks), UNSAFE_POLICY);
+                result.found(FindingText.queue(queue), PolicyRisks.describe(queue, risks), UNSAFE_POLICY);
             }
         }
         for (ExpectedQueue wanted : expected) {
@@ -51,27 +51,27 @@ final class QueueArguments {
             if (arguments == null) {
                 continue;
             }
-            Item queue = byName.get(wanted.name());
+            ApiObject queue = byName.get(wanted.name());
             if (queue != null) {
                 List<String> differences = differences(arguments, wanted.durable(), queue);
                 if (!differences.isEmpty()) {
-                    verdict.found(Words.queue(queue), String.join("; ", differences) + ".", DIFFERENT);
+                    result.found(FindingText.queue(queue), String.join("; ", differences) + ".", DIFFERENT);
                 }
             } else if (ownQueues.gaps().isEmpty()) {
-                verdict.found("queue " + Words.quoted(wanted.name()), "It does not exist.", MISSING);
+                result.found("queue " + FindingText.quoted(wanted.name()), "It does not exist.", MISSING);
             }
         }
-        return verdict;
+        return result;
     }
 
-    private static List<String> differences(Map<String, Object> expected, boolean durable, Item queue) {
+    private static List<String> differences(Map<String, Object> expected, boolean durable, ApiObject queue) {
         Map<String, String> wanted = new HashMap<>(Map.of(TYPE, "classic"));
         expected.forEach((key, value) -> wanted.put(key, value.toString()));
         wanted.put("durable", String.valueOf(durable));
 
         Map<String, String> found = new HashMap<>();
         if (queue.at("arguments") instanceof JsonObject arguments) {
-            arguments.forEach((key, value) -> found.put(key, Words.plain(value)));
+            arguments.forEach((key, value) -> found.put(key, FindingText.unquoted(value)));
         }
         // Some versions add the type to the arguments, and some do not.
         found.put(TYPE, queue.text("type"));
@@ -88,6 +88,6 @@ final class QueueArguments {
     }
 
     private static String shown(@Nullable String value) {
-        return value == null ? "not set" : Words.quoted(value);
+        return value == null ? "not set" : FindingText.quoted(value);
     }
 }

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * What an examination showed.
+ * The result of one audit.
  *
  * @param findings the most severe first
  * @param unchecked at most one for each rule

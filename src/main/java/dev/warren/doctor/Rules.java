@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 final class Rules {
     private Rules() {}
 
-    static List<Verdict> apply(Snapshot broker, Thresholds limits) {
-        Clients clients = new Clients(broker);
+    static List<RuleResult> apply(BrokerSnapshot broker, Thresholds limits) {
+        ClientIndex clients = new ClientIndex(broker);
         ConsumerRules consumers = new ConsumerRules(broker, clients);
         PublisherRules publishers = new PublisherRules(broker, clients, limits);
-        BrokerRules whole = new BrokerRules(broker, limits);
+        BrokerRules nodes = new BrokerRules(broker, limits);
         QueueRules queues = new QueueRules(broker);
         LoadRules load = new LoadRules(broker, limits);
         return List.of(
@@ -20,8 +20,8 @@ final class Rules {
                 rule("global-prefetch", consumers::globalPrefetch),
                 rule("polling", consumers::polling),
                 rule("shared-connection", publishers::sharedConnection),
-                rule("connection-churn", whole::connectionChurn),
-                rule("no-heartbeat", whole::noHeartbeat),
+                rule("connection-churn", nodes::connectionChurn),
+                rule("no-heartbeat", nodes::noHeartbeat),
                 rule("no-confirms", publishers::noConfirms),
                 rule("unroutable-dropped", publishers::unroutableDropped),
                 rule("tiny-messages", publishers::tinyMessages),
@@ -33,12 +33,12 @@ final class Rules {
                 rule("too-many-queues", load::tooManyQueues),
                 rule("too-many-priorities", queues::tooManyPriorities),
                 rule("legacy-queue", queues::legacyQueue),
-                rule("broker-alarm", whole::brokerAlarm));
+                rule("broker-alarm", nodes::brokerAlarm));
     }
 
-    private static Verdict rule(String id, Consumer<Verdict> check) {
-        Verdict verdict = new Verdict(id);
-        check.accept(verdict);
-        return verdict;
+    private static RuleResult rule(String id, Consumer<RuleResult> check) {
+        RuleResult result = new RuleResult(id);
+        check.accept(result);
+        return result;
     }
 }

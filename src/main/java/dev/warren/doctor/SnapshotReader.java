@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 
 /** Reads the broker, one request at a time, and notes what this login and this broker's settings hide. */
 final class SnapshotReader {
-    static final Duration PATIENCE = Duration.ofSeconds(15);
+    static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     /** The broker cannot page consumers, so a longer list is not asked for. */
-    static final int MOST_CONSUMERS = 10_000;
+    static final int MAX_CONSUMERS = 10_000;
 
-    static final int MOST_PERMISSION_PROBES = 20;
+    static final int MAX_PERMISSION_PROBES = 20;
 
     private static final String OVERVIEW = "rabbitmq_version,rates_mode,disable_stats,object_totals,churn_rates";
     private static final String NODES = "name,running,mem_alarm,disk_free_alarm,partitions";
@@ -49,72 +49,75 @@ final class SnapshotReader {
 
     private SnapshotReader() {}
 
-    static Snapshot read(ManagementClient client) {
-        Visit visit = new Visit(client, PATIENCE);
+    static BrokerSnapshot read(ManagementClient client) {
+        ManagementReader reader = new ManagementReader(client, TIMEOUT);
         try {
-            Item overview = visit.object("overview?columns=" + OVERVIEW, "rabbitmq_version");
-            return read(visit, overview, visit.loginTags());
-        } catch (Unseen e) {
-            return Snapshot.unseen(e.why());
+            ApiObject overview = reader.object("overview?columns=" + OVERVIEW, "rabbitmq_version");
+            return read(reader, overview, reader.loginTags());
+        } catch (ManagementException e) {
+            return BrokerSnapshot.unavailable(e.why());
         }
     }
 
-    private static Snapshot read(Visit visit, Item overview, Set<String> tags) {
+    private static BrokerSnapshot read(ManagementReader reader, ApiObject overview, Set<String> tags) {
         boolean administrator = tags.contains("administrator");
         boolean monitoring = administrator || tags.contains("monitoring");
         boolean collecting = !overview.is("disable_stats");
         List<String> rights = monitoring ? List.of() : List.of(NOT_MONITORING);
-        Listing off = Listing.unseen(COLLECTOR_OFF);
+        ApiList off = ApiList.unavailable(COLLECTOR_OFF);
 
-        Listing nodes =
-                !monitoring ? Listing.unseen(NOT_MONITORING) : collecting ? visit.whole("nodes?columns=" + NODES) : off;
+        ApiList nodes = !monitoring
+                ? ApiList.unavailable(NOT_MONITORING)
+                : collecting ? reader.listOrGap("nodes?columns=" + NODES) : off;
         // RabbitMQ 4.2 answers 500 if this list is asked for with pages or columns.
-        Listing virtualHosts = visit.whole("vhosts");
-        Listing queues = visit.paged("queues", QUEUES);
-        List<String> hidden = monitoring && !administrator ? hidden(visit, virtualHosts, queues) : rights;
+        ApiList virtualHosts = reader.listOrGap("vhosts");
+        ApiList queues = reader.paged("queues", QUEUES);
+        List<String> hidden = monitoring && !administrator ? hidden(reader, virtualHosts, queues) : rights;
         // Before connections, so that their byte counts cover the messages counted here.
-        Listing channels = collecting ? visit.paged("channels", CHANNELS).withGaps(rights) : off;
-        return new Snapshot(
-                new Listing(List.of(overview), rights),
+        ApiList channels = collecting ? reader.paged("channels", CHANNELS).withGaps(rights) : off;
+        return new BrokerSnapshot(
+                new ApiList(List.of(overview), rights),
                 nodes,
                 virtualHosts.withGaps(rights),
                 queues.withGaps(hidden),
-                collecting ? visit.paged("connections", CONNECTIONS).withGaps(rights) : off,
+                collecting ? reader.paged("connections", CONNECTIONS).withGaps(rights) : off,
                 channels,
-                collecting ? consumers(visit, overview).withGaps(hidden) : off,
+                collecting ? consumers(reader, overview).withGaps(hidden) : off,
                 !collecting
                         ? List.of(COLLECTOR_OFF)
                         : overview.text("rates_mode").equals("none") ? List.of(RATES_OFF) : List.of());
     }
 
-    private static Listing consumers(Visit visit, Item overview) {
+    private static ApiList consumers(ManagementReader reader, ApiObject overview) {
         long count = overview.count("object_totals.consumers");
-        return count <= MOST_CONSUMERS
-                ? visit.whole("consumers?columns=" + CONSUMERS)
-                : Listing.unseen("The broker is too large: it has " + Words.count(count, "consumer")
+        return count <= MAX_CONSUMERS
+                ? reader.listOrGap("consumers?columns=" + CONSUMERS)
+                : ApiList.unavailable("The broker is too large: it has " + FindingText.count(count, "consumer")
                         + ", and cannot list them in pages.");
     }
 
     /** Without permission, a virtual host looks empty in the list of all queues. Only asking for it tells. */
-    private static List<String> hidden(Visit visit, Listing virtualHosts, Listing queues) {
-        Set<String> silent = new TreeSet<>();
-        virtualHosts.items().forEach(virtualHost -> silent.add(virtualHost.name()));
-        queues.items().forEach(queue -> silent.remove(queue.virtualHost()));
+    private static List<String> hidden(ManagementReader reader, ApiList virtualHosts, ApiList queues) {
+        Set<String> withoutQueues = new TreeSet<>();
+        virtualHosts.items().forEach(virtualHost -> withoutQueues.add(virtualHost.name()));
+        queues.items().forEach(queue -> withoutQueues.remove(queue.virtualHost()));
         List<String> hidden = new ArrayList<>();
-        for (String name : silent.stream().limit(MOST_PERMISSION_PROBES).toList()) {
+        for (String name : withoutQueues.stream().limit(MAX_PERMISSION_PROBES).toList()) {
             try {
-                visit.object(ManagementClient.queuesIn(name) + "?page=1&page_size=1&columns=name", "page_count");
-            } catch (Unseen e) {
+                reader.object(
+                        "queues/" + ManagementClient.encode(name) + "?page=1&page_size=1&columns=name", "page_count");
+            } catch (ManagementException e) {
                 hidden.add(name);
             }
         }
         List<String> gaps = new ArrayList<>(virtualHosts.gaps());
         if (!hidden.isEmpty()) {
-            gaps.add("The management login cannot list the queues of vhost " + Words.some(hidden)
+            gaps.add("The management login cannot list the queues of vhost " + FindingText.firstFew(hidden)
                     + ": give it a permission there, even an empty one.");
         }
-        if (silent.size() > MOST_PERMISSION_PROBES) {
-            gaps.add("No queues show in " + Words.count(silent.size() - MOST_PERMISSION_PROBES, "further vhost")
+        if (withoutQueues.size() > MAX_PERMISSION_PROBES) {
+            gaps.add("No queues show in "
+                    + FindingText.count(withoutQueues.size() - MAX_PERMISSION_PROBES, "further vhost")
                     + ", which may be for lack of permission.");
         }
         return gaps;

@@ -1,7 +1,7 @@
 package dev.warren.doctor;
 
 /**
- * Where a matter of degree becomes a finding. Each is the least value that draws one; rates are per second.
+ * Where a matter of degree becomes a finding. Each is the least value that causes one; rates are per second.
  *
  * @param floodSeconds how long a flood must have lasted, since bytes and messages are sampled at different moments
  */
@@ -18,19 +18,19 @@ record Thresholds(
         int manyQueues,
         int idleQueues) {
 
-    static final int CONNECTION_CHURN = 2;
-    /** Above what a restart of a service with some hundred channels looks like in a five-second sample. */
-    static final int CHANNEL_CHURN = 50;
-
-    static final int MANY_CONNECTIONS = 200;
-    static final int MANY_CHANNELS = 300;
-    static final int FLOOD_RATE = 1_000;
-    static final int FLOOD_SECONDS = 30;
-    static final int HOT_RATE = 15_000;
-    static final int GROWING_BACKLOG = 10_000;
-    static final int DEEP_BACKLOG = 100_000;
-    static final int MANY_QUEUES = 2_000;
-    static final int IDLE_QUEUES = 50;
+    static final Thresholds DEFAULT = new Thresholds(
+            /* connectionChurn= */ 2,
+            // Above what a restart of a service with some hundred channels looks like in a five-second sample.
+            /* channelChurn= */ 50,
+            /* manyConnections= */ 200,
+            /* manyChannels= */ 300,
+            /* floodRate= */ 1_000,
+            /* floodSeconds= */ 30,
+            /* hotRate= */ 15_000,
+            /* growingBacklog= */ 10_000,
+            /* deepBacklog= */ 100_000,
+            /* manyQueues= */ 2_000,
+            /* idleQueues= */ 50);
 
     static final int POLLS = 10;
     static final int POLL_RATE = 1;
@@ -41,20 +41,7 @@ record Thresholds(
     static final int REDELIVERIES_PER_ACK = 10;
     static final int DRAIN_SECONDS = 300;
     static final int UNATTENDED_BACKLOG = 1_000;
-    static final int MOST_PRIORITIES = 5;
+    static final int MAX_PRIORITIES = 5;
     /** The way to say "no limit" that every version understands is a huge one. */
-    static final int ENDLESS_DELIVERIES = 1_000_000_000;
-
-    static final Thresholds DEFAULT = new Thresholds(
-            CONNECTION_CHURN,
-            CHANNEL_CHURN,
-            MANY_CONNECTIONS,
-            MANY_CHANNELS,
-            FLOOD_RATE,
-            FLOOD_SECONDS,
-            HOT_RATE,
-            GROWING_BACKLOG,
-            DEEP_BACKLOG,
-            MANY_QUEUES,
-            IDLE_QUEUES);
+    static final int UNLIMITED_DELIVERIES = 1_000_000_000;
 }

@@ -1,4 +1,4 @@
-/** Audits the whole broker for bad practice, by reading its management API. */
+/** Uses the broker's management API: audits the broker for bad practice, and guards Warren's queues from policies. */
 @NullMarked
 package dev.warren.doctor;
 

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 /** Sends at once and waits for the broker or, for a delayed message, for the database. */
 @Singleton
 class ConfirmedPublisher implements Publisher {
-    private final Preparation preparation;
+    private final MessagePreparer preparer;
     private final ConfirmingSender sender;
     private final Database database;
     private final DatabaseHealth databaseHealth;
@@ -34,14 +34,14 @@ class ConfirmedPublisher implements Publisher {
 
     @Inject
     ConfirmedPublisher(
-            Preparation preparation,
+            MessagePreparer preparer,
             ConfirmingSender sender,
             Database database,
             DatabaseHealth databaseHealth,
             Relay relay,
             Meters meters,
             Settings settings) {
-        this.preparation = preparation;
+        this.preparer = preparer;
         this.sender = sender;
         this.database = database;
         this.databaseHealth = databaseHealth;
@@ -66,8 +66,8 @@ class ConfirmedPublisher implements Publisher {
 
     @Override
     public List<PublishResult> sendPacked(List<OutboundMessage> messages) {
-        List<Prepared> prepared = prepareAll(messages);
-        for (Prepared message : prepared) {
+        List<PreparedMessage> prepared = prepareAll(messages);
+        for (PreparedMessage message : prepared) {
             if (message.queue() != null && !message.queue().handled()) {
                 throw new PublishException(
                         PublishStatus.INVALID,
@@ -79,55 +79,56 @@ class ConfirmedPublisher implements Publisher {
         return send(prepared, true);
     }
 
-    private List<Prepared> prepareAll(List<OutboundMessage> messages) {
+    private List<PreparedMessage> prepareAll(List<OutboundMessage> messages) {
         return IntStream.range(0, messages.size())
                 .mapToObj(i -> prepare(messages.get(i), "Item " + i + ": "))
                 .toList();
     }
 
-    private Prepared prepare(OutboundMessage message, String which) {
+    private PreparedMessage prepare(OutboundMessage message, String prefix) {
         try {
-            return preparation.prepare(message);
+            return preparer.prepare(message);
         } catch (PublishException e) {
             meters.published(e.status());
-            throw new PublishException(e.status(), null, which + e.getMessage());
+            throw new PublishException(e.status(), null, prefix + e.getMessage());
         }
     }
 
-    private List<PublishResult> send(List<Prepared> messages, boolean packed) {
+    private List<PublishResult> send(List<PreparedMessage> messages, boolean packed) {
         List<Integer> now = new ArrayList<>();
         List<Integer> later = new ArrayList<>();
         for (int i = 0; i < messages.size(); i++) {
             (messages.get(i).dueAt() == null ? now : later).add(i);
         }
-        Confirm[] answers = new Confirm[messages.size()];
+        Confirm[] byMessage = new Confirm[messages.size()];
         if (!later.isEmpty()) {
             Confirm stored = store(later.stream().map(messages::get).toList());
-            later.forEach(i -> answers[i] = stored);
+            later.forEach(i -> byMessage[i] = stored);
         }
         if (!now.isEmpty()) {
-            List<Packing.Parcel> parcels = packed ? Packing.packed(messages, now) : Packing.singly(messages, now);
+            List<Packer.Transmission> transmissions =
+                    packed ? Packer.packed(messages, now) : Packer.singly(messages, now);
             long start = System.nanoTime();
             List<Confirm> confirms = sender.sendInOrder(
-                    parcels.stream().map(Packing.Parcel::envelope).toList(),
-                    parcels.stream().map(Packing.Parcel::line).toList(),
+                    transmissions.stream().map(Packer.Transmission::envelope).toList(),
+                    transmissions.stream().map(Packer.Transmission::orderKey).toList(),
                     () -> true);
             meters.confirmed(Duration.ofNanos(System.nanoTime() - start));
-            for (int p = 0; p < parcels.size(); p++) {
-                for (int member : parcels.get(p).members()) {
-                    answers[member] = confirms.get(p);
+            for (int p = 0; p < transmissions.size(); p++) {
+                for (int member : transmissions.get(p).members()) {
+                    byMessage[member] = confirms.get(p);
                 }
             }
         }
         List<PublishResult> results = new ArrayList<>(messages.size());
-        for (int i = 0; i < answers.length; i++) {
-            meters.published(answers[i].status());
-            results.add(new PublishResult(messages.get(i).id(), answers[i].status(), answers[i].detail()));
+        for (int i = 0; i < byMessage.length; i++) {
+            meters.published(byMessage[i].status());
+            results.add(new PublishResult(messages.get(i).id(), byMessage[i].status(), byMessage[i].detail()));
         }
         return results;
     }
 
-    private Confirm store(List<Prepared> messages) {
+    private Confirm store(List<PreparedMessage> messages) {
         Optional<String> trouble = databaseHealth.trouble();
         if (trouble.isPresent()) {
             return new Confirm(PublishStatus.NOT_SENT, "A delayed message waits in the database. " + trouble.get());
@@ -135,7 +136,7 @@ class ConfirmedPublisher implements Publisher {
         try {
             database.transaction(timeout, sql -> {
                 DueMessages.schedule(
-                        sql, messages.stream().map(Prepared::scheduled).toList());
+                        sql, messages.stream().map(PreparedMessage::scheduled).toList());
                 return true;
             });
         } catch (DatabaseException e) {

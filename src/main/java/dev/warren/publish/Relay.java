@@ -43,11 +43,11 @@ import java.util.logging.Logger;
 @Singleton
 public class Relay {
     private static final Logger LOG = Logger.getLogger(Relay.class.getName());
-    private static final int ROWS_AT_ONCE = 500;
-    private static final long BYTES_AT_ONCE = 8 << 20;
+    private static final int MAX_ROWS = 500;
+    private static final long MAX_BYTES = 8 << 20;
     private static final Duration POLL = Duration.ofSeconds(1);
-    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
-    private static final Duration LONGEST_BACKOFF_WHEN_FULL = Duration.ofSeconds(4);
+    private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
+    private static final Duration MAX_TRANSIENT_BACKOFF = Duration.ofSeconds(4);
 
     private final Database database;
     private final DatabaseHealth databaseHealth;
@@ -94,7 +94,7 @@ public class Relay {
         boolean busy = canSend()
                 && database.transaction(limit, sql -> {
                     List<Due> claimed =
-                            DueMessages.claimFailed(sql, ROWS_AT_ONCE, BYTES_AT_ONCE, failing.paused(Instant.now()));
+                            DueMessages.claimFailed(sql, MAX_ROWS, MAX_BYTES, failing.paused(Instant.now()));
                     send(sql, claimed);
                     return !claimed.isEmpty();
                 });
@@ -107,7 +107,7 @@ public class Relay {
 
     /** Returns the time until more may be due. */
     private Duration sendDue(Sql sql) {
-        List<Due> claimed = DueMessages.claim(sql, ROWS_AT_ONCE, BYTES_AT_ONCE);
+        List<Due> claimed = DueMessages.claim(sql, MAX_ROWS, MAX_BYTES);
         if (claimed.isEmpty()) {
             return DueMessages.untilNext(sql)
                     .filter(wait -> wait.compareTo(POLL) < 0)
@@ -148,7 +148,7 @@ public class Relay {
                 ? row.envelope()
                 : TransitHeaders.copyOf(row.envelope(), mark).withRoute("", row.queue());
         String key = queue != null && queue.shape().sharded() ? MessageIdentity.keyIfAny(row.envelope(), queue) : null;
-        return Routes.toQueue(envelope, queue, key);
+        return QueueRouting.toQueue(envelope, queue, key);
     }
 
     private void record(Sql sql, List<Due> rows, List<Confirm> confirms) {
@@ -194,13 +194,13 @@ public class Relay {
         return new DueMessages.Failure(row, confirm.detail(), backoff(row, confirm.status()));
     }
 
-    /** A fault of the row's own takes a person to mend. The others pass by themselves, so they are tried again soon. */
+    /** A wrong message or destination needs a person to fix it. Other failures are transient, and are retried soon. */
     private Duration backoff(Due row, PublishStatus status) {
-        boolean ownFault = status != PublishStatus.NOT_SENT
+        boolean needsFix = status != PublishStatus.NOT_SENT
                 && status != PublishStatus.UNCONFIRMED
                 && status != PublishStatus.QUEUE_FULL
                 && !(status == PublishStatus.UNROUTABLE && registry.settings(row.queue()) != null);
         Duration doubled = Duration.ofMillis(500L << Math.min(row.sendFailures(), 10));
-        return Collections.min(List.of(doubled, ownFault ? LONGEST_BACKOFF : LONGEST_BACKOFF_WHEN_FULL));
+        return Collections.min(List.of(doubled, needsFix ? MAX_BACKOFF : MAX_TRANSIENT_BACKOFF));
     }
 }

@@ -18,10 +18,10 @@ import java.util.List;
 /** Stores messages in the caller's transaction, and wakes the relay once that has committed. */
 @Singleton
 class TransactionalOutbox implements Outbox {
-    private static final int MOST_BUFFERED = 500;
-    private static final int MOST_BUFFERED_BYTES = 1 << 20;
+    private static final int MAX_BUFFERED = 500;
+    private static final int MAX_BUFFERED_BYTES = 1 << 20;
 
-    private final Preparation preparation;
+    private final MessagePreparer preparer;
     private final Database database;
     private final Relay relay;
 
@@ -29,8 +29,8 @@ class TransactionalOutbox implements Outbox {
     TransactionSynchronizationRegistry transactions;
 
     @Inject
-    TransactionalOutbox(Preparation preparation, Database database, Relay relay) {
-        this.preparation = preparation;
+    TransactionalOutbox(MessagePreparer preparer, Database database, Relay relay) {
+        this.preparer = preparer;
         this.database = database;
         this.relay = relay;
     }
@@ -42,7 +42,7 @@ class TransactionalOutbox implements Outbox {
             throw new IllegalStateException(
                     "The outbox needs a transaction. Make the caller @Transactional, or use Publisher.");
         }
-        Prepared prepared = preparation.prepare(message);
+        PreparedMessage prepared = preparer.prepare(message);
         if (status == Status.STATUS_ACTIVE) {
             buffer().add(prepared);
         }
@@ -65,11 +65,11 @@ class TransactionalOutbox implements Outbox {
         private long bytes;
         private boolean completing;
 
-        void add(Prepared message) {
+        void add(PreparedMessage message) {
             unwritten.add(message.scheduled());
             bytes += message.envelope().body().length;
             // An entity listener may send during the flush that comes after this buffer's last call.
-            if (completing || unwritten.size() >= MOST_BUFFERED || bytes >= MOST_BUFFERED_BYTES) {
+            if (completing || unwritten.size() >= MAX_BUFFERED || bytes >= MAX_BUFFERED_BYTES) {
                 write();
             }
         }

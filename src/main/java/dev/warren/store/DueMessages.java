@@ -27,7 +27,7 @@ public final class DueMessages {
     /**
      * A message for the outbox, or a delayed one.
      *
-     * @param orderKey what it must not overtake an earlier message with
+     * @param orderKey it must not overtake an earlier message with this
      * @param dueAt null for as soon as the transaction commits
      */
     public record Scheduled(
@@ -109,21 +109,21 @@ public final class DueMessages {
 
     /**
      * Locks due rows that no other relay has and that have not failed to be sent, and reads as many as fit in
-     * {@code mostBytes}, but at least one.
+     * {@code maxBytes}, but at least one.
      */
-    public static List<Due> claim(Sql sql, int most, long mostBytes) {
-        return sql.query(CLAIM, DueMessages::read, most, mostBytes);
+    public static List<Due> claim(Sql sql, int maxRows, long maxBytes) {
+        return sql.query(CLAIM, DueMessages::read, maxRows, maxBytes);
     }
 
     /** The same for rows that have failed to be sent. */
-    public static List<Due> claimFailed(Sql sql, int most, long mostBytes, List<ByteBuffer> exceptDestinations) {
+    public static List<Due> claimFailed(Sql sql, int maxRows, long maxBytes, List<ByteBuffer> exceptDestinations) {
         byte[][] except = exceptDestinations.stream().map(ByteBuffer::array).toArray(byte[][]::new);
-        return sql.query(CLAIM_FAILED, DueMessages::read, except, most, mostBytes);
+        return sql.query(CLAIM_FAILED, DueMessages::read, except, maxRows, maxBytes);
     }
 
     /**
      * Those of the claimed rows that have to wait for an earlier scheduled row with their key, which is backing off or
-     * is in another relay's hands.
+     * is locked by another relay.
      */
     public static Set<UUID> behindOthers(Sql sql, List<Due> claimed) {
         String[] keyed = claimed.stream()

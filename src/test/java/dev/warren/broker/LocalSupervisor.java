@@ -82,7 +82,7 @@ public final class LocalSupervisor implements AutoCloseable {
         });
     }
 
-    /** An active declare draws the same refusal from the real broker, given an account without that permission. */
+    /** An active declare gets the same refusal from the real broker, given an account without that permission. */
     private Channel restricted(Channel channel) {
         return proxy(Channel.class, (proxy, method, arguments) -> {
             if (method.getName().endsWith("DeclarePassive")

@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Timeout;
 class PublishBatcherTest {
     private final CompletableFuture<Void> confirmed = new CompletableFuture<>();
     private final List<List<String>> sent = new CopyOnWriteArrayList<>();
-    private PublishBatcher convoys = new PublishBatcher(Duration.ofHours(1));
+    private PublishBatcher batcher = new PublishBatcher(Duration.ofHours(1));
 
-    private record Caller(Thread thread, Future<Confirm> answer) {}
+    private record Caller(Thread thread, Future<Confirm> result) {}
 
     @AfterEach
     void confirm() {
@@ -34,7 +34,7 @@ class PublishBatcherTest {
     }
 
     @Test
-    void callersWhoFindTheWayBusyGoTogetherAndEachGetsItsOwnAnswer() throws Exception {
+    void concurrentCallersShareABatchAndEachGetsItsOwnConfirm() throws Exception {
         occupy("orders");
         List<Caller> callers =
                 IntStream.range(0, 5).mapToObj(i -> call("m" + i, this::echo)).toList();
@@ -43,7 +43,7 @@ class PublishBatcherTest {
         confirm();
 
         for (int i = 0; i < callers.size(); i++) {
-            assertThat(callers.get(i).answer().get().detail()).isEqualTo("m" + i);
+            assertThat(callers.get(i).result().get().detail()).isEqualTo("m" + i);
         }
         assertThat(sent).containsExactly(List.of("m0", "m1", "m2", "m3", "m4"));
     }
@@ -52,19 +52,19 @@ class PublishBatcherTest {
     void aBusyQueueHoldsUpNoOther() {
         occupy("stuck");
 
-        assertThat(convoys.send(message("orders", "free"), this::echo).detail()).isEqualTo("free");
+        assertThat(batcher.send(message("orders", "free"), this::echo).detail()).isEqualTo("free");
     }
 
     @Test
-    void aConvoyLeavesInTheEndThoughThoseAheadNeverArrive() {
-        convoys = new PublishBatcher(Duration.ofMillis(1));
+    void aBatchIsSentAfterItsWaitThoughEarlierOnesAreNeverConfirmed() {
+        batcher = new PublishBatcher(Duration.ofMillis(1));
         occupy("orders");
 
-        assertThat(convoys.send(message("orders", "late"), this::echo).detail()).isEqualTo("late");
+        assertThat(batcher.send(message("orders", "late"), this::echo).detail()).isEqualTo("late");
     }
 
     @Test
-    void ifTheSenderFailsTheOthersAreUnconfirmedAndTheWayIsFreeAgain() throws Exception {
+    void ifTheSenderFailsTheOthersAreUnconfirmedAndLaterOnesAreSent() throws Exception {
         occupy("orders");
         Caller first = call("first", messages -> {
             throw new IllegalStateException("broken");
@@ -73,9 +73,9 @@ class PublishBatcherTest {
 
         confirm();
 
-        assertThatThrownBy(first.answer()::get).hasRootCauseMessage("broken");
-        assertThat(second.answer().get().status()).isEqualTo(PublishStatus.UNCONFIRMED);
-        assertThat(convoys.send(message("orders", "next"), this::echo).detail()).isEqualTo("next");
+        assertThatThrownBy(first.result()::get).hasRootCauseMessage("broken");
+        assertThat(second.result().get().status()).isEqualTo(PublishStatus.UNCONFIRMED);
+        assertThat(batcher.send(message("orders", "next"), this::echo).detail()).isEqualTo("next");
     }
 
     @Test
@@ -86,14 +86,14 @@ class PublishBatcherTest {
 
         second.thread().interrupt();
 
-        assertThat(second.answer().get().status()).isEqualTo(PublishStatus.UNCONFIRMED);
+        assertThat(second.result().get().status()).isEqualTo(PublishStatus.UNCONFIRMED);
         confirm();
-        assertThat(first.answer().get().accepted()).isTrue();
+        assertThat(first.result().get().accepted()).isTrue();
         assertThat(sent).containsExactly(List.of("first", "second"));
     }
 
     private void occupy(String queue) {
-        for (int i = 0; i < PublishBatcher.UNDER_WAY; i++) {
+        for (int i = 0; i < PublishBatcher.MAX_IN_FLIGHT; i++) {
             call(message(queue, "ahead"), messages -> {
                 confirmed.join();
                 return List.of(Confirm.ACCEPTED);
@@ -107,11 +107,11 @@ class PublishBatcherTest {
 
     /** Returns when the caller waits. */
     private Caller call(Envelope message, Function<List<Envelope>, List<Confirm>> sender) {
-        FutureTask<Confirm> answer = new FutureTask<>(() -> convoys.send(message, sender));
-        Thread thread = new Thread(answer);
+        FutureTask<Confirm> result = new FutureTask<>(() -> batcher.send(message, sender));
+        Thread thread = new Thread(result);
         thread.start();
         until(() -> thread.getState() == Thread.State.WAITING || thread.getState() == Thread.State.TIMED_WAITING);
-        return new Caller(thread, answer);
+        return new Caller(thread, result);
     }
 
     private List<Confirm> echo(List<Envelope> messages) {

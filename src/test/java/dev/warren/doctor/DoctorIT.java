@@ -8,13 +8,11 @@ import dev.warren.testing.PrivateService;
 import dev.warren.testing.Waiting;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every rule against real clients, on a node of its own: they all misbehave at once, and then each test looks. */
 class DoctorIT {
-    private static final String BREACHES = """
+    private static final String VIOLATIONS = """
             auto-ack            | client "careless"        | "empty" with automatic acks
             unbounded-prefetch  | client "greedy"          | "empty" with prefetch 0
             polling             | client "poller"          | found nothing
@@ -63,30 +61,31 @@ class DoctorIT {
 
     private static PrivateService node;
     private static String management;
-    private static Crowd bad;
-    private static Crowd good;
+    private static TestClients bad;
+    private static TestClients good;
     private static String version;
-    private static Snapshot underLoad;
+    private static BrokerSnapshot underLoad;
 
-    record Breach(String rule, String subject, String evidence) {
+    record Violation(String rule, String subject, String evidence) {
         boolean isIn(Collection<Finding> findings) {
             return findings.stream()
                     .anyMatch(finding -> finding.rule().equals(rule)
                             && finding.subject().startsWith(subject)
-                            && !isAboutTwin(finding)
+                            && !isAboutGoodClient(finding)
                             && finding.evidence().contains(evidence));
         }
     }
 
-    static List<Breach> breaches() {
-        return BREACHES.lines()
+    static List<Violation> violations() {
+        return VIOLATIONS
+                .lines()
                 .map(line -> line.split(" *\\| ", -1))
-                .map(cells -> new Breach(cells[0], cells[1], cells[2]))
+                .map(cells -> new Violation(cells[0], cells[1], cells[2]))
                 .toList();
     }
 
     @BeforeAll
-    static void misbehave(@TempDir Path directory) throws Exception {
+    static void startClients(@TempDir Path directory) throws Exception {
         node = new PrivateService(
                 "rabbitmq",
                 directory,
@@ -96,22 +95,22 @@ class DoctorIT {
                 "management.sample_retention_policies.detailed.10 = 1");
         node.start();
         management = node.setting("WARREN_BROKER_MANAGEMENT_URI");
-        bad = new Crowd(node.newVirtualHost());
-        good = new Crowd(node.newVirtualHost());
+        bad = new TestClients(node.newVirtualHost());
+        good = new TestClients(node.newVirtualHost());
         version = bad.broker.manage("GET", "overview", null).asJsonObject().getString("rabbitmq_version");
-        Habits.likeWarren(good);
-        Habits.nearMisses(good);
-        Habits.badQueues(bad, version.startsWith("3."));
-        Habits.badConnections(bad);
-        Habits.badConsumers(bad);
-        Habits.badPublishers(bad);
+        ClientScenarios.likeWarren(good);
+        ClientScenarios.nearMisses(good);
+        ClientScenarios.badQueues(bad, version.startsWith("3."));
+        ClientScenarios.badConnections(bad);
+        ClientScenarios.badConsumers(bad);
+        ClientScenarios.badPublishers(bad);
         Waiting.patiently().pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
             underLoad = Fixtures.snapshot(management);
-            Report report = Fixtures.examine(underLoad, Habits.SMALL);
+            Report report = Fixtures.examine(underLoad, ClientScenarios.SMALL);
             seen.addAll(report.findings());
             seenByDefault.addAll(Fixtures.examine(underLoad, Thresholds.DEFAULT).findings());
-            assertThat(breaches())
-                    .filteredOn(breach -> !breach.isIn(seen))
+            assertThat(violations())
+                    .filteredOn(violation -> !violation.isIn(seen))
                     .as("not found")
                     .isEmpty();
             assertThat(report.unchecked())
@@ -119,55 +118,58 @@ class DoctorIT {
             assertThat(underLoad.queues().items())
                     .anyMatch(queue -> queue.name().equals("orders") && queue.count("message_stats.ack") > 3000);
         });
-        bad.rest();
-        good.rest();
+        bad.stop();
+        good.stop();
     }
 
     @AfterAll
     static void stop() {
-        Stream.of(bad, good).filter(Objects::nonNull).forEach(Crowd::close);
+        Stream.of(bad, good).filter(Objects::nonNull).forEach(TestClients::close);
         node.stop();
     }
 
     @ParameterizedTest
-    @MethodSource("breaches")
-    void findsTheBreachAndBlamesNobodyElse(Breach breach) {
-        assertThat(breach.isIn(seen)).isTrue();
-        Set<String> guilty = breaches().stream()
-                .filter(other -> other.rule().equals(breach.rule()))
-                .map(Breach::subject)
+    @MethodSource("violations")
+    void findsTheViolationAndNamesNoOtherClient(Violation violation) {
+        assertThat(violation.isIn(seen)).isTrue();
+        Set<String> expectedSubjects = violations().stream()
+                .filter(other -> other.rule().equals(violation.rule()))
+                .map(Violation::subject)
                 .collect(Collectors.toCollection(HashSet::new));
-        if (breach.rule().equals("unbounded-prefetch") && !version.startsWith("3.")) {
-            guilty.add("client \"global\"");
+        if (violation.rule().equals("unbounded-prefetch") && !version.startsWith("3.")) {
+            expectedSubjects.add("client \"global\"");
         }
         assertThat(seen)
-                .filteredOn(finding -> finding.rule().equals(breach.rule())
+                .filteredOn(finding -> finding.rule().equals(violation.rule())
                         && finding.subject().startsWith("client \""))
-                .allMatch(finding -> guilty.stream().anyMatch(finding.subject()::startsWith));
+                .allMatch(finding -> expectedSubjects.stream().anyMatch(finding.subject()::startsWith));
     }
 
     @Test
     void findsGlobalPrefetchOrSaysThatThisVersionHidesIt() {
         if (version.startsWith("3.")) {
-            assertThat(new Breach("global-prefetch", "client \"global\"", "1 channel").isIn(seen))
+            assertThat(new Violation("global-prefetch", "client \"global\"", "1 channel").isIn(seen))
                     .isTrue();
         } else {
-            assertThat(Fixtures.unchecked(Fixtures.examine(underLoad, Habits.SMALL))
+            assertThat(Fixtures.unchecked(Fixtures.examine(underLoad, ClientScenarios.SMALL))
                             .get("global-prefetch"))
                     .contains("does not report");
-            assertThat(new Breach("unbounded-prefetch", "client \"global\"", "channel-wide").isIn(seen))
+            assertThat(new Violation("unbounded-prefetch", "client \"global\"", "channel-wide").isIn(seen))
                     .isTrue();
         }
     }
 
     @Test
-    void wellBehavedTwinsDrawNoFindingUnderLoad() {
-        assertThat(seenByDefault).isNotEmpty().filteredOn(DoctorIT::isAboutTwin).isEmpty();
+    void wellBehavedClientsGetNoFindingUnderLoad() {
+        assertThat(seenByDefault)
+                .isNotEmpty()
+                .filteredOn(DoctorIT::isAboutGoodClient)
+                .isEmpty();
     }
 
     @Test
     void namesTheVirtualHostWhenTheClientThatLostMessagesIsGone() throws Exception {
-        try (Crowd gone = new Crowd(node.newVirtualHost())) {
+        try (TestClients gone = new TestClients(node.newVirtualHost())) {
             Channel channel = gone.client("gone");
             channel.basicPublish("", "nowhere", null, new byte[1]);
             channel.getConnection().close();
@@ -198,7 +200,7 @@ class DoctorIT {
     void comparesArgumentsInWarrensVirtualHostAlone() {
         Report report = new Doctor(Fixtures.settings(good.broker.virtualHost(), management))
                 .examine(List.of(
-                        new ExpectedQueue("orders", true, Habits.quorum("warren.dead")),
+                        new ExpectedQueue("orders", true, ClientScenarios.quorum("warren.dead")),
                         new ExpectedQueue("priorities", true, Map.of("x-max-priority", 5L)),
                         new ExpectedQueue("held", true, Map.of("x-queue-type", "classic")),
                         new ExpectedQueue("refusing", false, Map.of("x-max-length", 9, "x-queue-type", "quorum")),
@@ -215,12 +217,11 @@ class DoctorIT {
     }
 
     @Test
-    void givesUnackedCountsAndHeadTimestamps() {
+    void returnsUnackedCounts() {
         ManagementApi api = new ManagementApi(Fixtures.settings(bad.broker.virtualHost(), management));
 
-        assertThat(api.statistics("deep")).contains(new QueueStatistics(3, Optional.empty()));
-        assertThat(api.statistics("volatile"))
-                .contains(new QueueStatistics(0, Optional.of(Instant.ofEpochSecond(1_700_000_000))));
+        assertThat(api.statistics("deep")).contains(new QueueStatistics(3));
+        assertThat(api.statistics("volatile")).contains(new QueueStatistics(0));
         assertThat(api.statistics("orders")).isEmpty();
     }
 
@@ -246,15 +247,15 @@ class DoctorIT {
 
     @Test
     void aWrongPasswordLeavesEveryRuleUnchecked() {
-        Report report = examine(management.replaceFirst("//.*@", "//stranger:mistyped@"));
+        Report report = examine(management.replaceFirst("//.*@", "//nobody:mistyped@"));
 
         assertThat(report.unchecked())
                 .hasSize(Fixtures.RULES)
                 .allMatch(unchecked -> unchecked.why().contains("HTTP 401"));
-        assertThat(report.toString()).doesNotContain("stranger", "mistyped");
+        assertThat(report.toString()).doesNotContain("nobody", "mistyped");
     }
 
-    /** A user with permission on the twins' virtual host alone, and a password that needs escaping. */
+    /** A user with permission on the good clients' virtual host alone, and a password that needs escaping. */
     private static String login(String user, String tag) {
         good.broker.manage("PUT", "users/" + user, "{\"password\":\"p@ss:+/ü\",\"tags\":\"" + tag + "\"}");
         good.broker.manage(
@@ -268,7 +269,7 @@ class DoctorIT {
         return Fixtures.examine(Fixtures.snapshot(uri), Thresholds.DEFAULT);
     }
 
-    private static boolean isAboutTwin(Finding finding) {
+    private static boolean isAboutGoodClient(Finding finding) {
         return finding.subject().contains(good.broker.virtualHost());
     }
 }

@@ -24,12 +24,12 @@ final class Fixtures {
         return Settings.read(keys.keySet(), keys::get, Set.of());
     }
 
-    static Snapshot snapshot(String management) {
+    static BrokerSnapshot snapshot(String management) {
         return SnapshotReader.read(new ManagementClient(settings("", management)));
     }
 
-    static Report examine(Snapshot broker, Thresholds limits) {
-        return Verdict.report(Rules.apply(broker, limits), Instant.EPOCH);
+    static Report examine(BrokerSnapshot broker, Thresholds limits) {
+        return RuleResult.report(Rules.apply(broker, limits), Instant.EPOCH);
     }
 
     static List<Finding> findings(Report report, String rule) {

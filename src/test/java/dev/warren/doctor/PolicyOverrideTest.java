@@ -31,8 +31,8 @@ class PolicyOverrideTest {
             """)
     void theHarmfulKeysDependOnTheQueueAndTheOverrideHasNone(
             String name, String type, String arguments, String definition, String harmful) {
-        Item queue = queue(name, type, Objects.toString(arguments, "").replace("W", WARRENS));
-        Item policy = policy("all", ".*", "all", 0, definition);
+        ApiObject queue = queue(name, type, Objects.toString(arguments, "").replace("W", WARRENS));
+        ApiObject policy = policy("all", ".*", "all", 0, definition);
 
         assertThat(String.join(
                         " ", PolicyRisks.of(queue, policy.at("definition")).keySet()))
@@ -65,16 +65,16 @@ class PolicyOverrideTest {
                 .containsExactly("a.b");
     }
 
-    private static Item queue(String name, String type, String arguments) {
+    private static ApiObject queue(String name, String type, String arguments) {
         return item("'name':'%s','type':'%s','arguments':{%s}".formatted(name, type, arguments));
     }
 
-    private static Item policy(String name, String pattern, String applyTo, int priority, String definition) {
+    private static ApiObject policy(String name, String pattern, String applyTo, int priority, String definition) {
         return item("'name':'%s','pattern':'%s','apply-to':'%s','priority':%d,'definition':{%s}"
                 .formatted(name, pattern, applyTo, priority, definition));
     }
 
-    private static Item item(String fields) {
-        return new Item(JsonText.parse("{" + fields.replace('\'', '"') + "}"));
+    private static ApiObject item(String fields) {
+        return new ApiObject(JsonText.parse("{" + fields.replace('\'', '"') + "}"));
     }
 }

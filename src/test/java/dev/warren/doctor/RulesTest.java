@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The default thresholds at their edges, and what one small node cannot show. JSON is written with single quotes. */
 class RulesTest {
-    private final Map<String, List<Item>> lists = new HashMap<>();
+    private final Map<String, List<ApiObject>> lists = new HashMap<>();
 
     @Test
     void partitionsAndStoppedNodesAreAlarms() {
@@ -236,7 +236,7 @@ class RulesTest {
 
     private void add(String list, String fields) {
         lists.computeIfAbsent(list, key -> new ArrayList<>())
-                .add(new Item(JsonText.parse("{" + fields.replace('\'', '"') + "}")));
+                .add(new ApiObject(JsonText.parse("{" + fields.replace('\'', '"') + "}")));
     }
 
     private List<String> evidence(String rule) {
@@ -244,9 +244,9 @@ class RulesTest {
     }
 
     private Report report() {
-        Function<String, Listing> list = name -> new Listing(lists.getOrDefault(name, List.of()), List.of());
+        Function<String, ApiList> list = name -> new ApiList(lists.getOrDefault(name, List.of()), List.of());
         return Fixtures.examine(
-                new Snapshot(
+                new BrokerSnapshot(
                         list.apply("overview"),
                         list.apply("nodes"),
                         list.apply("vhosts"),

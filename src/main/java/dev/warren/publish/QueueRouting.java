@@ -6,8 +6,8 @@ import dev.warren.message.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a message for a queue into the one that is published, as the queue's settings require. */
-final class Routes {
-    private Routes() {}
+final class QueueRouting {
+    private QueueRouting() {}
 
     /**
      * A sharded queue is reached through its hash exchange. A message for an ordered queue loses its priority and

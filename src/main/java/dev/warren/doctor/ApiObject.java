@@ -11,7 +11,7 @@ import java.util.List;
  * One object from the management API, read by dotted paths. The broker leaves out counters that are zero, so what is
  * absent reads as zero, false or empty; a rule that must tell the difference asks {@link #has}.
  */
-record Item(JsonValue json) {
+record ApiObject(JsonValue json) {
     JsonValue at(String path) {
         JsonValue value = json;
         for (String key : path.split("\\.", -1)) {

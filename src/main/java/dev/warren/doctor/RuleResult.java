@@ -10,8 +10,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Collects what one rule found and what it could not see. A rule reads lists through it, so no gap is forgotten. */
-final class Verdict {
-    static final int MOST_FINDINGS = 50;
+final class RuleResult {
+    static final int MAX_FINDINGS = 50;
 
     private static final Comparator<Finding> URGENT_FIRST = Comparator.comparing(Finding::severity);
 
@@ -20,30 +20,30 @@ final class Verdict {
     private final Set<String> gaps = new LinkedHashSet<>();
     private int leftOut;
 
-    Verdict(String rule) {
+    RuleResult(String rule) {
         this.rule = rule;
     }
 
-    static Report report(List<Verdict> verdicts, Instant at) {
+    static Report report(List<RuleResult> results, Instant at) {
         return new Report(
-                verdicts.stream()
-                        .flatMap(Verdict::findings)
+                results.stream()
+                        .flatMap(RuleResult::findings)
                         .sorted(URGENT_FIRST)
                         .toList(),
-                verdicts.stream()
-                        .filter(verdict -> !verdict.gaps.isEmpty())
-                        .map(verdict -> new Unchecked(verdict.rule, String.join(" ", verdict.gaps)))
+                results.stream()
+                        .filter(result -> !result.gaps.isEmpty())
+                        .map(result -> new Unchecked(result.rule, String.join(" ", result.gaps)))
                         .toList(),
                 at);
     }
 
     /** The items that have all the fields. Any others, and the list's own gaps, leave the rule unchecked. */
-    List<Item> read(Listing listing, String... fields) {
+    List<ApiObject> read(ApiList listing, String... fields) {
         gaps.addAll(listing.gaps());
-        List<Item> usable = new ArrayList<>();
+        List<ApiObject> usable = new ArrayList<>();
         Set<String> missing = new TreeSet<>();
         List<String> names = new ArrayList<>();
-        for (Item item : listing.items()) {
+        for (ApiObject item : listing.items()) {
             List<String> lacks =
                     Stream.of(fields).filter(field -> !item.has(field)).toList();
             if (lacks.isEmpty()) {
@@ -56,13 +56,13 @@ final class Verdict {
         names.removeIf(String::isEmpty);
         if (!missing.isEmpty()) {
             gaps.add("The broker reports no " + String.join(" or ", missing)
-                    + (names.isEmpty() ? "" : " for " + Words.some(names)) + ".");
+                    + (names.isEmpty() ? "" : " for " + FindingText.firstFew(names)) + ".");
         }
         return usable;
     }
 
     /** For a rule that rests on message counters, which look idle when the broker keeps none. */
-    void needsTraffic(Snapshot broker) {
+    void needsTraffic(BrokerSnapshot broker) {
         gaps.addAll(broker.trafficGaps());
     }
 
@@ -70,11 +70,11 @@ final class Verdict {
         gaps.add(why);
     }
 
-    void found(String subject, String evidence, Advice advice) {
-        findings.add(new Finding(rule, advice.severity(), subject, evidence, advice.risk(), advice.fix()));
-        if (findings.size() > MOST_FINDINGS) {
+    void found(String subject, String evidence, FindingType type) {
+        findings.add(new Finding(rule, type.severity(), subject, evidence, type.risk(), type.fix()));
+        if (findings.size() > MAX_FINDINGS) {
             findings.sort(URGENT_FIRST);
-            findings.remove(MOST_FINDINGS);
+            findings.remove(MAX_FINDINGS);
             leftOut++;
         }
     }
@@ -86,10 +86,10 @@ final class Verdict {
         Finding more = new Finding(
                 rule,
                 Severity.INFO,
-                Words.number(leftOut) + " more",
-                "Only the " + MOST_FINDINGS + " most severe findings of this rule are listed.",
+                FindingText.number(leftOut) + " more",
+                "Only the " + MAX_FINDINGS + " most severe findings of this rule are listed.",
                 "The others are of the same kind.",
-                "Mend those listed, and the next ones appear.");
+                "Fix those listed, and the next ones appear.");
         return Stream.concat(findings.stream(), Stream.of(more));
     }
 }

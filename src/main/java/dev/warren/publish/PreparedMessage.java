@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param envelope addressed as the caller gave it, before any shard is chosen
  * @param queue the settings of the queue that it is addressed to, if Warren knows that queue
  */
-record Prepared(
+record PreparedMessage(
         String id,
         @Nullable String key,
         Envelope envelope,
         @Nullable QueueSettings queue,
         @Nullable Instant dueAt) {
     Envelope routed() {
-        return Routes.toQueue(envelope, queue, key);
+        return QueueRouting.toQueue(envelope, queue, key);
     }
 
     /** What it shares with the messages that it must not overtake. A delayed one takes its place when it is due. */
     @Nullable
-    String line() {
+    String orderKey() {
         boolean orderMatters = key != null && dueAt == null && (queue == null || queue.ordered());
         return orderMatters
                 ? envelope.exchange() + '\0' + (envelope.exchange().isEmpty() ? envelope.routingKey() : "") + '\0' + key
@@ -33,7 +33,7 @@ record Prepared(
     }
 
     DueMessages.Scheduled scheduled() {
-        String line = line();
-        return new DueMessages.Scheduled(id, envelope, line == null ? null : Ids.indexKey(line), dueAt);
+        String orderKey = orderKey();
+        return new DueMessages.Scheduled(id, envelope, orderKey == null ? null : Ids.indexKey(orderKey), dueAt);
     }
 }

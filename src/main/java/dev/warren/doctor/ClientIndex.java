@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds the connection behind a channel or a consumer, so that a client draws one finding for all of them. */
-final class Clients {
+/** Finds the connection behind a channel or a consumer, so that a client gets one finding for all of them. */
+final class ClientIndex {
     /** A connection with some of its channels or consumers. */
-    record Client(String subject, Item connection, List<Item> parts) {
+    record Client(String subject, ApiObject connection, List<ApiObject> parts) {
         long sum(String counter) {
             return parts.stream().mapToLong(part -> part.count(counter)).sum();
         }
@@ -24,9 +24,9 @@ final class Clients {
         }
     }
 
-    private final Map<String, Item> connections = new HashMap<>();
+    private final Map<String, ApiObject> connections = new HashMap<>();
 
-    Clients(Snapshot broker) {
+    ClientIndex(BrokerSnapshot broker) {
         broker.connections().items().forEach(connection -> connections.put(connection.name(), connection));
     }
 
@@ -34,32 +34,34 @@ final class Clients {
      * The broker samples a channel's settings as it opens, before the client has made any, and again only when it idles
      * or some seconds have passed. Its counters are live all the while.
      */
-    static boolean isTooNewToJudge(Item channel) {
+    static boolean isTooNewToJudge(ApiObject channel) {
         return !channel.has("idle_since") && channel.rate("reductions") == 0;
     }
 
-    List<Client> ofChannels(List<Item> channels, Predicate<Item> wanted) {
+    List<Client> ofChannels(List<ApiObject> channels, Predicate<ApiObject> wanted) {
         return group(channels.stream().filter(wanted), "connection_details.name", "vhost");
     }
 
-    List<Client> ofConsumers(List<Item> consumers, Predicate<Item> wanted) {
+    List<Client> ofConsumers(List<ApiObject> consumers, Predicate<ApiObject> wanted) {
         return group(consumers.stream().filter(wanted), "channel_details.connection_name", "queue.vhost");
     }
 
-    private List<Client> group(Stream<Item> parts, String connectionName, String virtualHost) {
+    private List<Client> group(Stream<ApiObject> parts, String connectionName, String virtualHost) {
         Map<String, Client> clients = new TreeMap<>();
         parts.forEach(part -> {
             String name = part.text(connectionName);
-            Item connection = connections.get(name);
+            ApiObject connection = connections.get(name);
             // The lists are read one after another, so a connection can be missing from its own.
             String subject = connection != null
-                    ? Words.client(connection)
-                    : "client in " + Words.virtualHost(part.text(virtualHost)) + " (connection " + Words.quoted(name)
-                            + ")";
+                    ? FindingText.client(connection)
+                    : "client in " + FindingText.virtualHost(part.text(virtualHost)) + " (connection "
+                            + FindingText.quoted(name) + ")";
             clients.computeIfAbsent(
                             subject,
                             key -> new Client(
-                                    key, requireNonNullElse(connection, new Item(JsonValue.NULL)), new ArrayList<>()))
+                                    key,
+                                    requireNonNullElse(connection, new ApiObject(JsonValue.NULL)),
+                                    new ArrayList<>()))
                     .parts()
                     .add(part);
         });

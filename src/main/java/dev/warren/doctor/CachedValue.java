@@ -5,21 +5,21 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that one caller at a time loads, and that all share until it is too old. */
-final class Cached<T> {
-    private final Duration life;
+final class CachedValue<T> {
+    private final Duration maxAge;
     private final Supplier<T> loader;
     private @Nullable T value;
     private long loadedAt;
 
-    Cached(Duration life, Supplier<T> loader) {
-        this.life = life;
+    CachedValue(Duration maxAge, Supplier<T> loader) {
+        this.maxAge = maxAge;
         this.loader = loader;
     }
 
     synchronized T get() {
-        if (value == null || System.nanoTime() - loadedAt > life.toNanos()) {
+        if (value == null || System.nanoTime() - loadedAt > maxAge.toNanos()) {
             value = loader.get();
-            // Counted from the end, so that a slow broker gets its rest too.
+            // Counted from the end, so that a slow broker gets a pause too.
             loadedAt = System.nanoTime();
         }
         return value;

@@ -38,23 +38,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a message and gives it its id and properties. Whatever the broker would refuse is refused here, by name. */
 @Singleton
-class Preparation {
+class MessagePreparer {
     /** The client reads at most 32 levels, and the broker may add some. */
-    private static final int DEEPEST_HEADER = 16;
+    private static final int MAX_HEADER_DEPTH = 16;
 
     private final QueueRegistry registry;
     private final Traces traces;
     private final int maxSize;
 
     @Inject
-    Preparation(QueueRegistry registry, Traces traces, Settings settings) {
+    MessagePreparer(QueueRegistry registry, Traces traces, Settings settings) {
         this.registry = registry;
         this.traces = traces;
         this.maxSize = settings.maxMessageSize();
     }
 
     /** Throws {@link PublishException} for a message that cannot be sent as it is. */
-    Prepared prepare(OutboundMessage message) {
+    PreparedMessage prepare(OutboundMessage message) {
         String exchange = message.exchange().equals("amq.default") ? "" : message.exchange();
         checkAddress(exchange, message.routingKey());
         QueueSettings queue = exchange.isEmpty() ? registry.settings(message.routingKey()) : null;
@@ -88,7 +88,7 @@ class Preparation {
             headers.putAll(trace);
             properties.headers(headers);
         }
-        return new Prepared(id, key, envelope.withProperties(properties.build()), queue, dueAt);
+        return new PreparedMessage(id, key, envelope.withProperties(properties.build()), queue, dueAt);
     }
 
     private static void checkAddress(String exchange, String routingKey) {
@@ -147,7 +147,7 @@ class Preparation {
             if (Headers.reserved(name)) {
                 throw invalid("The header " + name + " is the broker's or Warren's own, and cannot be set.");
             }
-            checkDepth(name, value, DEEPEST_HEADER);
+            checkDepth(name, value, MAX_HEADER_DEPTH);
         });
         String key = message.key();
         if (key != null) {
@@ -161,7 +161,7 @@ class Preparation {
 
     private static void checkDepth(String name, @Nullable Object value, int levelsLeft) {
         if (levelsLeft < 0) {
-            throw invalid("The header " + name + " is nested more than " + DEEPEST_HEADER + " deep.");
+            throw invalid("The header " + name + " is nested more than " + MAX_HEADER_DEPTH + " deep.");
         }
         Collection<?> inner = value instanceof Map<?, ?> table
                 ? table.values()

@@ -20,7 +20,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the doctor reads, against a stand-in for brokers that are huge, silent or no brokers at all. */
-class ReadingTest {
+class SnapshotReaderTest {
     private static final String NO_ITEMS = "{\"page_count\":0,\"items\":[]}";
     private static final List<ExpectedQueue> ORDERS = List.of(new ExpectedQueue("orders", true, Map.of()));
     private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -92,7 +91,7 @@ class ReadingTest {
     @Test
     void aCachedValueIsLoadedAgainWhenItIsOld() {
         AtomicInteger loads = new AtomicInteger();
-        Cached<Integer> cached = new Cached<>(Duration.ofMillis(1), loads::incrementAndGet);
+        CachedValue<Integer> cached = new CachedValue<>(Duration.ofMillis(1), loads::incrementAndGet);
 
         eventually(() -> assertThat(cached.get()).isGreaterThan(1));
     }
@@ -112,7 +111,7 @@ class ReadingTest {
         answers.put(
                 "queues",
                 "{\"page_count\":80,\"total_count\":40000,\"items\":[{\"arguments\":{\"x-max-priority\":9}}]}");
-        answers.put("channels", " ".repeat(Visit.MOST_BYTES) + NO_ITEMS);
+        answers.put("channels", " ".repeat(ManagementReader.MAX_BYTES) + NO_ITEMS);
 
         Report report = new Doctor(settings()).examine(ORDERS);
 
@@ -141,7 +140,7 @@ class ReadingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"<html>Welcome</html>", "{}", "[]", "{\"rabbitmq_version\":"})
-    void anotherServersAnswerIsNoCleanBill(String answer) {
+    void anotherServersAnswerLeavesNothingChecked(String answer) {
         answers.put("overview", answer);
 
         assertNothingIsChecked(settings(), "check the port and the path");
@@ -174,7 +173,9 @@ class ReadingTest {
             ManagementClient client =
                     new ManagementClient(Fixtures.settings("", "http://127.0.0.1:" + silent.getLocalPort()));
 
-            assertThat(new Visit(client, Duration.ofMillis(100)).whole("nodes").gaps())
+            assertThat(new ManagementReader(client, Duration.ofMillis(100))
+                            .listOrGap("nodes")
+                            .gaps())
                     .containsExactly("The management API did not answer /api/nodes in time.");
         }
     }
@@ -184,10 +185,10 @@ class ReadingTest {
     void oneRequestServesEveryQueuesStatistics(String typed, String prefix) {
         answers.put("queues/a b/c", """
                 {"page_count":1,"items":[{"name":"new"},
-                  {"name":"millis","messages_unacknowledged":2,"head_message_timestamp":1700000000000}]}""");
+                  {"name":"busy","messages_unacknowledged":2}]}""");
         ManagementApi api = new ManagementApi(Fixtures.settings("a%20b%2Fc", address("http") + typed));
 
-        assertThat(api.statistics("millis")).contains(new QueueStatistics(2, Optional.empty()));
+        assertThat(api.statistics("busy")).contains(new QueueStatistics(2));
         assertThat(api.statistics("new")).isEmpty();
         assertThat(requests).singleElement().asString().startsWith("GET " + prefix + "/api/queues/a%20b%2Fc?");
     }

@@ -16,8 +16,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Clients in one virtual host, some of which keep working until they are told to rest. */
-final class Crowd implements AutoCloseable {
+/** Clients in one virtual host, some of which keep working until they are told to stop. */
+final class TestClients implements AutoCloseable {
     interface Work {
         void run() throws Exception;
     }
@@ -28,7 +28,7 @@ final class Crowd implements AutoCloseable {
     private final List<Exception> failures = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService loops = Executors.newScheduledThreadPool(4);
 
-    Crowd(TestBroker broker) {
+    TestClients(TestBroker broker) {
         this.broker = broker;
     }
 
@@ -102,7 +102,7 @@ final class Crowd implements AutoCloseable {
                 tag -> {});
     }
 
-    void rest() throws InterruptedException {
+    void stop() throws InterruptedException {
         loops.shutdown();
         assertThat(loops.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
         assertThat(failures).isEmpty();

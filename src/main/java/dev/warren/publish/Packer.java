@@ -14,44 +14,45 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts messages into packs. Members of one pack share their address and every property but id and key. */
-final class Packing {
-    private static final int MOST_MEMBERS = 1_000;
-    private static final int MOST_BYTES = 1 << 20;
+final class Packer {
+    private static final int MAX_MEMBERS = 1_000;
+    private static final int MAX_BYTES = 1 << 20;
 
     /**
      * One AMQP message, and the messages in it.
      *
-     * @param line what it must not overtake an earlier parcel with
+     * @param orderKey it must not overtake an earlier transmission with this; null where order does not matter
      * @param members indexes into the caller's list
      */
-    record Parcel(Envelope envelope, @Nullable String line, List<Integer> members) {}
+    record Transmission(Envelope envelope, @Nullable String orderKey, List<Integer> members) {}
 
     private record Address(
             String exchange, String routingKey, @Nullable String shardKey) {}
 
-    private final List<Prepared> messages;
-    private final List<Parcel> parcels = new ArrayList<>();
+    private final List<PreparedMessage> messages;
+    private final List<Transmission> transmissions = new ArrayList<>();
 
-    private Packing(List<Prepared> messages) {
+    private Packer(List<PreparedMessage> messages) {
         this.messages = messages;
     }
 
-    static List<Parcel> singly(List<Prepared> messages, List<Integer> indexes) {
+    static List<Transmission> singly(List<PreparedMessage> messages, List<Integer> indexes) {
         return indexes.stream()
-                .map(i -> new Parcel(messages.get(i).routed(), messages.get(i).line(), List.of(i)))
+                .map(i -> new Transmission(
+                        messages.get(i).routed(), messages.get(i).orderKey(), List.of(i)))
                 .toList();
     }
 
-    static List<Parcel> packed(List<Prepared> messages, List<Integer> indexes) {
+    static List<Transmission> packed(List<PreparedMessage> messages, List<Integer> indexes) {
         Map<Address, List<Integer>> byAddress = indexes.stream()
                 .collect(Collectors.groupingBy(i -> address(messages.get(i)), LinkedHashMap::new, Collectors.toList()));
-        Packing packing = new Packing(messages);
-        byAddress.forEach(packing::pack);
-        return packing.parcels;
+        Packer packer = new Packer(messages);
+        byAddress.forEach(packer::pack);
+        return packer.transmissions;
     }
 
     /** Only the broker knows which keys share a shard, so on a sharded queue each key gets packs of its own. */
-    private static Address address(Prepared message) {
+    private static Address address(PreparedMessage message) {
         boolean sharded = message.queue() != null && message.queue().shape().sharded();
         return new Address(
                 message.envelope().exchange(), message.envelope().routingKey(), sharded ? message.key() : null);
@@ -59,36 +60,36 @@ final class Packing {
 
     private void pack(Address address, List<Integer> indexes) {
         for (int from = 0; from < indexes.size(); ) {
-            Prepared first = messages.get(indexes.get(from));
+            PreparedMessage first = messages.get(indexes.get(from));
             Envelope shared = shared(first);
             List<Pack.Member> members = new ArrayList<>();
             long bytes = 0;
-            for (int i = from; i < indexes.size() && members.size() < MOST_MEMBERS; i++) {
-                Prepared next = messages.get(indexes.get(i));
+            for (int i = from; i < indexes.size() && members.size() < MAX_MEMBERS; i++) {
+                PreparedMessage next = messages.get(indexes.get(i));
                 Pack.Member member = member(next);
                 bytes += member.size();
-                if (i > from && (bytes > MOST_BYTES || !sameProperties(shared(next), shared))) {
+                if (i > from && (bytes > MAX_BYTES || !sameProperties(shared(next), shared))) {
                     break;
                 }
                 members.add(member);
             }
-            Envelope parcel = members.size() == 1
+            Envelope envelope = members.size() == 1
                     ? first.routed()
-                    : Routes.toQueue(Pack.of(shared, members), first.queue(), address.shardKey());
+                    : QueueRouting.toQueue(Pack.of(shared, members), first.queue(), address.shardKey());
             boolean ordered = first.queue() == null || first.queue().ordered();
-            parcels.add(new Parcel(
-                    parcel, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));
+            transmissions.add(new Transmission(
+                    envelope, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));
             from += members.size();
         }
     }
 
-    private static Pack.Member member(Prepared message) {
+    private static Pack.Member member(PreparedMessage message) {
         Envelope envelope = message.envelope();
         String key = Headers.text(envelope.headers().get(keyHeader(message)));
         return new Pack.Member(envelope.properties().getMessageId(), requireNonNullElse(key, ""), envelope.body());
     }
 
-    private static Envelope shared(Prepared message) {
+    private static Envelope shared(PreparedMessage message) {
         Envelope envelope = message.envelope();
         return envelope.withProperties(envelope.properties()
                         .builder()
@@ -105,7 +106,7 @@ final class Packing {
                 .equals(other.withHeader("traceparent", null).properties());
     }
 
-    private static String keyHeader(Prepared message) {
+    private static String keyHeader(PreparedMessage message) {
         return message.queue() == null ? Headers.KEY : MessageIdentity.keyHeader(message.queue());
     }
 }

@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Phrases for findings. Names come from strangers, so each is cut short and kept on one line. */
-final class Words {
-    private static final int MOST_NAMES = 5;
+/** Phrases for findings. Names come from other clients, so each is cut short and kept on one line. */
+final class FindingText {
+    private static final int MAX_NAMES = 5;
 
-    private Words() {}
+    private FindingText() {}
 
     static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
@@ -31,26 +31,26 @@ final class Words {
         return '"' + Texts.forLog(name) + '"';
     }
 
-    static String plain(JsonValue value) {
+    static String unquoted(JsonValue value) {
         return value instanceof JsonString text ? text.getString() : value.toString();
     }
 
     /** The first few, and how many more. */
-    static String some(Collection<String> names) {
+    static String firstFew(Collection<String> names) {
         Set<String> sorted = new TreeSet<>(names);
-        return sorted.stream().limit(MOST_NAMES).map(Words::quoted).collect(Collectors.joining(", "))
-                + (sorted.size() > MOST_NAMES ? " and " + number(sorted.size() - MOST_NAMES) + " more" : "");
+        return sorted.stream().limit(MAX_NAMES).map(FindingText::quoted).collect(Collectors.joining(", "))
+                + (sorted.size() > MAX_NAMES ? " and " + number(sorted.size() - MAX_NAMES) + " more" : "");
     }
 
     static String virtualHost(String name) {
         return "vhost " + quoted(name);
     }
 
-    static String queue(Item queue) {
+    static String queue(ApiObject queue) {
         return "queue " + quoted(queue.name()) + " in " + virtualHost(queue.virtualHost());
     }
 
-    static String client(Item connection) {
+    static String client(ApiObject connection) {
         String name = connection.text("user_provided_name");
         return (name.isEmpty() ? "unnamed client" : "client " + quoted(name)) + " in "
                 + virtualHost(connection.virtualHost()) + " (user " + quoted(connection.text("user")) + ", "

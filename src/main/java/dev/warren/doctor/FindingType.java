@@ -1,0 +1,8 @@
+package dev.warren.doctor;
+
+/** What one kind of violation risks, and how to fix it. */
+record FindingType(Severity severity, String risk, String fix) {
+    FindingType as(Severity other) {
+        return new FindingType(other, risk, fix);
+    }
+}
