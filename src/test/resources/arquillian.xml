@@ -2,7 +2,7 @@
 <arquillian xmlns="http://jboss.org/schema/arquillian">
   <container qualifier="liberty" default="true">
     <configuration>
-      <!-- The Container extension lays this server out, and sets the properties. -->
+      <!-- ServerLayoutExtension lays this server out, and sets the properties. -->
       <property name="wlpHome">target/liberty/wlp</property>
       <property name="serverName">${arquillian.server.name}</property>
       <property name="httpPort">${arquillian.http.port}</property>

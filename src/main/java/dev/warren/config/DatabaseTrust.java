@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gives the PostgreSQL driver the authorities of {@link Trust}. It lives outside the WAR, and takes only a PEM file. */
-public final class DatabaseTrust {
+/** Passes the authorities of {@link Trust} to the PostgreSQL driver. It lives outside the WAR, and takes only a PEM file. */
+final class DatabaseTrust {
     private static final Pattern OWN_AUTHORITY = Pattern.compile("[?&]sslrootcert=([^&]+)");
 
     private DatabaseTrust() {}
 
     /** Writes the file that server.xml names. A server that names none sets up its data source in its own way. */
-    public static void write(Settings settings) {
+    static void write(Settings settings) {
         settings.keys().text("db.authorities").ifPresent(file -> {
             try {
                 List<String> lines = new ArrayList<>();

@@ -13,8 +13,10 @@ class SettingsProducer {
         if (Packaging.STOCK) {
             ServerVariables.check(System::getenv);
         }
-        return new SettingsReader(
+        Settings settings = new SettingsReader(
                         ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader())
                 .settings();
+        DatabaseTrust.write(settings);
+        return settings;
     }
 }

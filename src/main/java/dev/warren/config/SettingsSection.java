@@ -84,14 +84,14 @@ public final class SettingsSection {
         return choice(key, "true", "false").map(Boolean::valueOf).orElse(otherwise);
     }
 
-    public Optional<Integer> integer(String key, int least, int most) {
+    public Optional<Integer> integer(String key, int min, int max) {
         return parsed(
                 key,
-                "a whole number from " + least + " to " + most,
+                "a whole number from " + min + " to " + max,
                 value -> Optional.of(value)
                         .filter(digits -> digits.matches("\\d{1,10}"))
                         .map(Long::valueOf)
-                        .filter(number -> number >= least && number <= most)
+                        .filter(number -> number >= min && number <= max)
                         .map(Long::intValue));
     }
 
@@ -103,15 +103,15 @@ public final class SettingsSection {
                 value -> Durations.parse(value).filter(duration -> duration.toMillis() > 0));
     }
 
-    Optional<Integer> bytes(String key, int mostMebibytes) {
-        return parsed(key, "a size such as 65536, 512KiB or 16MiB, up to " + mostMebibytes + "MiB", value -> {
+    Optional<Integer> bytes(String key, int maxMebibytes) {
+        return parsed(key, "a size such as 65536, 512KiB or 16MiB, up to " + maxMebibytes + "MiB", value -> {
             Matcher matcher = SIZE.matcher(value.toLowerCase(Locale.ROOT));
             if (!matcher.matches()) {
                 return Optional.empty();
             }
             int shift = "mib".equals(matcher.group(2)) ? 20 : "kib".equals(matcher.group(2)) ? 10 : 0;
             long size = Long.parseLong(matcher.group(1)) << shift;
-            return size > 0 && size <= (long) mostMebibytes << 20 ? Optional.of((int) size) : Optional.empty();
+            return size > 0 && size <= (long) maxMebibytes << 20 ? Optional.of((int) size) : Optional.empty();
         });
     }
 

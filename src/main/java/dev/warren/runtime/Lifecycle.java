@@ -1,6 +1,5 @@
 package dev.warren.runtime;
 
-import dev.warren.config.DatabaseTrust;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
@@ -51,7 +50,8 @@ class Lifecycle {
             @Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) @Initialized(ApplicationScoped.class)
                     Object event) {
         try {
-            DatabaseTrust.write(beans.select(Settings.class).get());
+            // Reading the settings writes the authorities that the first connection needs.
+            var unused = beans.select(Settings.class).get();
             beans.select(DatabaseHealth.class).get().prepare();
         } catch (RuntimeException e) {
             throw refuseIfWrongSetting(e);

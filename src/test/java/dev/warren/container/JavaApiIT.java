@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@link Outbox} and {@link Publisher}, called inside the container as an application calls them. */
-@ExtendWith({Container.class, ArquillianExtension.class})
+@ExtendWith({ServerLayoutExtension.class, ArquillianExtension.class})
 public class JavaApiIT {
     @Inject
     Outbox outbox;
@@ -61,7 +61,7 @@ public class JavaApiIT {
     @Deployment
     static WebArchive warren() {
         return Wars.archiveWith(Scripted.class)
-                .addClasses(Container.class, Script.class, TestDatabase.class, Waiting.class)
+                .addClasses(ServerLayoutExtension.class, Script.class, TestDatabase.class, Waiting.class)
                 .addAsLibraries(Stream.of(Assertions.class, Awaitility.class, org.hamcrest.Matcher.class)
                         .map(type -> new File(URI.create(type.getProtectionDomain()
                                 .getCodeSource()

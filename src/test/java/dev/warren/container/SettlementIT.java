@@ -1,15 +1,15 @@
 package dev.warren.container;
 
+import static dev.warren.container.ContainerFixture.API;
+import static dev.warren.container.ContainerFixture.BROKER;
+import static dev.warren.container.ContainerFixture.DATABASE;
+import static dev.warren.container.ContainerFixture.REPLIES;
+import static dev.warren.container.ContainerFixture.SCRIPT;
+import static dev.warren.container.ContainerFixture.TO_DATABASE;
 import static dev.warren.container.Replies.ACK;
 import static dev.warren.container.Replies.CLOSE;
 import static dev.warren.container.Replies.REJECT;
 import static dev.warren.container.Replies.REQUEUE;
-import static dev.warren.container.Surroundings.API;
-import static dev.warren.container.Surroundings.BROKER;
-import static dev.warren.container.Surroundings.DATABASE;
-import static dev.warren.container.Surroundings.REPLIES;
-import static dev.warren.container.Surroundings.SCRIPT;
-import static dev.warren.container.Surroundings.TO_DATABASE;
 import static dev.warren.testing.Script.id;
 import static dev.warren.testing.Script.steps;
 import static dev.warren.testing.Waiting.eventually;
@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way in which a transaction can end, and what the broker is then told, as seen on the wire. */
-@ExtendWith({Container.class, ArquillianExtension.class})
+@ExtendWith({ServerLayoutExtension.class, ArquillianExtension.class})
 class SettlementIT {
     @Deployment(testable = false)
     static WebArchive warren() {

@@ -50,7 +50,7 @@ public record Api(String base, String user, String password) {
             return this;
         }
 
-        /** Fails unless it is that problem, and gives its detail. */
+        /** Fails unless it is that problem, and returns its detail. */
         public String problem(int expected, String word) {
             expect(expected);
             assertThat(header("Content-Type")).startsWith("application/problem+json");

@@ -19,7 +19,7 @@ public class Journal {
     @Resource(lookup = "jdbc/warren")
     DataSource source;
 
-    /** Records a call in a transaction of its own, and gives how many came before it. */
+    /** Records a call in a transaction of its own, and returns how many came before it. */
     @Transactional(Transactional.TxType.REQUIRES_NEW)
     public int call(Delivery<?> delivery) throws SQLException {
         Map<String, Object> seen = new HashMap<>(Map.of(
@@ -48,7 +48,7 @@ public class Journal {
         throw new IllegalStateException("nested failure");
     }
 
-    /** Runs a statement in the caller's transaction, and gives the number that it selects, if it does. */
+    /** Runs a statement in the caller's transaction, and returns the number that it selects, if it does. */
     public int run(String sql, Object... parameters) throws SQLException {
         try (Connection connection = source.getConnection();
                 PreparedStatement statement = connection.prepareStatement(sql)) {

@@ -58,7 +58,11 @@ public final class Bench {
                             : trial.work().run(rig));
             figures.forEach((figure, value) -> System.out.printf(
                     "%tT  %-8s %-56s %9s %s%n",
-                    LocalDateTime.now(ZoneId.systemDefault()), heading, figure.label, Results.number(value), figure.unit));
+                    LocalDateTime.now(ZoneId.systemDefault()),
+                    heading,
+                    figure.label,
+                    Results.number(value),
+                    figure.unit));
             if (round > 0) {
                 figures.forEach(results::add);
             }

@@ -4,11 +4,11 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Lays out Arquillian's Liberty before Arquillian starts it. Inside that server it does nothing. */
-public class Container implements BeforeAllCallback {
+public class ServerLayoutExtension implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
         if (System.getProperty("wlp.install.dir") == null) {
-            Surroundings.prepare();
+            ContainerFixture.prepare();
         }
     }
 }

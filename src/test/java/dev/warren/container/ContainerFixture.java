@@ -18,7 +18,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 
 /** The stock server's configuration, with a broker and a database that are reached through proxies. */
-final class Surroundings {
+final class ContainerFixture {
     static final TestBroker BROKER = new TestBroker();
     static final TestDatabase DATABASE = TestDatabase.create();
     static final Script SCRIPT = Script.setUp(DATABASE);
@@ -42,7 +42,7 @@ final class Surroundings {
 
     private static boolean prepared;
 
-    private Surroundings() {}
+    private ContainerFixture() {}
 
     static synchronized void prepare() {
         if (prepared) {
