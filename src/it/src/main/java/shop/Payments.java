@@ -36,7 +36,7 @@ public class Payments {
         announce(payment.body());
     }
 
-    /** If the message cannot be stored, the transaction rolls back, so the result needs no checking. */
+    /** If the message cannot be stored, the commit fails, so the result needs no checking. */
     private void announce(Payment payment) {
         var unused = paid.send(payment);
     }

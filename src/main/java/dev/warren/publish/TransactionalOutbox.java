@@ -14,6 +14,7 @@ import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Stores messages in the caller's transaction, and wakes the relay once that has committed. */
 @Singleton
@@ -64,6 +65,7 @@ class TransactionalOutbox implements Outbox {
         private final List<DueMessages.Scheduled> unwritten = new ArrayList<>();
         private long bytes;
         private boolean completing;
+        private @Nullable DatabaseException failure;
 
         void add(PreparedMessage message) {
             unwritten.add(message.scheduled());
@@ -76,6 +78,9 @@ class TransactionalOutbox implements Outbox {
 
         @Override
         public void beforeCompletion() {
+            if (failure != null) {
+                throw failure;
+            }
             completing = true;
             write();
         }
@@ -91,8 +96,11 @@ class TransactionalOutbox implements Outbox {
             try (Sql sql = database.join()) {
                 DueMessages.schedule(sql, unwritten);
             } catch (DatabaseException e) {
-                // A caller that swallowed this would commit without its messages.
-                transactions.setRollbackOnly();
+                // A caller that swallowed this would commit without its messages, so the commit throws it again.
+                failure = e;
+                if (completing) {
+                    transactions.setRollbackOnly();
+                }
                 throw e;
             }
             unwritten.clear();

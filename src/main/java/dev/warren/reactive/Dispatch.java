@@ -12,6 +12,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,9 +52,18 @@ class Dispatch {
         return status != Status.STATUS_NO_TRANSACTION && status != Status.STATUS_COMMITTED;
     }
 
-    void rollBackIfInTransaction() {
+    /** Makes the commit throw. A transaction that is only marked for rollback lets {@code @Transactional} return normally. */
+    void failCommit(RuntimeException cause) {
         if (transactions.getTransactionStatus() == Status.STATUS_ACTIVE) {
-            transactions.setRollbackOnly();
+            transactions.registerInterposedSynchronization(new Synchronization() {
+                @Override
+                public void beforeCompletion() {
+                    throw cause;
+                }
+
+                @Override
+                public void afterCompletion(int status) {}
+            });
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.warren.reactive;
 
 import dev.warren.OutboundMessage;
+import dev.warren.PublishException;
+import dev.warren.PublishStatus;
 import dev.warren.message.Texts;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,6 +64,9 @@ final class Sink implements Subscriber<Message<?>> {
     synchronized void stop() {
         if (pump != null) {
             pump.interrupt();
+        }
+        for (Waiting left = backlog.poll(); left != null; left = backlog.poll()) {
+            nack(left.message(), new PublishException(PublishStatus.NOT_SENT, null, "The application is stopping."));
         }
     }
 
@@ -141,12 +146,16 @@ final class Sink implements Subscriber<Message<?>> {
             way.accept(addressing().apply(message.getPayload()));
         } catch (RuntimeException e) {
             // Many senders never look at the result. Their work must not commit without its message.
-            dispatch.rollBackIfInTransaction();
-            LOG.warning(() -> "The channel " + settings.channel() + " could not send a message: " + Texts.reason(e));
-            tell(() -> message.nack(e));
+            dispatch.failCommit(e);
+            nack(message, e);
             return;
         }
         tell(message::ack);
+    }
+
+    private void nack(Message<?> message, RuntimeException cause) {
+        LOG.warning(() -> "The channel " + settings.channel() + " could not send a message: " + Texts.reason(cause));
+        tell(() -> message.nack(cause));
     }
 
     /** An exception that left {@link #onNext} would end the channel. */
