@@ -211,7 +211,14 @@
       <version>3.3.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- JSON-P and JSON-B for tests that run outside the server. -->
+    <!-- For WarrenClient outside a server. -->
+    <dependency>
+      <groupId>org.jboss.resteasy.microprofile</groupId>
+      <artifactId>microprofile-rest-client</artifactId>
+      <version>3.0.1.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- JSON-P and JSON-B for tests that run outside the server, in the versions that Liberty has. -->
     <dependency>
       <groupId>org.eclipse</groupId>
       <artifactId>yasson</artifactId>

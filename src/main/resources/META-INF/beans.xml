@@ -1,12 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <beans xmlns="https://jakarta.ee/xml/ns/jakartaee" version="4.0" bean-discovery-mode="all">
-  <!-- These two are for servers that have the feature. -->
+  <!-- These are for servers that have the feature. -->
   <scan>
     <exclude name="dev.warren.reactive.*">
       <if-class-not-available name="org.eclipse.microprofile.reactive.messaging.Incoming"/>
     </exclude>
     <exclude name="dev.warren.client.*">
       <if-class-not-available name="org.eclipse.microprofile.rest.client.RestClientBuilder"/>
+    </exclude>
+    <exclude name="dev.warren.handler.BeanValidation">
+      <if-class-not-available name="jakarta.validation.Validator"/>
     </exclude>
   </scan>
   <!-- Every class with a scope is a bean. The default mode would pass over @Singleton. -->

@@ -31,7 +31,10 @@ public final class OutboundMessage {
         this.body = requireNonNull(body, "body");
     }
 
-    /** A {@code byte[]} body is sent as it is, a {@code String} as UTF-8 text, and anything else as JSON. */
+    /**
+     * A {@code byte[]} body is sent as it is, a {@code String} as text, and anything else as JSON. Text is UTF-8, unless
+     * the content type names another charset. Sending throws if the bytes would not say what the body says.
+     */
     public static OutboundMessage toQueue(String queue, Object body) {
         return new OutboundMessage("", queue, body);
     }

@@ -3,6 +3,7 @@ package example.caller;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warren.OutboundMessage;
+import dev.warren.binding.BodyCodec;
 import dev.warren.client.BulkRequest;
 import dev.warren.client.DeadLetterFilter;
 import dev.warren.client.NotSentException;
@@ -83,7 +84,7 @@ public class Calls {
                                 : refused instanceof UnconfirmedException unconfirmed ? unconfirmed.id() : "");
             }
         }
-        return JsonText.binding().toJson(answer).getBytes(UTF_8);
+        return BodyCodec.toJson(answer).getBytes(UTF_8);
     }
 
     private static WarrenClient built(String url) {
@@ -107,7 +108,7 @@ public class Calls {
             return new BulkRequest(
                     filter(json.asJsonObject()), 10L, 100.0, json.asJsonObject().getBoolean("dryRun"));
         }
-        return JsonText.binding().fromJson(json.toString(), type);
+        return json.equals(JsonValue.NULL) ? null : BodyCodec.fromJson(json.toString(), type);
     }
 
     private static DeadLetterFilter filter(JsonObject json) {
@@ -118,8 +119,9 @@ public class Calls {
     }
 
     private static OutboundMessage message(JsonObject json) {
-        OutboundMessage message = OutboundMessage.toExchange(
-                        json.getString("exchange", ""), json.getString("to"), json.getString("body"))
+        String text = json.getString("body");
+        Object body = json.containsKey("bytes") ? text.getBytes(UTF_8) : text;
+        OutboundMessage message = OutboundMessage.toExchange(json.getString("exchange", ""), json.getString("to"), body)
                 .withId(json.getString("id", null))
                 .withKey(json.getString("key", null))
                 .withType("kind")

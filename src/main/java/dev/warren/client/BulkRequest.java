@@ -2,7 +2,7 @@ package dev.warren.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warren.message.JsonText;
+import dev.warren.binding.BodyCodec;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +27,6 @@ public record BulkRequest(
         members.put("ratePerSecond", ratePerSecond);
         members.put("dryRun", dryRun);
         members.values().removeIf(Objects::isNull);
-        return JsonText.binding().toJson(members).getBytes(UTF_8);
+        return BodyCodec.toJson(members).getBytes(UTF_8);
     }
 }

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.warren.OutboundMessage;
+import dev.warren.binding.BodyCodec;
 import dev.warren.message.Ids;
-import dev.warren.message.JsonText;
 import dev.warren.message.Texts;
 import jakarta.json.JsonObject;
-import jakarta.json.bind.JsonbException;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.core.MediaType;
 import java.net.ConnectException;
@@ -37,22 +36,20 @@ public final class Publication {
     final byte[] body;
     final String contentType;
 
+    /** Warren's answer, if that was no success. {@link Refusals} sets it. */
+    volatile @Nullable WarrenException refusal;
+
     private final String id;
 
-    private Publication(String id, String path, Object content, @Nullable String type) {
+    private Publication(String id, String path, OutboundMessage message) {
         this.id = id;
         this.path = path;
+        contentType = requireNonNullElse(BodyCodec.contentType(message), MediaType.WILDCARD);
         try {
-            body = content instanceof byte[] bytes
-                    ? bytes
-                    : (content instanceof String text
-                                    ? text
-                                    : JsonText.binding().toJson(content))
-                            .getBytes(UTF_8);
-        } catch (JsonbException e) {
-            throw invalid("The body cannot be written as JSON: " + Texts.reason(e));
+            body = BodyCodec.encode(message);
+        } catch (IllegalArgumentException e) {
+            throw invalid(String.valueOf(e.getMessage()));
         }
-        contentType = requireNonNullElse(type, usualType(content));
         header("Idempotency-Key", '"' + id.replaceAll("[\"\\\\]", "\\\\$0") + '"');
     }
 
@@ -61,7 +58,7 @@ public final class Publication {
                 ? "/queues/" + encode(message.routingKey()) + "/messages"
                 : "/exchanges/" + encode(message.exchange()) + "/messages?routingKey=" + encode(message.routingKey());
         String id = requireNonNullElseGet(message.id(), () -> Ids.next().toString());
-        Publication request = new Publication(id, path, message.body(), message.contentType());
+        Publication request = new Publication(id, path, message);
         request.header("Content-Encoding", message.contentEncoding());
         request.header("Warren-Key", message.key());
         request.header("Warren-Type", message.type());
@@ -80,7 +77,8 @@ public final class Publication {
     }
 
     static Publication ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
-        return new Publication(id, "/queues/" + encode(queue) + "/batches?pack=" + packed, items, null);
+        return new Publication(
+                id, "/queues/" + encode(queue) + "/batches?pack=" + packed, OutboundMessage.toQueue(queue, items));
     }
 
     /** Gives the answer, if that says that all is safe. */
@@ -93,10 +91,9 @@ public final class Publication {
         JsonObject answer;
         try {
             answer = Refusals.object(requireNonNullElse(client.post(this), new byte[0]));
-        } catch (WarrenException refusal) {
-            throw judge(refusal);
-        } catch (ProcessingException failure) {
-            throw judge(failure);
+        } catch (RuntimeException e) {
+            WarrenException refused = refusal;
+            throw refused != null ? judge(refused) : e instanceof ProcessingException failure ? judge(failure) : e;
         }
         if (!answer.containsKey("id") && !answer.containsKey("results")) {
             throw new UnconfirmedException(
@@ -139,12 +136,6 @@ public final class Publication {
 
     private NotSentException invalid(String detail) {
         return new NotSentException(id, new WarrenException(0, "invalid", detail, null));
-    }
-
-    private static String usualType(Object content) {
-        return content instanceof byte[]
-                ? MediaType.APPLICATION_OCTET_STREAM
-                : content instanceof String ? "text/plain;charset=UTF-8" : MediaType.APPLICATION_JSON;
     }
 
     private static String encode(String text) {

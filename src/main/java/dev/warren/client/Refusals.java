@@ -7,18 +7,37 @@ import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.client.ClientResponseFilter;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import org.eclipse.microprofile.rest.client.ext.ResponseExceptionMapper;
 
 /** Turns each answer that is no success into a {@link WarrenException}. It applies to {@link WarrenClient} alone. */
-public class Refusals implements ResponseExceptionMapper<WarrenException> {
+public class Refusals implements ResponseExceptionMapper<WarrenException>, ClientResponseFilter {
     static final String UNEXPECTED = "unexpected";
 
     /** The problem of a batch in which some items were accepted, and others not. */
     static final String PARTLY_SENT = "partly-sent";
 
     private static final String TYPES = "urn:warren:problem:";
+
+    /**
+     * Hands a publish its refusal. The {@code publish} methods are default methods, and RESTEasy outside Liberty runs an
+     * exception mapper only after such a method has returned.
+     */
+    @Override
+    public void filter(ClientRequestContext request, ClientResponseContext response) throws IOException {
+        if (request.getProperty(Publication.class.getName()) instanceof Publication publication
+                && response.getStatus() >= 300) {
+            byte[] body = response.hasEntity() ? response.getEntityStream().readAllBytes() : new byte[0];
+            response.setEntityStream(new ByteArrayInputStream(body));
+            publication.refusal = read(response.getStatus(), body);
+        }
+    }
 
     @Override
     public boolean handles(int status, MultivaluedMap<String, Object> headers) {

@@ -35,6 +35,7 @@ public class Requests implements ClientRequestFilter {
             setBody(request, bulk.json(), MediaType.APPLICATION_JSON_TYPE);
         } else if (request.getEntity() instanceof Publication publication) {
             request.setUri(URI.create(request.getUri() + publication.path));
+            request.setProperty(Publication.class.getName(), publication);
             setBody(request, publication.body, MediaType.valueOf(publication.contentType));
             publication.headers.forEach(request.getHeaders()::putSingle);
         }

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 @RegisterRestClient(configKey = "warren")
 @RegisterProvider(Requests.class)
 @RegisterProvider(Refusals.class)
+@RegisterProvider(ResultReader.class)
 @Produces(MediaType.APPLICATION_JSON)
 public interface WarrenClient {
     /** Gives the message's id. A message without one gets it before it is sent, so that a failure can name it. */

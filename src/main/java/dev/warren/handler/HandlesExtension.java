@@ -2,6 +2,7 @@ package dev.warren.handler;
 
 import dev.warren.Handles;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Vetoed;
 import jakarta.enterprise.inject.spi.AnnotatedMethod;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.Extension;
@@ -9,41 +10,51 @@ import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
 import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Notes each {@link Handles} method while CDI discovers beans. They are judged later, where errors can be readable. */
+/** Collects {@link Handles} methods while CDI discovers beans. They are checked later, where errors can be readable. */
 public class HandlesExtension implements Extension {
-    record Marked(Bean<?> bean, Method method) {}
+    record BeanMethod(Bean<?> bean, Method method) {}
 
-    private final List<Marked> marked = new CopyOnWriteArrayList<>();
-    private final Set<Class<?>> notBeans = ConcurrentHashMap.newKeySet();
+    private final List<BeanMethod> beanMethods = new CopyOnWriteArrayList<>();
+    private final Set<Class<?>> classes = ConcurrentHashMap.newKeySet();
 
-    void sawType(@Observes @WithAnnotations(Handles.class) ProcessAnnotatedType<?> event) {
-        Class<?> type = event.getAnnotatedType().getJavaClass();
-        if (!Modifier.isAbstract(type.getModifiers())) {
-            notBeans.add(type);
-        }
+    void onType(@Observes @WithAnnotations(Handles.class) ProcessAnnotatedType<?> event) {
+        found(event.getAnnotatedType().getJavaClass());
     }
 
-    void sawBean(@Observes ProcessManagedBean<?> event) {
-        notBeans.remove(event.getBean().getBeanClass());
+    void onBean(@Observes ProcessManagedBean<?> event) {
         for (AnnotatedMethod<?> method : event.getAnnotatedBeanClass().getMethods()) {
             if (method.isAnnotationPresent(Handles.class)
                     && !method.getJavaMember().isBridge()) {
-                marked.add(new Marked(event.getBean(), method.getJavaMember()));
+                beanMethods.add(new BeanMethod(event.getBean(), method.getJavaMember()));
             }
         }
     }
 
-    List<Marked> marked() {
-        return marked;
+    void found(Class<?> type) {
+        classes.add(type);
     }
 
-    Set<Class<?>> notBeans() {
-        return notBeans;
+    List<BeanMethod> beanMethods() {
+        return beanMethods;
+    }
+
+    /** The names of the annotated methods that no bean has, and that would never be called. */
+    List<String> orphans() {
+        List<Method> called = beanMethods.stream().map(BeanMethod::method).toList();
+        return classes.stream()
+                .filter(type -> !type.isAnnotationPresent(Vetoed.class)
+                        && !type.getPackage().isAnnotationPresent(Vetoed.class))
+                .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+                .filter(method ->
+                        method.isAnnotationPresent(Handles.class) && !method.isBridge() && !called.contains(method))
+                .map(Signatures::name)
+                .sorted()
+                .toList();
     }
 }

@@ -19,31 +19,32 @@ import java.util.List;
 @Singleton
 class HandlesMethods implements ApplicationHandlers {
     private final BeanManager beans;
-    private final RequestScope requestScope;
+    private final HandlerInvoker invoker;
 
     @Inject
-    HandlesMethods(BeanManager beans, RequestScope requestScope) {
+    HandlesMethods(BeanManager beans, HandlerInvoker invoker) {
         this.beans = beans;
-        this.requestScope = requestScope;
+        this.invoker = invoker;
     }
 
     @Override
     public List<Found> find() {
         HandlesExtension discovered = beans.getExtension(HandlesExtension.class);
-        discovered.notBeans().stream().findFirst().ifPresent(type -> {
-            throw new SettingException(
-                    type.getName() + " has a @Handles method but is not a CDI bean. Make it @ApplicationScoped.");
-        });
+        List<String> orphans = discovered.orphans();
+        if (!orphans.isEmpty()) {
+            throw new SettingException("No CDI bean has the @Handles method " + String.join(", ", orphans)
+                    + ". Put it in an @ApplicationScoped class, in an archive that CDI scans.");
+        }
         List<Found> found = new ArrayList<>();
-        for (HandlesExtension.Marked marked : discovered.marked()) {
-            Method method = marked.method();
+        for (HandlesExtension.BeanMethod beanMethod : discovered.beanMethods()) {
+            Method method = beanMethod.method();
             Signatures.check(method);
             method.setAccessible(true); // its class need not be public
             Handles handles = method.getAnnotation(Handles.class);
             found.add(new Found(
                     handles.value(),
                     Signatures.name(method),
-                    new MethodHandler(marked.bean(), method, handles.groupCommit())));
+                    new MethodHandler(beanMethod.bean(), method, handles.groupCommit())));
         }
         return found;
     }
@@ -62,9 +63,8 @@ class HandlesMethods implements ApplicationHandlers {
         }
 
         @Override
-        public Outcome handle(InboundMessage job) throws Exception {
-            Object argument = Bodies.read(job, parameter);
-            return requestScope.call(() -> invoke(argument));
+        public Outcome handle(InboundMessage message) {
+            return invoker.invoke(message, method, parameter, this::call);
         }
 
         @Override
@@ -72,13 +72,13 @@ class HandlesMethods implements ApplicationHandlers {
             return groupCommit;
         }
 
-        private Outcome invoke(Object argument) throws IllegalAccessException {
+        private Outcome call(Object argument) throws Throwable {
             CreationalContext<?> dependents = beans.createCreationalContext(bean);
             try {
                 method.invoke(beans.getReference(bean, bean.getBeanClass(), dependents), argument);
                 return Outcome.HANDLED;
             } catch (InvocationTargetException e) {
-                return Outcome.thrown(requireNonNullElse(e.getCause(), e));
+                throw requireNonNullElse(e.getCause(), e);
             } finally {
                 dependents.release();
             }

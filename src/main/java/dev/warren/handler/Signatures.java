@@ -28,7 +28,7 @@ public final class Signatures {
         return method.getDeclaringClass().getName() + "." + method.getName();
     }
 
-    /** Whether {@link Bodies} can make a value of the type. */
+    /** Whether {@link HandlerInvoker} can make a value of the type. */
     public static boolean readable(Type type) {
         if (type instanceof ParameterizedType generic) {
             return generic.getRawType() != Delivery.class || readable(generic.getActualTypeArguments()[0]);

@@ -23,7 +23,6 @@ public final class Envelope {
     private final String routingKey;
     private final AMQP.BasicProperties properties;
     private final byte[] body;
-    private @Nullable JsonValue json;
 
     public Envelope(String exchange, String routingKey, AMQP.BasicProperties properties, byte[] body) {
         this.exchange = exchange;
@@ -93,13 +92,12 @@ public final class Envelope {
     }
 
     /**
-     * The payload as text, without a byte order mark. The charset is the one that the content type or the content
-     * encoding names, or else UTF-8.
+     * The payload as text in its {@link #charset}, without a byte order mark.
      *
      * @throws UnreadableMessage if the charset is unknown or the bytes are not valid in it
      */
     public String text() {
-        Charset charset = charset();
+        Charset charset = charset(properties.getContentType(), properties.getContentEncoding());
         try {
             String text =
                     charset.newDecoder().decode(ByteBuffer.wrap(payload())).toString();
@@ -111,15 +109,12 @@ public final class Envelope {
     }
 
     /**
-     * The body as JSON, parsed once.
+     * The body as a JSON tree. Each call parses it again, as a tree is many times the size of its text.
      *
-     * @throws UnreadableMessage if it is not exactly one JSON value
+     * @throws UnreadableMessage if it is not exactly one JSON value, repeats a field, or is too large for the heap
      */
     public JsonValue json() {
-        if (json == null) {
-            json = JsonText.parse(text());
-        }
-        return json;
+        return JsonText.parseBody(text());
     }
 
     /**
@@ -131,7 +126,7 @@ public final class Envelope {
         String value = switch (source.kind()) {
             case MESSAGE_ID -> intactMessageId();
             case HEADER -> header(source.path());
-            case BODY -> JsonText.scalarAt(json(), source.path());
+            case BODY -> JsonText.scalarAt(text(), source.path());
         };
         return value == null || value.isEmpty() ? null : value;
     }
@@ -142,17 +137,21 @@ public final class Envelope {
         return id == null || id.indexOf('\uFFFD') >= 0 ? null : id;
     }
 
-    private Charset charset() {
-        String encoding =
-                requireNonNullElse(properties.getContentEncoding(), "").strip();
+    /**
+     * The charset that the content type or the content encoding names, or else UTF-8.
+     *
+     * @throws UnreadableMessage if it is unknown
+     */
+    public static Charset charset(@Nullable String contentType, @Nullable String contentEncoding) {
+        String encoding = requireNonNullElse(contentEncoding, "").strip();
         Charset charset = encoding.isEmpty() || encoding.equalsIgnoreCase("identity")
                 ? UTF_8
-                : charset(encoding, "content encoding");
-        Matcher named = CHARSET.matcher(requireNonNullElse(properties.getContentType(), ""));
-        return named.find() ? charset(named.group(1), "charset") : charset;
+                : charsetNamed(encoding, "content encoding");
+        Matcher named = CHARSET.matcher(requireNonNullElse(contentType, ""));
+        return named.find() ? charsetNamed(named.group(1), "charset") : charset;
     }
 
-    private static Charset charset(String name, String what) {
+    private static Charset charsetNamed(String name, String what) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {

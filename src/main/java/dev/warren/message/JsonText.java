@@ -1,79 +1,148 @@
 package dev.warren.message;
 
-import jakarta.json.JsonException;
-import jakarta.json.JsonNumber;
-import jakarta.json.JsonString;
-import jakarta.json.JsonStructure;
 import jakarta.json.JsonValue;
-import jakarta.json.bind.Jsonb;
-import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.spi.JsonProvider;
+import jakarta.json.stream.JsonLocation;
 import jakarta.json.stream.JsonParser;
+import jakarta.json.stream.JsonParser.Event;
 import jakarta.json.stream.JsonParserFactory;
+import jakarta.json.stream.JsonParsingException;
 import java.io.StringReader;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON, strictly. The parser limits nesting to 1,000 levels and a number to 1,100 characters. */
+/** Reads JSON text. The parser limits nesting to 1,000 levels. Each method throws {@link UnreadableMessage}. */
 public final class JsonText {
     /** The static methods of {@code Json} look for the provider on every call. */
     public static final JsonProvider PROVIDER = JsonProvider.provider();
 
     private static final JsonParserFactory PARSERS = PROVIDER.createParserFactory(Map.of());
 
-    private static final class Binding {
-        static final Jsonb JSONB = JsonbBuilder.create();
-    }
-
     private JsonText() {}
 
-    /** The one JSON-B instance, which caches what it learns of each class. */
-    public static Jsonb binding() {
-        return Binding.JSONB;
-    }
-
-    /** Parses exactly one value, or throws {@link UnreadableMessage}. */
+    /** Parses exactly one value, in which the last of two fields with one name wins. Not for a message's body. */
     public static JsonValue parse(String text) {
         return read(text, (parser, first) -> parser.getValue());
     }
 
-    public static JsonParser parser(String text) {
-        return PARSERS.createParser(new StringReader(text));
-    }
-
     /** Like {@link #parse}, with a reader that is given the first event and consumes the rest of the value. */
-    public static <T> T read(String text, BiFunction<JsonParser, JsonParser.Event, T> reader) {
-        if (text.isBlank()) {
-            throw new UnreadableMessage("The body is not JSON: it is empty.");
-        }
+    public static <T> T read(String text, BiFunction<JsonParser, Event, T> reader) {
         try (JsonParser parser = parser(text)) {
             T value = reader.apply(parser, parser.next());
-            if (parser.hasNext()) {
-                throw new JsonException("there is more after the first value");
-            }
+            expectEnd(parser, text);
             return value;
         } catch (UnreadableMessage e) {
             throw e;
         } catch (RuntimeException e) {
-            // The parser reports its limits with plain runtime exceptions.
-            throw new UnreadableMessage("The body is not JSON: " + e.getMessage());
+            throw syntaxError(e, text);
+        }
+    }
+
+    /** Parses exactly one value, with the checks of {@link JsonScanner}. */
+    public static JsonValue parseBody(String text) {
+        try (JsonScanner json = new JsonScanner(text)) {
+            json.next();
+            JsonValue value = json.getValue();
+            json.expectEnd();
+            return value;
         }
     }
 
     /** The string or number at a JSON Pointer, as text; null if there is nothing there, or something else. */
-    static @Nullable String scalarAt(JsonValue document, String pointer) {
-        if (!(document instanceof JsonStructure structure)) {
-            return null;
+    static @Nullable String scalarAt(String text, String pointer) {
+        try (JsonScanner json = new JsonScanner(text)) {
+            json.advance();
+            String value = find(json, pointer.split("/", -1), 1);
+            json.expectEnd();
+            return value;
         }
-        try {
-            JsonValue value = PROVIDER.createPointer(pointer).getValue(structure);
-            if (value instanceof JsonString string) {
-                return string.getString();
+    }
+
+    /** Reads the current value to its end, and follows the steps from {@code index} on. */
+    private static @Nullable String find(JsonScanner json, String[] steps, int index) {
+        Event event = json.currentEvent();
+        if (event != Event.START_OBJECT && event != Event.START_ARRAY) {
+            if (index != steps.length || (event != Event.VALUE_STRING && event != Event.VALUE_NUMBER)) {
+                return null;
             }
-            return value instanceof JsonNumber ? value.toString() : null;
-        } catch (JsonException absent) {
+            // Stored ids have a number as JSON-P prints it: 1e3 is 1E+3.
+            return event == Event.VALUE_STRING
+                    ? json.getString()
+                    : json.getValue().toString();
+        }
+        if (index >= steps.length) {
+            json.skipContainer();
             return null;
         }
+        String step = steps[index].replace("~1", "/").replace("~0", "~");
+        String found = null;
+        boolean seen = false;
+        for (int i = 0; json.advance() != Event.END_OBJECT && json.currentEvent() != Event.END_ARRAY; i++) {
+            boolean wanted = step.equals(event == Event.START_ARRAY ? Integer.toString(i) : json.getString());
+            if (event == Event.START_OBJECT) {
+                json.advance();
+            }
+            if (wanted && seen) {
+                throw JsonScanner.repeated(step);
+            }
+            String value = find(json, steps, wanted ? index + 1 : Integer.MAX_VALUE);
+            found = wanted ? value : found;
+            seen |= wanted;
+        }
+        return found;
+    }
+
+    public static JsonParser parser(String text) {
+        if (text.isBlank()) {
+            throw notJson("it is empty");
+        }
+        return PARSERS.createParser(new StringReader(text));
+    }
+
+    static void expectEnd(JsonParser parser, String text) {
+        try {
+            if (!parser.hasNext()) {
+                return;
+            }
+        } catch (JsonParsingException e) {
+            throw notJson("there is more after the first value: " + place(e.getLocation(), text));
+        }
+        throw notJson("there is more after the first value");
+    }
+
+    static UnreadableMessage syntaxError(RuntimeException error, String text) {
+        String said = String.valueOf(error.getMessage());
+        if (!(error instanceof JsonParsingException syntax)) {
+            // The parser reports its limits with plain runtime exceptions.
+            return notJson(said);
+        }
+        boolean truncated = said.contains("token=EOF") || said.contains("char -1");
+        return notJson(truncated ? "it ends too soon" : "unexpected " + place(syntax.getLocation(), text));
+    }
+
+    /** The word or character that the parser stopped at, and where that is. */
+    private static String place(JsonLocation location, String text) {
+        int at = (int) Math.max(0, Math.min(location.getStreamOffset(), text.length() - 1));
+        int start = at;
+        int end = at + 1;
+        if (Character.isLetterOrDigit(text.charAt(at))) {
+            while (start > Math.max(0, at - 20) && Character.isLetterOrDigit(text.charAt(start - 1))) {
+                start--;
+            }
+            while (end < Math.min(text.length(), at + 20) && Character.isLetterOrDigit(text.charAt(end))) {
+                end++;
+            }
+        }
+        char first = text.charAt(start);
+        String word = Character.isLetterOrDigit(first) || (first > ' ' && first <= '~')
+                ? '"' + text.substring(start, end) + '"'
+                : "character U+%04X".formatted(text.codePointAt(start));
+        return word + " at line " + location.getLineNumber() + ", column "
+                + (location.getColumnNumber() - (at - start));
+    }
+
+    private static UnreadableMessage notJson(String why) {
+        return new UnreadableMessage("The body is not JSON: " + why + ".");
     }
 }

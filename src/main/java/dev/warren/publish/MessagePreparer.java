@@ -8,6 +8,7 @@ import com.rabbitmq.client.AMQP;
 import dev.warren.OutboundMessage;
 import dev.warren.PublishException;
 import dev.warren.PublishStatus;
+import dev.warren.binding.BodyCodec;
 import dev.warren.config.Durations;
 import dev.warren.config.Names;
 import dev.warren.config.QueueSettings;
@@ -15,7 +16,6 @@ import dev.warren.config.Settings;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.Ids;
-import dev.warren.message.JsonText;
 import dev.warren.message.MessageIdentity;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
@@ -24,7 +24,6 @@ import dev.warren.store.QueueRegistry;
 import dev.warren.telemetry.Traces;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import jakarta.json.bind.JsonbException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -128,9 +127,7 @@ class MessagePreparer {
         return new AMQP.BasicProperties.Builder()
                 .deliveryMode(2)
                 .messageId(id == null ? Ids.next().toString() : checkShort("message id", id))
-                .contentType(checkShort(
-                        "content type",
-                        message.contentType() != null ? message.contentType() : contentType(message.body())))
+                .contentType(checkShort("content type", BodyCodec.contentType(message)))
                 .contentEncoding(checkShort("content encoding", message.contentEncoding()))
                 .type(checkShort("type", message.type()))
                 .correlationId(checkShort("correlation id", message.correlationId()))
@@ -192,23 +189,11 @@ class MessagePreparer {
     }
 
     private static byte[] body(OutboundMessage message) {
-        if (message.body() instanceof byte[] bytes) {
-            return bytes;
-        }
         try {
-            return (message.body() instanceof String text
-                            ? text
-                            : JsonText.binding().toJson(message.body()))
-                    .getBytes(UTF_8);
-        } catch (JsonbException e) {
-            throw invalid("The body cannot be written as JSON: " + Texts.reason(e));
+            return BodyCodec.encode(message);
+        } catch (IllegalArgumentException e) {
+            throw invalid(String.valueOf(e.getMessage()));
         }
-    }
-
-    private static @Nullable String contentType(Object body) {
-        return body instanceof byte[]
-                ? null
-                : body instanceof String ? "text/plain; charset=UTF-8" : "application/json";
     }
 
     private static @Nullable String checkShort(String what, @Nullable String value) {

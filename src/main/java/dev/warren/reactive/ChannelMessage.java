@@ -30,7 +30,7 @@ final class ChannelMessage {
     }
 
     /** Gives the message to {@code emit}, which runs the methods on this thread, and tells what they made of it. */
-    Outcome make(Object payload, java.util.function.Consumer<Message<?>> emit) {
+    Outcome make(Object payload, java.util.function.Consumer<Message<?>> emit) throws Throwable {
         CURRENT.set(this);
         try {
             emit.accept(Message.of(payload, this::ack, this::nack));
@@ -39,7 +39,7 @@ final class ChannelMessage {
         }
         Throwable failed = failure.get();
         if (failed != null) {
-            return Outcome.thrown(failed);
+            throw failed;
         }
         return acked
                 ? Outcome.HANDLED

@@ -1,7 +1,7 @@
 package dev.warren.reactive;
 
 import dev.warren.handler.ApplicationHandlers;
-import dev.warren.handler.RequestScope;
+import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.Signatures;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
@@ -23,17 +23,17 @@ import org.eclipse.microprofile.health.Liveness;
 @Singleton
 class Channels implements ApplicationHandlers {
     private final Wiring wiring;
-    private final RequestScope requestScope;
+    private final HandlerInvoker invoker;
     private final Dispatch dispatch;
     private final List<Source> sources = new CopyOnWriteArrayList<>();
     private final List<Sink> sinks = new CopyOnWriteArrayList<>();
 
     @Inject
-    Channels(BeanManager beans, RequestScope requestScope, Dispatch dispatch) {
+    Channels(BeanManager beans, HandlerInvoker invoker, Dispatch dispatch) {
         this.wiring = new Wiring(
                 beans.getExtension(ChannelExtension.class).methods(),
                 key -> ConfigProvider.getConfig().getOptionalValue(key, String.class));
-        this.requestScope = requestScope;
+        this.invoker = invoker;
         this.dispatch = dispatch;
     }
 
@@ -54,8 +54,8 @@ class Channels implements ApplicationHandlers {
         List<Found> found = new ArrayList<>();
         for (Source source : sources) {
             List<Method> chain = wiring.chainFrom(source.settings.channel());
-            found.add(new Found(
-                    source.settings.queue(), Signatures.name(chain.get(0)), source.handler(chain, requestScope)));
+            found.add(
+                    new Found(source.settings.queue(), Signatures.name(chain.get(0)), source.handler(chain, invoker)));
         }
         sinks.forEach(Sink::start);
         return found;

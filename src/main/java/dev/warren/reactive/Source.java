@@ -2,11 +2,10 @@ package dev.warren.reactive;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warren.handler.Bodies;
 import dev.warren.handler.Handler;
+import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import dev.warren.handler.RequestScope;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -33,13 +32,12 @@ final class Source implements Publisher<Message<?>>, Subscription {
         this.settings = settings;
     }
 
-    Handler handler(List<Method> chain, RequestScope requestScope) {
+    Handler handler(List<Method> chain, HandlerInvoker invoker) {
         Type payloadType = Wiring.payloadType(chain.get(0));
         return new Handler() {
             @Override
-            public Outcome handle(InboundMessage job) throws Exception {
-                Object payload = Bodies.read(job, payloadType);
-                return requestScope.call(() -> emit(payload, chain));
+            public Outcome handle(InboundMessage message) {
+                return invoker.invoke(message, chain.get(0), payloadType, payload -> emit(payload, chain));
             }
 
             @Override
@@ -76,7 +74,7 @@ final class Source implements Publisher<Message<?>>, Subscription {
         return cancelled;
     }
 
-    private Outcome emit(Object payload, List<Method> chain) {
+    private Outcome emit(Object payload, List<Method> chain) throws Throwable {
         Subscriber<? super Message<?>> downstream;
         synchronized (this) {
             Optional<Outcome.Outage> obstacle = obstacle();

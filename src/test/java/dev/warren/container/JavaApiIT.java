@@ -28,6 +28,7 @@ import java.io.File;
 import java.net.URI;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,7 +88,7 @@ public class JavaApiIT {
         outbox.send(toQueue("script", "{}").withId(dropped));
         transaction.rollback();
         transaction.begin();
-        assertThat(outbox.send(toQueue("script", new Scripted.Command()).withId(kept)))
+        assertThat(outbox.send(toQueue("script", Map.of("steps", List.of())).withId(kept)))
                 .isEqualTo(kept);
         transaction.commit();
 

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
-import dev.warren.message.JsonText;
+import dev.warren.binding.BodyCodec;
 import dev.warren.testing.Api;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.Waiting;
@@ -77,6 +77,15 @@ abstract class ClientCases {
                 .containsExactly(id, "kind", "thread-1", 3, "300000");
         assertThat(message.getProps().getHeaders().get("warren-key")).hasToString("Ключ");
         assertThat(message.getProps().getHeaders().get("Colour")).hasToString("grün €");
+    }
+
+    @Test
+    void bytesHaveNoContentTypeAsFromThePublisher() {
+        result("publish", Map.of("to", "remote", "body", "x", "bytes", true));
+
+        GetResponse message = site.broker.take("remote");
+        assertThat(message.getBody()).asString(UTF_8).isEqualTo("x");
+        assertThat(message.getProps().getContentType()).isNull();
     }
 
     @Test
@@ -205,7 +214,7 @@ abstract class ClientCases {
         return site.shopApi()
                 .post(
                         "/caller/calls/" + method + (url == null ? "" : "?url=" + Api.encode(url)),
-                        JsonText.binding().toJson(arguments))
+                        BodyCodec.toJson(arguments))
                 .expect(200)
                 .json();
     }

@@ -33,6 +33,10 @@ class LibraryIT {
     class Channels extends ChannelCases {}
 
     @Nested
+    @Order(2)
+    class Binding extends BindingCases {}
+
+    @Nested
     @Order(3)
     class Users extends UserCases {}
 

@@ -40,7 +40,12 @@ abstract class RestartCases {
         // The harness would take the variants that were refused for a failure of this start.
         Path console = site.shop.directory().resolve("../../console.log");
         Files.move(console, console.resolveSibling("first-run.log"));
+        // The same start shows that the library works without Bean Validation.
+        Path features = site.shop.directory().resolve("warren-features.xml");
+        Files.writeString(features, Files.readString(features).replace("<feature>beanValidation-3.0</feature>", ""));
         site.shop.start();
+        site.broker.publish("plain", "unvalidated", "{\"amount\":-7}");
+        site.stock.api().awaitState("plain", "unvalidated", "processed");
 
         until(() -> site.database.number("select count(distinct text) " + EFFECTS) == 1000);
         site.broker.publish("bulk", "bulk-last", "-1");

@@ -7,8 +7,10 @@ import static dev.warren.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import example.variants.Handling;
+import example.variants.NoScope;
 import example.variants.OwnAudit;
 import example.variants.SuppliedUnit;
+import example.variants.Unscanned;
 import example.variants.WrongSignature;
 import java.io.IOException;
 import java.util.List;
@@ -44,6 +46,13 @@ abstract class StartUpCases {
         refused(
                 new Variant(site, "signature", ON_SHOP, WrongSignature.class),
                 "example.variants.WrongSignature.answer must return void");
+    }
+
+    @Test
+    void handlersThatCdiDoesNotDiscover() throws IOException {
+        refused(
+                new Variant(site, "undiscovered", ON_SHOP, NoScope.class).jarWithoutDiscovery(Unscanned.class),
+                "No CDI bean has the @Handles method example.variants.NoScope.handle, example.variants.Unscanned.handle");
     }
 
     @Test

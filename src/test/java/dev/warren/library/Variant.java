@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** Another application that has the library, dropped into the shop's running server, which is far quicker than a start. */
@@ -40,6 +41,16 @@ final class Variant implements AutoCloseable {
                 new StringAsset("<persistence xmlns='https://jakarta.ee/xml/ns/persistence' version='3.0'>"
                         + String.join("", units) + "</persistence>"),
                 "META-INF/persistence.xml");
+        return this;
+    }
+
+    Variant jarWithoutDiscovery(Class<?> content) {
+        archive.addAsLibrary(ShrinkWrap.create(JavaArchive.class, "unscanned.jar")
+                .addClass(content)
+                .addAsManifestResource(
+                        new StringAsset("<beans xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0'"
+                                + " bean-discovery-mode='none'/>"),
+                        "beans.xml"));
         return this;
     }
 

@@ -1,7 +1,7 @@
 package dev.warren.testing.app;
 
 import dev.warren.Delivery;
-import dev.warren.message.JsonText;
+import dev.warren.binding.BodyCodec;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.transaction.Transactional;
@@ -26,16 +26,10 @@ public class Journal {
                 "headers", delivery.headers(), "exchange", delivery.exchange(), "routingKey", delivery.routingKey()));
         seen.put("key", delivery.key());
         String id = delivery.id().replace("\0", "NUL");
-        return run(
-                """
+        return run("""
                 with added as (insert into call (queue, id, attempt, seen) values (?, ?, ?, ?))
                 select count(*) from call where id = ?
-                """,
-                delivery.queue(),
-                id,
-                delivery.attempt(),
-                JsonText.binding().toJson(seen),
-                id);
+                """, delivery.queue(), id, delivery.attempt(), BodyCodec.toJson(seen), id);
     }
 
     @Transactional(Transactional.TxType.REQUIRES_NEW)

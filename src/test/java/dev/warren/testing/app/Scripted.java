@@ -16,17 +16,13 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
 /** An application whose handlers write an effect, and then do what the message says. */
 @ApplicationScoped
 public class Scripted {
-    /** With no steps, the call is not recorded and only the effect is written. */
-    public static class Command {
-        public List<String> steps = List.of();
-    }
-
     @Inject
     Journal journal;
 
@@ -43,33 +39,34 @@ public class Scripted {
     TransactionSynchronizationRegistry transactions;
 
     @Handles("script")
-    public void alone(Delivery<Command> delivery) throws Exception {
+    public void alone(Delivery<Map<String, Object>> delivery) throws Exception {
         play(delivery);
     }
 
     @Handles(value = "script-group", groupCommit = true)
-    public void grouped(Delivery<Command> delivery) throws Exception {
+    public void grouped(Delivery<Map<String, Object>> delivery) throws Exception {
         play(delivery);
     }
 
     @Handles(value = "script-ordered", groupCommit = true)
-    public void ordered(Delivery<Command> delivery) throws Exception {
+    public void ordered(Delivery<Map<String, Object>> delivery) throws Exception {
         play(delivery);
     }
 
     /** A spare, for tests that need a scripted queue with other settings. */
     @Handles("script-other")
-    public void other(Delivery<Command> delivery) throws Exception {
+    public void other(Delivery<Map<String, Object>> delivery) throws Exception {
         play(delivery);
     }
 
-    private void play(Delivery<Command> delivery) throws Exception {
+    private void play(Delivery<Map<String, Object>> delivery) throws Exception {
         if (visit.use() != 1) {
             throw new PermanentFailure("the request scope was shared");
         }
         String id = delivery.id().replace("\0", "NUL");
-        List<String> steps = delivery.body().steps;
-        String step = steps.isEmpty() ? "ok" : steps.get(Math.min(journal.call(delivery), steps.size() - 1));
+        // With no steps, the call is not recorded and only the effect is written.
+        List<?> steps = (List<?>) delivery.body().getOrDefault("steps", List.of());
+        String step = steps.isEmpty() ? "ok" : (String) steps.get(Math.min(journal.call(delivery), steps.size() - 1));
         journal.run("insert into effect (queue, id, key) values (?, ?, ?)", delivery.queue(), id, delivery.key());
         for (String action : step.split("\\+", -1)) {
             act(action.equals("first-attempt") ? delivery.attempt() == 1 ? "throw" : "ok" : action, id);

@@ -1,0 +1,78 @@
+package dev.warren.binding;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.OutboundMessage;
+import dev.warren.message.Envelope;
+import dev.warren.message.Texts;
+import dev.warren.message.UnreadableMessage;
+import java.lang.reflect.Type;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes bodies for every handler and sender: {@code byte[]} as it is, {@code String} as text, the rest as JSON. */
+public final class BodyCodec {
+    /** Made at first use, on an application's thread, where JSON-B finds CDI for the adapters that it creates. */
+    private static final class Default {
+        static final StrictJsonb JSONB = new StrictJsonb();
+    }
+
+    private BodyCodec() {}
+
+    /** Throws {@link UnreadableMessage} unless the whole body is exactly a value of that type. */
+    public static Object decode(Envelope envelope, Type type) {
+        if (type == byte[].class) {
+            // The original is stored if the attempt fails, so the handler must not be able to change it.
+            return envelope.payload().clone();
+        }
+        return type == String.class ? envelope.text() : fromJson(envelope.text(), type);
+    }
+
+    /** Throws {@link UnreadableMessage} unless the whole text is exactly a value of that type. */
+    public static Object fromJson(String json, Type type) {
+        return Default.JSONB.read(json, type);
+    }
+
+    /** Throws {@link IllegalArgumentException} if the bytes would not say what the body says. */
+    public static byte[] encode(OutboundMessage message) {
+        if (message.body() instanceof byte[] bytes) {
+            return bytes;
+        }
+        String text = message.body() instanceof String given ? given : toJson(message.body());
+        Charset charset = charset(message);
+        if (!Texts.wellFormed(text)) {
+            throw new IllegalArgumentException("The body has half of a surrogate pair.");
+        }
+        if (!charset.equals(UTF_8)
+                && !(charset.canEncode() && charset.newEncoder().canEncode(text))) {
+            throw new IllegalArgumentException("The body has a character that " + charset + " lacks.");
+        }
+        return text.getBytes(charset);
+    }
+
+    /** Throws {@link IllegalArgumentException} if the JSON would not say what the value says. */
+    public static String toJson(Object value) {
+        return Default.JSONB.write(value);
+    }
+
+    /** The content type that the sender set, or else that of the body's class. Bytes have none. */
+    public static @Nullable String contentType(OutboundMessage message) {
+        if (message.contentType() != null || message.body() instanceof byte[]) {
+            // A JAX-RS client must name a type, so WarrenClient names the wildcard for none.
+            return "*/*".equals(message.contentType()) ? null : message.contentType();
+        }
+        return message.body() instanceof String
+                ? "text/plain; charset=" + charset(message).name()
+                : "application/json";
+    }
+
+    /** The charset in which a consumer will read the text. */
+    private static Charset charset(OutboundMessage message) {
+        try {
+            return Envelope.charset(message.contentType(), message.contentEncoding());
+        } catch (UnreadableMessage unknown) {
+            // Such as the content encoding base64: the sender has encoded the text itself.
+            return UTF_8;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.warren.binding;
+
+import static dev.warren.binding.BeanProperty.onClass;
+
+import dev.warren.message.JsonText;
+import dev.warren.message.Texts;
+import jakarta.json.JsonArray;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import jakarta.json.bind.annotation.JsonbNumberFormat;
+import jakarta.json.bind.annotation.JsonbTypeAdapter;
+import jakarta.json.bind.annotation.JsonbTypeSerializer;
+import java.io.InputStream;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.Future;
+import java.util.stream.BaseStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a value that is to be sent, and throws {@link IllegalArgumentException} for a part that JSON-B would lose. */
+final class WriteCheck {
+    /** A consumer's parser takes no more. */
+    private static final int MAX_DEPTH = 998;
+
+    private record Getter(String name, AccessibleObject member) {}
+
+    /**
+     * @param opaque whether it has state, of which JSON-B's own mapping writes nothing
+     * @param custom whether an adapter, a serializer or JSON-B itself may know better
+     */
+    private record ClassInfo(List<Getter> getters, boolean opaque, boolean custom, boolean numberFormat) {}
+
+    private static final ClassValue<ClassInfo> CLASSES = new ClassValue<>() {
+        @Override
+        protected ClassInfo computeValue(Class<?> type) {
+            return inspect(type);
+        }
+    };
+
+    private final Object body;
+    private final List<Object> path = new ArrayList<>();
+    private boolean numberFormat;
+    private boolean needsOutput;
+    private @Nullable JsonValue output;
+
+    private WriteCheck(Object body) {
+        this.body = body;
+    }
+
+    static WriteCheck before(Object body) {
+        WriteCheck check = new WriteCheck(body);
+        check.visit(body);
+        return check;
+    }
+
+    boolean hasNumberFormat() {
+        return numberFormat;
+    }
+
+    /** Yasson overlooks a class's adapter or serializer in some places, so only its output shows whether one ran. */
+    void after(String json) {
+        if (needsOutput && json.contains("{}")) {
+            output = JsonText.parse(json);
+            visit(body);
+        }
+    }
+
+    private void visit(@Nullable Object value) {
+        if (value instanceof CharSequence || value instanceof Character) {
+            refuseIf(!Texts.wellFormed(value.toString()), "has half of a surrogate pair.");
+        }
+        if (value instanceof Double || value instanceof Float) {
+            refuseIf(!Double.isFinite(((Number) value).doubleValue()), "is NaN or infinite, which JSON cannot say.");
+        } else if (value instanceof Optional<?> optional) {
+            visit(optional.orElse(null));
+        } else if (value instanceof OptionalDouble optional) {
+            visit(optional.orElse(0));
+        } else if (value instanceof Map<?, ?> map) {
+            map.forEach((key, item) -> {
+                refuseIf(key == null, "has null as a key.");
+                visit(String.valueOf(key), key);
+                visit(String.valueOf(key), item);
+            });
+        } else if (value instanceof Collection<?> items) {
+            int index = 0;
+            for (Object item : items) {
+                visit(index++, item);
+            }
+        } else if (value instanceof Object[] || value instanceof double[] || value instanceof float[]) {
+            for (int i = 0; i < Array.getLength(value); i++) {
+                visit(i, Array.get(value, i));
+            }
+        } else if (value != null) {
+            visitObject(value, CLASSES.get(value.getClass()));
+        }
+    }
+
+    private void visit(Object step, @Nullable Object value) {
+        path.add(step);
+        refuseIf(path.size() > MAX_DEPTH, "is nested too deeply, or contains itself.");
+        visit(value);
+        path.remove(path.size() - 1);
+    }
+
+    private void visitObject(Object value, ClassInfo info) {
+        numberFormat |= info.numberFormat();
+        needsOutput |= info.opaque();
+        if (info.opaque() && (!info.custom() || writtenEmpty())) {
+            refuseIf(
+                    true,
+                    "is a " + value.getClass().getName() + ", whose content JSON-B does not write. Use a record, public"
+                            + " fields or getters, or put @JsonbTypeAdapter on the field that holds it.");
+        }
+        for (Getter getter : info.getters()) {
+            try {
+                visit(
+                        getter.name(),
+                        getter.member() instanceof Method method
+                                ? method.invoke(value)
+                                : ((Field) getter.member()).get(value));
+            } catch (ReflectiveOperationException e) {
+                path.add(getter.name());
+                refuseIf(true, "cannot be read: " + Texts.reason(e));
+            }
+        }
+    }
+
+    private boolean writtenEmpty() {
+        JsonValue found = output;
+        for (Object step : path) {
+            found = found instanceof JsonArray array && step instanceof Integer index && index < array.size()
+                    ? array.get(index)
+                    : found instanceof JsonObject object ? object.get(step.toString()) : null;
+        }
+        return JsonValue.EMPTY_JSON_OBJECT.equals(found);
+    }
+
+    private void refuseIf(boolean wrong, String predicate) {
+        if (wrong) {
+            throw new IllegalArgumentException(
+                    "The body cannot be written as JSON: " + Mismatch.subject(path) + " " + predicate);
+        }
+    }
+
+    private static ClassInfo inspect(Class<?> type) {
+        if (SchemaFactory.isScalar(type)
+                || type.isArray()
+                || Enum.class.isAssignableFrom(type)
+                || JsonValue.class.isAssignableFrom(type)) {
+            return new ClassInfo(List.of(), false, false, false);
+        }
+        boolean ofJdk = type.getModule().isNamed() && type.getModule().getName().startsWith("java.");
+        if (ofJdk) {
+            // The getters of the first kind tell of anything but their content: a StringBuilder is {"empty":false}.
+            boolean hidesContent = Stream.of(
+                            CharSequence.class,
+                            BaseStream.class,
+                            Iterator.class,
+                            InputStream.class,
+                            Buffer.class,
+                            Future.class)
+                    .anyMatch(kind -> kind.isAssignableFrom(type));
+            return new ClassInfo(List.of(), type != Object.class, !hidesContent, false);
+        }
+        boolean custom = Number.class.isAssignableFrom(type)
+                || BeanProperty.hierarchy(type).stream()
+                        .anyMatch(one -> onClass(JsonbTypeAdapter.class, one) != null
+                                || onClass(JsonbTypeSerializer.class, one) != null);
+        List<Getter> getters = new ArrayList<>();
+        boolean hasState = false;
+        boolean writesAny = false;
+        boolean numberFormat = false;
+        for (BeanProperty property : BeanProperty.of(type)) {
+            AccessibleObject member = property.visible(false);
+            hasState |= property.hasField() && !property.isTransient(false);
+            writesAny |= member != null;
+            numberFormat |= property.annotation(JsonbNumberFormat.class) != null
+                    || onClass(JsonbNumberFormat.class, property.owner) != null;
+            boolean mapped = custom
+                    || property.annotation(JsonbTypeAdapter.class) != null
+                    || property.annotation(JsonbTypeSerializer.class) != null;
+            if (member != null && !mapped && member.trySetAccessible()) {
+                getters.add(new Getter(property.jsonName(false), member));
+            }
+        }
+        return new ClassInfo(getters, hasState && !writesAny, custom, numberFormat);
+    }
+}
