@@ -30,7 +30,7 @@
   <webContainer deferServletLoad="false" httpsIndicatorHeader="Host" skipEncodedCharVerification="true"
                 displayTextWhenNoErrorPageDefined="Warren cannot answer this request."/>
 
-  <variable name="warren.db.pool.size" defaultValue="80"/>
+  <variable name="warren.db.pool.size" defaultValue="50"/>
   <variable name="warren.db.password" defaultValue=""/>
   <!-- The driver reads authorities from a file alone, so Warren writes those that it trusts there when it starts. -->
   <variable name="warren.db.authorities" value="workarea/database-authorities.pem"/>

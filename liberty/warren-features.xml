@@ -16,7 +16,7 @@
     <feature>mpTelemetry-2.1</feature>
   </featureManager>
 
-  <!-- Each worker keeps a thread. Start-up checks that there are enough. -->
-  <variable name="warren.threads" defaultValue="128"/>
+  <!-- Warren leaves 32 of these to HTTP, and shares the rest among the queues that have work. -->
+  <variable name="warren.threads" defaultValue="192"/>
   <executor coreThreads="${warren.threads}"/>
 </server>

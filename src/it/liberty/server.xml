@@ -13,7 +13,7 @@
   <mpMetrics authentication="false"/>
 
   <!-- Start-up checks that the pool is large enough for the workers, if its size has this name. -->
-  <variable name="warren.db.pool.size" defaultValue="80"/>
+  <variable name="warren.db.pool.size" defaultValue="50"/>
   <library id="postgresql">
     <fileset dir="${server.config.dir}/jdbc" includes="*.jar"/>
   </library>

@@ -4,6 +4,27 @@
     <!-- A view of warren.inbox, which the application's schema generation can neither drop nor alter. -->
     <table schema="warren" name="inbox_entry"/>
     <id-class class="dev.warren.store.InboxEntry$Key"/>
+    <named-query name="WarrenInboxEntry.processedAt">
+      <query>select e.processedAt from WarrenInboxEntry e where e.queue = ?1 and e.messageKey = ?2</query>
+    </named-query>
+    <!-- Native, as it needs "on conflict". It returns what is in the way of the claim: handled ids, and held rows. -->
+    <named-native-query name="WarrenInboxEntry.claim">
+      <query>select message_key, body_hash, cast(held_id as text) from warren.claim_ids(?1, ?2, ?3, ?4, ?5)</query>
+    </named-native-query>
+    <named-native-query name="WarrenInboxEntry.unclaim">
+      <query>delete from warren.inbox where queue = ?1 and message_key = any (?2)</query>
+    </named-native-query>
+    <!-- An id stays while a held row has it, since a replay of that row must still find that it was handled. -->
+    <named-native-query name="WarrenInboxEntry.purge">
+      <query>
+        delete from warren.inbox where ctid = any (array(
+            select ctid from warren.inbox
+            where now() - ?1 * interval '1 ms' > processed_at and not exists (
+                select from warren.held
+                where held.queue = inbox.queue and held.message_key = inbox.message_key and held.state != 'scheduled')
+            order by processed_at limit ?2 for update skip locked))
+      </query>
+    </named-native-query>
     <attributes>
       <id name="queue"/>
       <id name="messageKey">

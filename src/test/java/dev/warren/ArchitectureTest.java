@@ -79,19 +79,19 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingPollsAndOnlyASubscriptionSettles() {
+    void nothingPollsAndFewClassesSettle() {
         noClasses().should().callMethodWhere(named("basicGet")).check(SOURCE);
         noClasses()
                 .that()
-                .doNotHaveSimpleName("Subscription")
+                .doNotHaveSimpleName("AckBuffer")
                 .should()
                 .callMethodWhere(named("basic(Ack|Nack|Reject)"))
                 .check(SOURCE);
         noClasses()
                 .that()
-                .doNotHaveSimpleName("Intake")
+                .haveNameNotMatching(".*\\.(Acknowledger|DeadLetterConsumer|ShardRouter)")
                 .should()
-                .callMethodWhere(named("ackThrough"))
+                .callMethodWhere(named("settleMessage"))
                 .check(SOURCE);
     }
 

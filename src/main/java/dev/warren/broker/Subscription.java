@@ -6,37 +6,34 @@ import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.warren.message.Envelope;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** One consumer, with manual acks, on a channel of its own. One worker takes from it and settles. */
+/** One consumer with manual acks, on a channel of its own, whose deliveries count against the instance's heap budget. */
 public final class Subscription {
     private final Subscriptions budget;
     private final Channel channel;
+    private final int prefetch;
     private final Runnable afterClose;
-    private final Deque<Received> buffer = new ArrayDeque<>();
-    private int unsettled;
-    private int awaited;
-    private long bytes;
+    private final AckBuffer acks;
+    private long heldBytes;
+    private long largestBytes;
     private boolean overflowed;
     private volatile long lastTag;
-    private volatile boolean ended;
+    private volatile boolean cancelled;
 
-    Subscription(Subscriptions budget, Channel channel, Runnable afterClose) {
+    Subscription(Subscriptions budget, Channel channel, int prefetch, Runnable afterClose) {
         this.budget = budget;
         this.channel = channel;
+        this.prefetch = prefetch;
         this.afterClose = afterClose;
+        this.acks = new AckBuffer(channel, prefetch, this::release, System::nanoTime);
     }
 
-    Subscription start(BrokerQueue lane, int prefetch) throws IOException {
+    /** The receiver is called on the connection's reader, so it must not block. */
+    Subscription start(BrokerQueue queue, Consumer<UnackedDelivery> receiver) throws IOException {
         try {
             channel.basicQos(prefetch);
-            channel.basicConsume(lane.name(), false, new Receiver());
+            channel.basicConsume(queue.name(), false, new Listener(receiver));
             return this;
         } catch (IOException | ShutdownSignalException e) {
             close();
@@ -44,123 +41,85 @@ public final class Subscription {
         }
     }
 
-    /** False once the broker has cancelled the consumer or the channel has closed. Nothing can be settled then. */
+    /** False once the broker has cancelled the consumer or the channel has closed. */
     public boolean isOpen() {
-        return !ended && channel.isOpen();
+        return !cancelled && channel.isOpen();
     }
 
-    /** Whether deliveries were dropped to stay within the byte budget, and all that came before them are settled. */
-    public synchronized boolean drainedAfterOverflow() {
-        return overflowed && unsettled == 0;
+    /** Whether deliveries were dropped to stay within the budget. Only closing the channel brings them back. */
+    public synchronized boolean overflowed() {
+        return overflowed;
     }
 
-    public synchronized int unsettled() {
-        return unsettled;
+    public int unacked() {
+        return acks.unacked();
     }
 
-    /** The oldest delivery that has not been taken. */
-    public synchronized @Nullable Received peek() {
-        return buffer.peek();
+    /** The heap that the largest delivery since the last call took, or would have taken. */
+    public synchronized long takeLargestBytes() {
+        long largest = largestBytes;
+        largestBytes = 0;
+        return largest;
     }
 
-    /** Waits until that many deliveries are there to take, or for that long. */
-    public synchronized void await(int deliveries, Duration patience) throws InterruptedException {
-        awaited = deliveries;
-        long deadline = System.nanoTime() + patience.toNanos();
-        for (long left = patience.toNanos();
-                buffer.size() < deliveries && !ended && left > 0;
-                left = deadline - System.nanoTime()) {
-            TimeUnit.NANOSECONDS.timedWait(this, left);
-        }
+    /** See {@link AckBuffer#flush}. */
+    public void flushAcks(boolean idle) {
+        acks.flush(idle);
     }
 
-    public synchronized List<Received> take(int most, long mostBytes) {
-        List<Received> taken = new ArrayList<>(Math.min(most, buffer.size()));
-        for (long size = 0; !buffer.isEmpty() && taken.size() < most && size < mostBytes; ) {
-            Received next = buffer.remove();
-            taken.add(next);
-            size += next.weight();
-        }
-        return taken;
+    public void flushAllAcks() {
+        acks.flushAll();
     }
 
-    /** One ack for them all. Every delivery before the last of these must be among them, or be settled already. */
-    public void ackThrough(List<Received> deliveries) {
-        if (!deliveries.isEmpty()) {
-            settle(
-                    deliveries,
-                    () -> channel.basicAck(deliveries.get(deliveries.size() - 1).tag(), deliveries.size() > 1));
-        }
+    /** Passes on no more deliveries. Those that are being handled can still be settled. */
+    public void retire() {
+        acks.retire();
     }
 
-    public void nack(Received delivery, boolean requeue) {
-        settle(List.of(delivery), () -> channel.basicNack(delivery.tag(), false, requeue));
+    public boolean isRetired() {
+        return !acks.isCurrent();
     }
 
-    /** Rejects the delivery that is arriving and cannot be read. Its tag is known, as a channel counts them from 1. */
-    void rejectIncoming() {
-        settle(List.of(), () -> channel.basicNack(lastTag + 1, false, false));
-    }
-
-    /** Returns all that is unsettled to the queue, in order. */
+    /** Acks what is settled, and returns the rest to the queue, in order. */
     public void close() {
-        synchronized (this) {
-            ended = true;
-            buffer.clear();
-            budget.release(bytes);
-            bytes = 0;
-            unsettled = 0;
-        }
+        retire();
+        acks.flushAll();
+        release(Long.MAX_VALUE);
         BrokerErrors.discard(channel);
         afterClose.run();
     }
 
-    private interface Reply {
-        void send() throws IOException;
+    /** Rejects the delivery that is arriving and cannot be read. Its tag is known, as a channel counts them from 1. */
+    void rejectIncoming() {
+        acks.nack(lastTag + 1, false);
     }
 
-    private void settle(List<Received> deliveries, Reply reply) {
-        // Released first, as the reply makes the broker send more.
-        synchronized (this) {
-            for (Received delivery : deliveries) {
-                bytes -= delivery.weight();
-                budget.release(delivery.weight());
-            }
-            unsettled -= deliveries.size();
-        }
-        try {
-            reply.send();
-        } catch (IOException | ShutdownSignalException lost) {
-            // The broker delivers them again, and the inbox or the held row says that they are done.
-            end();
-        }
-    }
-
-    private synchronized void receive(Received delivery) {
-        if (ended || overflowed) {
-            return;
+    private synchronized boolean admit(UnackedDelivery delivery) {
+        largestBytes = Math.max(largestBytes, delivery.heapBytes());
+        if (overflowed || isRetired()) {
+            return false;
         }
         // One delivery is always let in, so that a queue is never starved by the others.
-        if (budget.reserve(delivery.weight(), unsettled == 0)) {
-            bytes += delivery.weight();
-            unsettled++;
-            buffer.add(delivery);
-            if (buffer.size() == awaited) {
-                notifyAll();
-            }
-        } else {
-            overflowed = true;
+        overflowed = !budget.reserve(delivery.heapBytes(), heldBytes == 0);
+        if (!overflowed) {
+            heldBytes += delivery.heapBytes();
+            acks.add(delivery);
         }
+        return !overflowed;
     }
 
-    private synchronized void end() {
-        ended = true;
-        notifyAll();
+    private synchronized void release(long bytes) {
+        long released = Math.min(bytes, heldBytes);
+        heldBytes -= released;
+        budget.release(released);
     }
 
-    private final class Receiver extends DefaultConsumer {
-        Receiver() {
+    private final class Listener extends DefaultConsumer {
+        private final Consumer<UnackedDelivery> receiver;
+
+        Listener(Consumer<UnackedDelivery> receiver) {
             super(channel);
+            this.receiver = receiver;
         }
 
         @Override
@@ -168,17 +127,16 @@ public final class Subscription {
                 String consumerTag, com.rabbitmq.client.Envelope route, AMQP.BasicProperties properties, byte[] body) {
             lastTag = route.getDeliveryTag();
             Envelope envelope = new Envelope(route.getExchange(), route.getRoutingKey(), properties, body);
-            receive(new Received(route.getDeliveryTag(), route.isRedeliver(), envelope, System.nanoTime()));
+            UnackedDelivery delivery =
+                    new UnackedDelivery(acks, route.getDeliveryTag(), route.isRedeliver(), envelope, System.nanoTime());
+            if (admit(delivery)) {
+                receiver.accept(delivery);
+            }
         }
 
         @Override
         public void handleCancel(String consumerTag) {
-            end();
-        }
-
-        @Override
-        public void handleShutdownSignal(String consumerTag, ShutdownSignalException signal) {
-            end();
+            cancelled = true;
         }
     }
 }

@@ -10,8 +10,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
-/** Opens subscriptions, within one budget for the bytes that all of them hold. */
+/** Opens subscriptions, within one budget for the heap that all their deliveries take. */
 @Singleton
 public class Subscriptions {
     /** Handling a message takes several times its size, and the relay and HTTP need room too. */
@@ -37,41 +38,42 @@ public class Subscriptions {
 
     /**
      * Whether a message that the client cannot decode has lately killed a connection, and may be in this queue. Then
-     * one worker should read it through {@link #openIsolated}, until that message is gone.
+     * it should be read through {@link #openIsolated}, until that message is gone.
      */
-    public boolean needsIsolation(BrokerQueue lane) {
+    public boolean needsIsolation(BrokerQueue queue) {
         Instant since = Instant.now().minus(isolation);
-        return shared.undecodableAt().isAfter(since) || lane.undecodableAt().isAfter(since);
+        return shared.undecodableAt().isAfter(since) || queue.undecodableAt().isAfter(since);
     }
 
-    public Subscription open(BrokerQueue lane, int prefetch) throws IOException {
-        return new Subscription(this, shared.createChannel(), () -> {}).start(lane, prefetch);
+    public Subscription open(BrokerQueue queue, int prefetch, Consumer<UnackedDelivery> receiver) throws IOException {
+        return new Subscription(this, shared.createChannel(), prefetch, () -> {}).start(queue, receiver);
     }
 
     /** With a prefetch of one on a connection of its own, so that the bad message takes no other down with it. */
-    public Subscription openIsolated(BrokerQueue lane) throws IOException {
+    public Subscription openIsolated(BrokerQueue queue, Consumer<UnackedDelivery> receiver) throws IOException {
         BrokerConnection own = connections.create("isolated");
         Runnable close = () -> {
-            lane.undecodableAt(Collections.max(List.of(lane.undecodableAt(), own.undecodableAt())));
+            queue.undecodableAt(Collections.max(List.of(queue.undecodableAt(), own.undecodableAt())));
             own.close();
         };
         try {
             own.open();
-            Subscription subscription = new Subscription(this, own.createChannel(), close);
-            // A classic queue has no delivery limit to remove it. A stranger's queue might drop what is rejected.
-            if (lane.declaredByWarren()) {
+            Subscription subscription = new Subscription(this, own.createChannel(), 1, close);
+            // A classic queue has no delivery limit to remove it. Another application's queue might drop what is
+            // rejected.
+            if (queue.declaredByWarren()) {
                 own.onUndecodable(subscription::rejectIncoming);
             }
-            return subscription.start(lane, 1);
+            return subscription.start(queue, receiver);
         } catch (IOException e) {
             close.run();
             throw e;
         }
     }
 
-    /** The prefetch at which several workers with bodies of this size stay within the budget. */
-    public static int affordablePrefetch(long bodySize) {
-        return (int) Math.max(1, Math.min(Integer.MAX_VALUE, BUDGET / 8 / Math.max(1, bodySize)));
+    /** The prefetch at which a queue with deliveries of this size leaves half of the budget to the others. */
+    public static int affordablePrefetch(long heapBytes) {
+        return (int) Math.max(1, Math.min(Integer.MAX_VALUE, BUDGET / 2 / Math.max(1, heapBytes)));
     }
 
     /** Takes the bytes if they fit, or regardless if {@code force}. */

@@ -1,53 +1,63 @@
 package dev.warren.consumer;
 
-import dev.warren.broker.BrokerQueue;
+import dev.warren.broker.BrokerSupervisor;
+import dev.warren.broker.Subscriptions;
 import dev.warren.handler.QueueAssignment;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.QueueRegistry;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** All of this instance's queues and workers, and the drain. */
+/** All of this instance's consumers, from start-up to shutdown. */
 @Singleton
 public class Consumers {
     private static final Logger LOG = Logger.getLogger(Consumers.class.getName());
 
-    /** How long a cancelled handler gets to let go, after the shutdown time-out. */
+    /** How long a cancelled handler gets to return, after the shutdown time-out. */
     private static final Duration LAST_WAIT = Duration.ofSeconds(1);
 
-    private final Toolkit kit;
+    private final Function<QueueAssignment, QueueRunner> newRunner;
+    private final QueueRegistry registry;
+    private final LostCopies lostCopies;
+    private final QueueConsumer deadLetters;
     private final List<QueueRunner> queues = new CopyOnWriteArrayList<>();
-    private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
-    private final Worker drain;
     private boolean stopping;
 
     @Inject
-    Consumers(Toolkit kit) {
-        this.kit = kit;
-        BrokerQueue dead = kit.supervisor.dead();
-        drain = new Worker(
-                new Worker.Post(dead, true, () -> kit.registry.readAt().isPresent(), Duration.ofMinutes(1)),
-                new Intake(dead, kit.subscriptions, Drain.PREFETCH, kit.settings.holdTimeout(), true),
-                new Drain(kit, this::tally),
-                kit);
+    Consumers(
+            ConsumerFactory factory,
+            QueueMetrics.Registry metrics,
+            ShardCount shardCount,
+            LostCopies lostCopies,
+            QueueRegistry registry,
+            BrokerSupervisor supervisor,
+            Subscriptions subscriptions,
+            DatabaseHealth databaseHealth) {
+        this.registry = registry;
+        this.lostCopies = lostCopies;
+        this.deadLetters = factory.forDeadLetters(
+                supervisor.dead(), () -> registry.readAt().isPresent());
+        this.newRunner = assignment -> new QueueRunner(
+                assignment,
+                metrics.of(assignment.queue().name()),
+                shardCount,
+                factory,
+                registry,
+                supervisor,
+                databaseHealth,
+                subscriptions::trouble);
     }
 
-    /** Workers follow, through {@link #reconcile}, as their queues appear. */
+    /** The consumers follow, through {@link #reconcile}, as their queues appear in the broker. */
     public void start(List<QueueAssignment> assignments) {
-        for (QueueAssignment assignment : assignments) {
-            QueueRunner queue =
-                    new QueueRunner(assignment, tally(assignment.queue().name()), kit);
-            queues.add(queue);
-            kit.registry.add(queue);
-        }
-        drain.start();
+        assignments.stream().map(newRunner).forEach(queues::add);
+        queues.forEach(registry::add);
     }
 
     public synchronized void reconcile() {
@@ -56,12 +66,13 @@ public class Consumers {
         }
     }
 
-    public void enforceTimeouts() {
-        workers().forEach(Worker::enforceTimeout);
+    /** See {@link QueueConsumer#tick}. */
+    public void tick() {
+        all().forEach(QueueConsumer::tick);
     }
 
     public void resendLostCopies() {
-        queues.forEach(QueueRunner::resendLostCopies);
+        queues.forEach(lostCopies::resend);
     }
 
     /** Ends intake at once, and waits for work in flight. What is not done in time rolls back and spends no attempt. */
@@ -69,35 +80,29 @@ public class Consumers {
         synchronized (this) {
             stopping = true;
         }
-        List<Worker> workers = workers().toList();
-        workers.forEach(Worker::stop);
-        List<Worker> late = unfinished(workers, timeout);
-        if (!late.isEmpty()) {
+        all().forEach(QueueConsumer::stop);
+        if (!awaitStopped(timeout)) {
             LOG.warning(
-                    () -> late.size()
-                            + " workers did not finish within warren.shutdown.timeout. Their messages go back to their queues.");
-            late.forEach(Worker::cancel);
-            unfinished(late, LAST_WAIT);
+                    "Handlers did not finish within warren.shutdown.timeout. Their messages go back to their queues.");
+            all().forEach(QueueConsumer::cancel);
+            awaitStopped(LAST_WAIT);
         }
+        all().forEach(consumer -> consumer.subscriber().flushAllAcks());
         queues.forEach(QueueRunner::closeHandler);
     }
 
-    private static List<Worker> unfinished(List<Worker> workers, Duration timeout) throws InterruptedException {
-        Instant deadline = Instant.now().plus(timeout);
-        List<Worker> late = new ArrayList<>();
-        for (Worker worker : workers) {
-            if (!worker.awaitEnd(deadline)) {
-                late.add(worker);
+    private boolean awaitStopped(Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (!all().allMatch(QueueConsumer::hasStopped)) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
             }
+            Thread.sleep(20);
         }
-        return late;
+        return true;
     }
 
-    private Stream<Worker> workers() {
-        return Stream.concat(Stream.of(drain), queues.stream().flatMap(queue -> queue.workers().stream()));
-    }
-
-    private Tally tally(String queue) {
-        return tallies.computeIfAbsent(queue, name -> new Tally(name, kit.meters));
+    private Stream<QueueConsumer> all() {
+        return Stream.concat(Stream.of(deadLetters), queues.stream().flatMap(queue -> queue.consumers().stream()));
     }
 }

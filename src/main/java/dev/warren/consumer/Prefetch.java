@@ -1,59 +1,67 @@
 package dev.warren.consumer;
 
-import dev.warren.broker.Received;
 import dev.warren.broker.Subscriptions;
 import java.time.Duration;
 
-/** One worker's prefetch: the configured one, or less while bodies are large or deliveries wait too long. */
+/** A subscription's prefetch: the configured one, or less while deliveries are large or wait too long. */
 final class Prefetch {
-    private static final Duration WINDOW = Duration.ofSeconds(20);
+    private static final long WINDOW = Duration.ofSeconds(20).toNanos();
 
     private final int configured;
-    private final Duration holdTimeout;
-    private volatile int current;
-    private long windowStart = System.nanoTime();
-    private long largestBody;
+    private final int workers;
+    private final long holdTimeout;
+    private int current;
+    private long windowStart;
+    private long largestBytes;
     private long longestWait;
 
-    Prefetch(int configured, Duration holdTimeout) {
-        this.configured = configured;
-        this.holdTimeout = holdTimeout;
+    Prefetch(int perWorker, int workers, Duration holdTimeout, long now) {
+        this.configured = Math.min(65_535, perWorker * workers);
+        this.workers = workers;
+        this.holdTimeout = holdTimeout.toNanos();
         this.current = configured;
+        this.windowStart = now;
     }
 
     int current() {
         return current;
     }
 
-    void saw(Received delivery, long now) {
-        largestBody = Math.max(largestBody, delivery.envelope().body().length);
-        longestWait = Math.max(longestWait, now - delivery.nanoTime());
+    int perWorker() {
+        return Math.max(1, current / workers);
     }
 
-    void shrink() {
-        current = Math.max(1, Math.min(current / 4, Subscriptions.affordablePrefetch(largestBody)));
-        newWindow();
+    void observe(long deliveryBytes, long waitedNanos) {
+        largestBytes = Math.max(largestBytes, deliveryBytes);
+        longestWait = Math.max(longestWait, waitedNanos);
     }
 
-    /** Gives true if it has grown, which takes a new subscription. */
-    boolean grow() {
-        if (current == configured || System.nanoTime() - windowStart < WINDOW.toNanos()) {
+    void shrinkToFitHeap(long now) {
+        set(Math.min(current / 4, Subscriptions.affordablePrefetch(largestBytes)), now);
+    }
+
+    /** With one delivery for each worker, none waits. */
+    void shrinkToWaitLess(long now) {
+        set(Math.max(Math.min(current, workers), current / 4), now);
+    }
+
+    /** Returns true if it has grown, which takes a new subscription. */
+    boolean grow(long now) {
+        if (current == configured || now - windowStart < WINDOW) {
             return false;
         }
         // Deliveries wait in proportion to the prefetch, and should stay well within the limit.
-        long timely = current * (holdTimeout.toNanos() / 4 / Math.max(longestWait, holdTimeout.toNanos() / 65_536 + 1));
-        int target = (int) Math.min(Math.min(configured, timely), Subscriptions.affordablePrefetch(largestBody));
-        newWindow();
-        if (target != configured && target < 4 * current) {
-            return false;
-        }
-        current = target;
-        return true;
+        long timely = current * (holdTimeout / 4 / Math.max(longestWait, holdTimeout / 65_536 + 1));
+        int target = (int) Math.min(Math.min(configured, timely), Subscriptions.affordablePrefetch(largestBytes));
+        boolean worthwhile = target == configured || target >= 4 * current;
+        set(worthwhile ? target : current, now);
+        return worthwhile;
     }
 
-    private void newWindow() {
-        windowStart = System.nanoTime();
-        largestBody = 0;
+    private void set(int prefetch, long now) {
+        current = Math.max(1, prefetch);
+        windowStart = now;
+        largestBytes = 0;
         longestWait = 0;
     }
 }

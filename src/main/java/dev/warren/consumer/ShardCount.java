@@ -1,46 +1,49 @@
 package dev.warren.consumer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.Declarations;
 import dev.warren.config.QueueSettings;
+import dev.warren.store.QueueRegistry;
 import dev.warren.store.RegisteredQueue;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the number of shards that an ordered queue runs with. A new number moves keys between shards, so it is taken
  * only when the queue is empty and nobody consumes it. Until then the registered number stays, and nothing is stranded.
  */
-final class ShardCount {
+@Singleton
+class ShardCount {
     /** An instance that started a moment earlier may have made the change, and needs this long to register it. */
     private static final Duration SECOND_LOOK = Duration.ofSeconds(3);
 
-    private final QueueSettings wanted;
-    private final Toolkit kit;
-    private @Nullable Instant firstSeenBusy;
+    private final QueueRegistry registry;
+    private final Declarations broker;
+    private final Map<String, Instant> firstSeenBusy = new HashMap<>();
 
-    ShardCount(QueueSettings wanted, Toolkit kit) {
-        this.wanted = wanted;
-        this.kit = kit;
+    @Inject
+    ShardCount(QueueRegistry registry, Declarations broker) {
+        this.registry = registry;
+        this.broker = broker;
     }
 
     /** The settings to run with; empty while that cannot be told. */
-    Optional<QueueSettings> decide() {
+    Optional<QueueSettings> decide(QueueSettings wanted) {
         if (!wanted.ordered()) {
             return Optional.of(wanted);
         }
-        Optional<Instant> readAt = kit.registry.readAt();
+        Optional<Instant> readAt = registry.readAt();
         if (readAt.isEmpty()) {
             return Optional.empty();
         }
-        QueueSettings before = kit.registry
-                .stored(wanted.name())
-                .map(RegisteredQueue::settings)
-                .orElse(wanted);
+        QueueSettings before =
+                registry.stored(wanted.name()).map(RegisteredQueue::settings).orElse(wanted);
         try {
             if (before.shape().shards() == wanted.shape().shards() || isIdle(before)) {
                 return Optional.of(wanted);
@@ -48,16 +51,15 @@ final class ShardCount {
         } catch (IOException brokerDown) {
             return Optional.empty();
         }
-        firstSeenBusy = requireNonNullElse(firstSeenBusy, readAt.get());
-        return readAt.get().isAfter(firstSeenBusy.plus(SECOND_LOOK))
+        Instant busySince = firstSeenBusy.computeIfAbsent(wanted.name(), name -> readAt.get());
+        return readAt.get().isAfter(busySince.plus(SECOND_LOOK))
                 ? Optional.of(wanted.withShards(before.shape().shards()))
                 : Optional.empty();
     }
 
     private boolean isIdle(QueueSettings queue) throws IOException {
         for (String name : BrokerLayout.physicalNames(queue)) {
-            if (kit.broker
-                    .depth(name)
+            if (broker.depth(name)
                     .filter(depth -> depth.ready() > 0 || depth.consumers() > 0)
                     .isPresent()) {
                 return false;

@@ -1,17 +1,20 @@
 package dev.warren.consumer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.warren.PublishStatus;
 import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.Confirm;
 import dev.warren.broker.ConfirmingSender;
+import dev.warren.broker.UnackedDelivery;
+import dev.warren.broker.UnackedDelivery.Reply;
 import dev.warren.config.QueueSettings;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
 import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
 import dev.warren.message.TransitHeaders;
-import dev.warren.message.UnreadableMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,98 +26,65 @@ import org.jspecify.annotations.Nullable;
  * cannot see the key. A delivery is acked once the shard has confirmed it.
  */
 final class ShardRouter implements Processor {
-    static final int PREFETCH = 250;
-
-    private record Passing(
-            InHand delivery, Envelope envelope, @Nullable String line) {}
+    static final int BATCH = 250;
 
     private final QueueSettings queue;
     private final ConfirmingSender sender;
-    private final Supplier<List<BrokerQueue>> lanes;
-    private List<Passing> waiting = new ArrayList<>();
+    private final Supplier<List<BrokerQueue>> brokerQueues;
 
-    ShardRouter(QueueSettings queue, ConfirmingSender sender, Supplier<List<BrokerQueue>> lanes) {
-        this.lanes = lanes;
+    ShardRouter(QueueSettings queue, ConfirmingSender sender, Supplier<List<BrokerQueue>> brokerQueues) {
         this.queue = queue;
         this.sender = sender;
+        this.brokerQueues = brokerQueues;
+    }
+
+    /** A pack's members may belong to different shards. A replayed pack goes on whole, to close its held row. */
+    List<ReceivedMessage> open(UnackedDelivery delivery) {
+        Envelope envelope = delivery.envelope();
+        return Pack.isPack(envelope) && CopyMark.of(envelope) == null
+                ? Packs.open(delivery, envelope, queue, null)
+                : Packs.unopened(delivery);
     }
 
     @Override
-    public int appetite() {
-        return PREFETCH;
-    }
-
-    @Override
-    public void accept(List<InHand> deliveries) {
-        for (InHand delivery : deliveries) {
-            List<Envelope> messages = messages(delivery.received().envelope());
-            delivery.expect(messages.size());
-            for (Envelope message : messages) {
-                String key = MessageIdentity.keyIfAny(message, queue);
-                Envelope routed = TransitHeaders.passedOn(message)
-                        .withRoute(BrokerLayout.shardExchange(queue.name()), BrokerLayout.shardRoutingKey(key));
-                waiting.add(new Passing(delivery, routed, queue.ordered() ? key : null));
-            }
+    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
+        List<Envelope> routed = new ArrayList<>();
+        List<@Nullable String> orderKeys = new ArrayList<>();
+        for (ReceivedMessage message : batch) {
+            String key = MessageIdentity.keyIfAny(message.envelope(), queue);
+            routed.add(TransitHeaders.passedOn(message.envelope(), message.generatedId())
+                    .withRoute(BrokerLayout.shardExchange(queue.name()), BrokerLayout.shardRoutingKey(key)));
+            orderKeys.add(queue.ordered() ? key : null);
         }
-    }
-
-    @Override
-    public boolean busy() {
-        return !waiting.isEmpty();
-    }
-
-    @Override
-    public Optional<String> step() {
-        List<Confirm> confirms = sender.sendInOrder(
-                waiting.stream().map(Passing::envelope).toList(),
-                waiting.stream().map(Passing::line).toList(),
-                () -> true);
-        List<Passing> left = new ArrayList<>();
-        for (int i = 0; i < confirms.size(); i++) {
-            if (confirms.get(i).accepted()) {
-                waiting.get(i).delivery().settleOne(Reply.ACK);
-            } else if (isHopeless(confirms.get(i)) && lanes.get().get(0).declaredByWarren()) {
-                waiting.get(i).delivery().settleOne(Reply.REJECT);
+        List<Confirm> confirms = sender.sendInOrder(routed, orderKeys, () -> true);
+        List<ReceivedMessage> unsent = new ArrayList<>();
+        String cause = null;
+        for (int i = 0; i < batch.size(); i++) {
+            Confirm confirm = confirms.get(i);
+            if (confirm.accepted()) {
+                batch.get(i).delivery().settleMessage(Reply.ACK);
+            } else if (canNeverBeSent(confirm) && brokerQueues.get().get(0).declaredByWarren()) {
+                batch.get(i).delivery().settleMessage(Reply.REJECT);
             } else {
-                left.add(waiting.get(i));
+                unsent.add(batch.get(i));
+                cause = requireNonNullElse(cause, "A shard takes no messages. " + confirm.detail());
             }
         }
-        waiting = left;
-        return confirms.stream()
-                .filter(confirm -> !confirm.accepted() && !left.isEmpty())
-                .findFirst()
-                .map(confirm -> "A shard takes no messages. " + confirm.detail());
+        return cause == null ? BatchResult.done(batch.size()) : BatchResult.waiting(unsent, cause);
     }
 
     /** Taking deliveries that cannot be passed on would, in the end, bring them to the broker's delivery limit. */
-    @Override
-    public Optional<String> probe() {
+    Optional<String> probe() {
         Integer limit = queue.shape().maxLength();
         return sender.trouble()
-                .or(() -> lanes.get().stream()
+                .or(() -> brokerQueues.get().stream()
                         .skip(1)
                         .filter(shard -> limit != null && shard.ready() >= limit)
                         .findFirst()
                         .map(shard -> "The shard " + shard.name() + " is full"));
     }
 
-    @Override
-    public void forgetUnstarted() {
-        waiting.clear();
-    }
-
-    private static boolean isHopeless(Confirm confirm) {
+    private static boolean canNeverBeSent(Confirm confirm) {
         return confirm.status() == PublishStatus.INVALID || confirm.status() == PublishStatus.TOO_LARGE;
-    }
-
-    /** A pack's members may belong to different shards. One that is corrupt goes on whole, to become a dead letter. */
-    private List<Envelope> messages(Envelope envelope) {
-        try {
-            return Pack.isPack(envelope) && CopyMark.of(envelope) == null
-                    ? Pack.open(envelope, MessageIdentity.keyHeader(queue))
-                    : List.of(envelope);
-        } catch (UnreadableMessage corrupt) {
-            return List.of(envelope);
-        }
     }
 }

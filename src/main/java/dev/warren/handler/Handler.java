@@ -8,15 +8,15 @@ public interface Handler {
      * An exception is a failed attempt: permanent if it is, or was caused by, a {@link dev.warren.PermanentFailure}. One
      * that comes of a database outage spends no attempt.
      */
-    Outcome handle(InboundMessage job) throws Exception;
+    Outcome handle(InboundMessage message) throws Exception;
 
     /** Whether all effects are in the database, so that many messages may share a transaction and be run again. */
     default boolean groupCommit() {
         return false;
     }
 
-    /** Whether no effect is in the database, so that work need not be repeated when only the commit failed. */
-    default boolean outsideOnly() {
+    /** Whether all effects are outside the database. Such a handler is called in no transaction. */
+    default boolean isRemote() {
         return false;
     }
 

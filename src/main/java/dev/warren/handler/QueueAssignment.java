@@ -69,18 +69,4 @@ public record QueueAssignment(
     public boolean groupCommit() {
         return handler != null && handler.groupCommit();
     }
-
-    /** The workers for the queue of this name or, if it is sharded, for each shard. */
-    public int workersPerLane() {
-        if (handler == null) {
-            return 0;
-        }
-        int shards = queue.shape().shards();
-        return queue.ordered() || handler.serial() ? 1 : (queue.workers() + shards - 1) / shards;
-    }
-
-    /** How many threads and database connections it can occupy at once. */
-    public int workers() {
-        return queue.shape().sharded() ? workersPerLane() * queue.shape().shards() + 1 : workersPerLane();
-    }
 }

@@ -57,6 +57,11 @@ public final class Envelope {
         return Amqp10Body.TYPE.equals(properties.getType()) ? Amqp10Body.unwrap(body) : body;
     }
 
+    /** An estimate of the heap that it takes while it is held. */
+    public long heapBytes() {
+        return 768 + body.length + Headers.heapBytes(properties.getHeaders());
+    }
+
     public Envelope withRoute(String exchange, String routingKey) {
         return new Envelope(exchange, routingKey, properties, body);
     }

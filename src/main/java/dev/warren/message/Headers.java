@@ -29,6 +29,9 @@ public final class Headers {
 
     public static final String DELIVERY_COUNT = "x-delivery-count";
 
+    /** From RabbitMQ 4.3, where {@link #DELIVERY_COUNT} leaves out nacks. */
+    public static final String ACQUIRED_COUNT = "x-acquired-count";
+
     /** Far below the broker's frame size, which also has to hold what the broker adds. */
     public static final int MOST_BYTES = 64 << 10;
 
@@ -47,7 +50,7 @@ public final class Headers {
                 || name.startsWith("x-first-death-")
                 || name.startsWith("x-last-death-")
                 || name.equals(DELIVERY_COUNT)
-                || name.equals("x-acquired-count");
+                || name.equals(ACQUIRED_COUNT);
     }
 
     /** A single value as text. Bytes that are not UTF-8, such as a binary GUID, are given in hex. */
@@ -73,6 +76,25 @@ public final class Headers {
         Map<String, @Nullable Object> plain = new TreeMap<>();
         headers.forEach((name, value) -> plain.put(String.valueOf(name), plainValue(value)));
         return Collections.unmodifiableMap(plain);
+    }
+
+    /** An estimate of the heap that a decoded value takes, which for many small values is far more than their bytes. */
+    static long heapBytes(@Nullable Object value) {
+        long bytes = 48;
+        if (value instanceof Map<?, ?> table) {
+            for (Map.Entry<?, ?> entry : table.entrySet()) {
+                bytes += heapBytes(entry.getKey()) + heapBytes(entry.getValue());
+            }
+        } else if (value instanceof List<?> list) {
+            bytes += list.stream().mapToLong(Headers::heapBytes).sum();
+        } else if (value instanceof LongString string) {
+            bytes += string.length();
+        } else if (value instanceof String string) {
+            bytes += string.length();
+        } else if (value instanceof byte[] array) {
+            bytes += array.length;
+        }
+        return bytes;
     }
 
     private static @Nullable Object plainValue(@Nullable Object value) {

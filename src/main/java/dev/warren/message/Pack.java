@@ -6,8 +6,9 @@ import com.rabbitmq.client.AMQP;
 import dev.warren.config.Names;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Many messages in one. The header {@code warren-pack} is 1, and the body has for each member its id, key and body, each
@@ -46,7 +47,8 @@ public final class Pack {
     }
 
     /**
-     * The members, each as it would have been if it had been sent alone.
+     * The members, each as it would have been if it had been sent alone. The whole pack is checked at once, but a
+     * member is made each time that it is read, so the list takes little more heap than the pack.
      *
      * @param keyHeader the header that gets each member's key
      * @throws UnreadableMessage if the pack is corrupt
@@ -56,42 +58,64 @@ public final class Pack {
             throw corrupt("its warren-pack header is not 1, the only version there is");
         }
         Envelope shared = pack.withHeader(Headers.PACK, null);
-        ByteBuffer body = ByteBuffer.wrap(pack.body());
-        List<Envelope> members = new ArrayList<>();
+        int[] offsets = memberOffsets(ByteBuffer.wrap(pack.body()));
+        return new AbstractList<>() {
+            @Override
+            public Envelope get(int index) {
+                ByteBuffer body = ByteBuffer.wrap(pack.body()).position(offsets[index]);
+                String id = text(field(body, index), index);
+                String key = text(field(body, index), index);
+                byte[] content = new byte[body.getInt()];
+                body.get(content);
+                AMQP.BasicProperties properties =
+                        shared.properties().builder().messageId(id).build();
+                Envelope member = new Envelope(pack.exchange(), pack.routingKey(), properties, content);
+                return key.isEmpty() ? member : member.withHeader(keyHeader, key);
+            }
+
+            @Override
+            public int size() {
+                return offsets.length;
+            }
+        };
+    }
+
+    private static int[] memberOffsets(ByteBuffer body) {
+        IntStream.Builder offsets = IntStream.builder();
+        int index = 0;
         do {
-            int index = members.size();
             if (index == MOST_MEMBERS) {
                 throw corrupt("it has more than " + MOST_MEMBERS + " members");
             }
-            byte[] id = field(body, index);
-            if (id.length == 0 || id.length > Names.SHORT_STRING) {
+            offsets.add(body.position());
+            ByteBuffer id = field(body, index);
+            if (!id.hasRemaining() || id.remaining() > Names.SHORT_STRING) {
                 throw corrupt("the id of member " + index + " does not have 1 to 255 bytes");
             }
-            byte[] key = field(body, index);
-            if (key.length > Headers.MOST_BYTES) {
+            ByteBuffer key = field(body, index);
+            if (key.remaining() > Headers.MOST_BYTES) {
                 throw corrupt("the key of member " + index + " is longer than " + Headers.MOST_BYTES + " bytes");
             }
-            AMQP.BasicProperties properties =
-                    shared.properties().builder().messageId(text(id, index)).build();
-            Envelope member = new Envelope(pack.exchange(), pack.routingKey(), properties, field(body, index));
-            members.add(key.length == 0 ? member : member.withHeader(keyHeader, text(key, index)));
+            text(id, index);
+            text(key, index);
+            field(body, index++);
         } while (body.hasRemaining());
-        return members;
+        return offsets.build().toArray();
     }
 
-    private static byte[] field(ByteBuffer body, int index) {
+    private static ByteBuffer field(ByteBuffer body, int index) {
         int length = body.remaining() < Integer.BYTES ? -1 : body.getInt();
         if (length < 0 || length > body.remaining()) {
             throw corrupt("member " + index + " is cut short");
         }
-        byte[] field = new byte[length];
-        body.get(field);
+        ByteBuffer field = body.slice(body.position(), length);
+        body.position(body.position() + length);
         return field;
     }
 
-    private static String text(byte[] field, int index) {
+    private static String text(ByteBuffer field, int index) {
         try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(field)).toString();
+            return field.hasRemaining() ? UTF_8.newDecoder().decode(field).toString() : "";
         } catch (CharacterCodingException e) {
             throw corrupt("the id or key of member " + index + " is not UTF-8");
         }

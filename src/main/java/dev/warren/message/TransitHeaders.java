@@ -60,14 +60,15 @@ public final class TransitHeaders {
     }
 
     /** A copy for a shard, which remembers the route that it came by, and has an id so that a repeat is harmless. */
-    public static Envelope passedOn(Envelope envelope) {
-        Envelope copy = resendable(envelope.withHeader(Headers.DELIVERY_COUNT, null));
+    public static Envelope passedOn(Envelope envelope, String idIfNone) {
+        Envelope copy =
+                resendable(envelope.withHeader(Headers.DELIVERY_COUNT, null).withHeader(Headers.ACQUIRED_COUNT, null));
         if (hasLargeHeaders(copy)) {
             return copy;
         }
         if (copy.value(ValueSource.MESSAGE_ID) == null) {
             copy = copy.withProperties(
-                    copy.properties().builder().messageId(Ids.next().toString()).build());
+                    copy.properties().builder().messageId(idIfNone).build());
         }
         return copy.withHeader(Headers.ROUTE, List.of(envelope.exchange(), envelope.routingKey()));
     }

@@ -89,7 +89,7 @@ class Transactions {
                     return work.apply(sql);
                 });
             } catch (DatabaseException e) {
-                if (tried == TRIES || !DatabaseException.lostToRival(e)) {
+                if (tried == TRIES || !DatabaseException.isLockConflict(e)) {
                     throw e;
                 }
             }

@@ -32,6 +32,7 @@ import java.util.logging.Logger;
 class Engine {
     private static final Logger LOG = Logger.getLogger(Engine.class.getName());
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration WATCH = Duration.ofMillis(200);
     private static final Duration CENSUS = Duration.ofSeconds(5);
     private static final Duration PURGE = Duration.ofMinutes(1);
@@ -102,10 +103,13 @@ class Engine {
         loops.start("heartbeat", this::heartbeat);
         loops.start("supervisor", this::supervise);
         loops.start("watchdog", () -> {
-            consumers.enforceTimeouts();
             sender.freeStuckWriters();
             connections.abortSilent();
             return WATCH;
+        });
+        loops.start("consumers", () -> {
+            consumers.tick();
+            return TICK;
         });
         loops.start("relay", () -> {
             relay.step();

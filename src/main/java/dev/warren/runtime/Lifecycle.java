@@ -71,7 +71,6 @@ class Lifecycle {
                     beans.select(ApplicationHandlers.class).stream()
                             .flatMap(source -> source.find().stream())
                             .toList());
-            Capacity.check(settings.keys(), assignments);
             // In an outage this says nothing, and the database's probe checks again before any message is handled.
             var unused = beans.select(Persistence.class).get().verify();
             Engine started = beans.select(Engine.class).get();

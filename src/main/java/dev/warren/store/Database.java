@@ -1,20 +1,20 @@
 package dev.warren.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
+import dev.warren.store.TransactionRunner.Execution;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -33,29 +33,16 @@ public class Database {
 
     private static final String POOLS = "WebSphere:type=com.ibm.ws.jca.cm.mbean.ConnectionManagerMBean,*";
 
-    public interface Work {
-        /** Gives false to roll back. */
-        boolean run(Sql sql) throws Exception;
-    }
-
-    /**
-     * How a transaction ended. One that is not known to have committed may have done so all the same, if the reply to
-     * its commit was lost.
-     *
-     * @param cause null if it committed, or was marked for rollback without an exception
-     */
-    public record Ending(boolean committed, @Nullable Throwable cause, boolean failedAtCommit) {}
-
     private final String name;
     private final DataSource source;
-    private final TransactionRunner boundary;
+    private final TransactionRunner transactions;
     private final Set<Sql> inUse = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger era = new AtomicInteger();
+    private final AtomicInteger generation = new AtomicInteger();
 
     @Inject
     @SuppressWarnings("BanJNDI") // the name comes from the settings
-    Database(Settings settings, TransactionRunner boundary) {
-        this.boundary = boundary;
+    Database(Settings settings, TransactionRunner transactions) {
+        this.transactions = transactions;
         this.name = settings.dataSource();
         try {
             source = InitialContext.doLookup(settings.dataSource());
@@ -83,37 +70,35 @@ public class Database {
 
     /** The limit is for each statement, and for each pause between two. */
     public <T> T transaction(Duration limit, Function<Sql, T> work) {
-        AtomicReference<T> result = new AtomicReference<>();
-        AtomicReference<Sql> used = new AtomicReference<>();
-        Ending ending = attempt(sql -> {
-            used.set(sql);
-            sql.waitForRepliesAtMost(limit.plusSeconds(1));
-            sql.bound(limit, limit);
-            result.set(work.apply(sql));
-            return true;
+        Execution<T> execution = new Execution<>(this, sql -> {
+            sql.abortAfterSilence(limit.plusSeconds(1));
+            sql.setTimeouts(limit, limit);
+            return work.apply(sql);
         });
-        if (ending.committed()) {
-            return requireNonNull(result.get());
+        TransactionResult<T> result = run(execution);
+        if (result.committed()) {
+            return result.value();
         }
-        if (used.get() != null && used.get().aborted()) {
-            throw new DatabaseException(new java.sql.SQLTimeoutException("it gave no answer in time", "08006"));
+        if (execution.wasAborted()) {
+            throw new DatabaseException(new SQLTimeoutException("it gave no answer in time", "08006"));
         }
-        Throwable cause = requireNonNullElse(ending.cause(), new DatabaseException("The transaction rolled back"));
-        throw ending.failedAtCommit() || !(cause instanceof RuntimeException unchecked)
+        Throwable cause = requireNonNullElse(result.cause(), new DatabaseException("The transaction rolled back"));
+        throw result.failedAtCommit() || !(cause instanceof RuntimeException unchecked)
                 ? new DatabaseException(cause)
                 : unchecked;
     }
 
-    /** Runs the work in a new container-managed transaction, and tells how that really ended. */
-    public Ending attempt(Work work) {
-        TransactionRunner.Visit visit = new TransactionRunner.Visit(this, work);
-        try {
-            boundary.enter(visit);
-            return visit.ending(null);
+    /** Runs the work in a new container-managed transaction, which an exception rolls back, and tells how it ended. */
+    public <T> TransactionResult<T> attempt(Function<Sql, T> work) {
+        return run(new Execution<>(this, work));
+    }
+
+    private <T> TransactionResult<T> run(Execution<T> execution) {
+        try (execution) {
+            transactions.run(execution);
+            return execution.result(null);
         } catch (Exception refusedCommit) {
-            return visit.ending(refusedCommit);
-        } finally {
-            visit.close();
+            return execution.result(refusedCommit);
         }
     }
 
@@ -133,7 +118,7 @@ public class Database {
 
     /** Names this instance's transactions in {@code pg_stat_activity}. */
     String sessionName() {
-        return "warren " + ThisInstance.NAME + " " + era.get();
+        return "warren " + ThisInstance.NAME + " " + generation.get();
     }
 
     void closed(Sql sql) {
@@ -142,7 +127,7 @@ public class Database {
 
     /** For a network that has gone silent: nobody should wait out a whole time-out on a connection from before. */
     void abortAll() {
-        era.incrementAndGet();
+        generation.incrementAndGet();
         inUse.forEach(Sql::abort);
     }
 

@@ -31,13 +31,8 @@ public final class DatabaseException extends RuntimeException {
     }
 
     /** Whether the transaction only lost to another one, by a deadlock or a lock time-out. */
-    public static boolean lostToRival(Throwable thrown) {
+    public static boolean isLockConflict(Throwable thrown) {
         return hasState(thrown, "40P01", "40001", "55P03");
-    }
-
-    /** Whether a statement failed only because an earlier one in its transaction had. */
-    public static boolean followsSwallowedError(Throwable thrown) {
-        return hasState(thrown, "25P02");
     }
 
     static boolean hasState(Throwable thrown, String... states) {

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNull;
 import dev.warren.config.ThisInstance;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
+import dev.warren.message.Fingerprint;
 import dev.warren.message.Ids;
 import dev.warren.message.WireForm;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -33,6 +35,9 @@ public final class HeldMessages {
 
     /** Locks the rows until the transaction ends, so that two copies of one row never run together. */
     public static Map<UUID, HeldRow> lock(Sql sql, Collection<UUID> ids) {
+        if (ids.isEmpty()) {
+            return new HashMap<>();
+        }
         List<HeldRow> rows = sql.query("""
                 select held.* from (select id from unnest(?::uuid[]) as id order by id) as wanted,
                 lateral (select %s from warren.held where held.id = wanted.id for update) as held
@@ -124,7 +129,7 @@ public final class HeldMessages {
                     queue,
                     entry.id().getBytes(UTF_8),
                     Ids.indexKey(entry.id()),
-                    Ids.hash(envelope.body()),
+                    Fingerprint.of(envelope).hash(),
                     envelope.exchange().getBytes(UTF_8),
                     envelope.routingKey().getBytes(UTF_8),
                     WireForm.encodeReceived(envelope.properties()),

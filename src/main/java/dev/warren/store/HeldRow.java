@@ -40,6 +40,11 @@ public record HeldRow(
                 && (state == HeldState.RETRYING || state == HeldState.SENT || state == HeldState.FORWARDED);
     }
 
+    /** The first delivery's route and properties around the body that a copy has brought. */
+    public Envelope withBody(byte[] body) {
+        return new Envelope(first.exchange(), first.routingKey(), first.properties(), body);
+    }
+
     static HeldRow read(ResultSet row) throws SQLException {
         return new HeldRow(
                 row.getObject("id", UUID.class),

@@ -19,15 +19,12 @@ public record Hold(
 
     public static final Hold PARKED = new Hold(HeldState.PARKED, Duration.ZERO, null, null, null, false);
 
-    /** Sent again at once and free of charge, to run alone. */
-    public static final Hold SUSPECTED = new Hold(HeldState.RETRYING, Duration.ZERO, null, null, null, true);
-
     /** The broker's own message is requeued, and stays the live copy. */
     public static Hold requeued(FailedAttempt attempt) {
         return new Hold(HeldState.SENT, Duration.ZERO, null, attempt, null, false);
     }
 
-    public static Hold retry(Duration delay, FailedAttempt attempt) {
+    public static Hold retry(Duration delay, @Nullable FailedAttempt attempt) {
         return new Hold(HeldState.RETRYING, delay, null, attempt, null, false);
     }
 

@@ -1,100 +1,113 @@
 package dev.warren.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.message.Fingerprint;
 import dev.warren.message.Ids;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.nio.ByteBuffer;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.FlushModeType;
+import jakarta.persistence.PersistenceException;
+import jakarta.persistence.Query;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/** The ids that each queue has handled. An id is claimed in the handler's transaction, and stands or falls with it. */
+/**
+ * The ids that each queue has handled, through JPA: the entity is {@link InboxEntry}, and its named queries are in
+ * {@code META-INF/warren-orm.xml}. An id is claimed in the handler's transaction, and stands or falls with it.
+ */
 @Singleton
 public class Inbox {
-    public record Claim(String id, long bodyHash) {}
-
     /**
-     * What stood in the way of one claim.
+     * What was there already for the ids of a claim.
      *
-     * @param handledHash the hash of the body that was handled under this id; null if the claim was made
-     * @param heldRow the held row with this id and body, if there is one
+     * @param handled the ids that were in the inbox, and so could not be claimed, with the hash of their content
+     * @param heldRows for each id that has one, the held row with the same content
      */
-    public record Precedent(
-            @Nullable Long handledHash, @Nullable UUID heldRow) {
-        public static final Precedent NONE = new Precedent(null, null);
-    }
+    public record Known(Map<String, Long> handled, Map<String, UUID> heldRows) {}
 
-    private record Found(
-            ByteBuffer key, long hash, @Nullable UUID heldRow) {}
-
-    private final Persistence persistence;
+    private final EntityManager entities;
 
     @Inject
     Inbox(Persistence persistence) {
-        this.persistence = persistence;
+        this.entities = persistence.entities();
     }
 
-    /**
-     * Claims distinct ids, waiting a short while for a rival that holds one, and bounds the rest of the transaction.
-     *
-     * @return one precedent for each claim, in order
-     */
-    public List<Precedent> claim(Sql sql, String queue, List<Claim> claims, Duration limit) {
-        byte[][] keys = claims.stream().map(claim -> Ids.indexKey(claim.id())).toArray(byte[][]::new);
-        List<Integer> sorted = IntStream.range(0, keys.length)
-                .boxed()
-                .sorted(Comparator.comparing(i -> keys[i], Arrays::compareUnsigned))
-                .toList();
-        List<Found> found = sql.query(
-                "select * from warren.claim(?, ?, ?, ?, ?)",
-                row -> new Found(ByteBuffer.wrap(row.getBytes(1)), row.getLong(2), row.getObject(3, UUID.class)),
-                queue,
-                sorted.stream().map(i -> keys[i]).toArray(byte[][]::new),
-                sorted.stream().mapToLong(i -> claims.get(i).bodyHash()).toArray(),
-                Sql.millis(limit),
-                sql.sessionName());
-        if (found.isEmpty()) {
-            return Collections.nCopies(claims.size(), Precedent.NONE);
+    /** Claims the ids, waiting 2 s for a concurrent transaction that holds one, and sets the transaction's time-outs. */
+    public Known claim(Sql sql, String queue, Map<String, Fingerprint> ids, Duration timeout) {
+        Known known = new Known(new HashMap<>(), new HashMap<>());
+        if (ids.isEmpty()) {
+            return known;
         }
-        Map<ByteBuffer, List<Found>> byKey = found.stream().collect(Collectors.groupingBy(Found::key));
-        List<Precedent> precedents = new ArrayList<>();
-        for (int i = 0; i < keys.length; i++) {
-            Long handledHash = null;
-            UUID heldRow = null;
-            for (Found one : byKey.getOrDefault(ByteBuffer.wrap(keys[i]), List.of())) {
-                if (one.heldRow() == null) {
-                    handledHash = one.hash();
-                } else if (one.hash() == claims.get(i).bodyHash()) {
-                    heldRow = one.heldRow();
-                }
+        // In one order, so that two claims cannot wait for each other.
+        Map<byte[], String> byKey = new TreeMap<>(Arrays::compareUnsigned);
+        ids.keySet().forEach(id -> byKey.put(Ids.indexKey(id), id));
+        long[] hashes = byKey.values().stream()
+                .mapToLong(id -> requireNonNull(ids.get(id)).hash())
+                .toArray();
+        Object[] parameters = {
+            queue, byKey.keySet().toArray(byte[][]::new), hashes, Sql.millis(timeout), sql.sessionName()
+        };
+        List<?> rows = Boolean.getBoolean("jdbcclaim")
+                ? sql.query(
+                        "select message_key, body_hash, cast(held_id as text) from warren.claim_ids(?, ?, ?, ?, ?)",
+                        r -> new Object[] {r.getBytes(1), r.getLong(2), r.getString(3)},
+                        parameters)
+                : run("claim", Query::getResultList, parameters);
+        for (Object row : rows) {
+            Object[] columns = (Object[]) row;
+            String id = requireNonNull(byKey.get((byte[]) columns[0]));
+            long hash = (Long) columns[1];
+            if (columns[2] == null) {
+                known.handled().put(id, hash);
+            } else if (requireNonNull(ids.get(id)).matches(hash)) {
+                known.heldRows().put(id, UUID.fromString((String) columns[2]));
             }
-            precedents.add(new Precedent(handledHash, heldRow));
         }
-        return precedents;
+        return known;
     }
 
     /** Gives up claims that this transaction made, for messages that it stores or skips and does not handle. */
-    public void unclaim(Sql sql, String queue, List<String> ids) {
-        sql.batch(
-                "delete from warren.inbox where queue = ? and message_key = ?",
-                ids,
-                id -> Sql.values(queue, Ids.indexKey(id)));
+    public void unclaim(String queue, List<String> ids) {
+        if (!ids.isEmpty()) {
+            run(
+                    "unclaim",
+                    Query::executeUpdate,
+                    queue,
+                    ids.stream().map(Ids::indexKey).toArray(byte[][]::new));
+        }
     }
 
     /** When the id was handled, if the inbox has it. Call it inside a transaction. */
     public Optional<Instant> processedAt(String queue, String id) {
-        return Optional.ofNullable(
-                        persistence.entities().find(InboxEntry.class, new InboxEntry.Key(queue, Ids.indexKey(id))))
-                .map(InboxEntry::processedAt);
+        List<?> times = run("processedAt", Query::getResultList, queue, Ids.indexKey(id));
+        return times.stream().findFirst().map(time -> ((Timestamp) time).toInstant());
+    }
+
+    /** Deletes up to {@code limit} ids of that age, and returns their number. Call it inside a transaction. */
+    int purge(Duration age, int limit) {
+        return run("purge", Query::executeUpdate, age.toMillis(), limit);
+    }
+
+    private <T> T run(String name, Function<Query, T> execution, Object... parameters) {
+        try {
+            Query query = entities.createNamedQuery("WarrenInboxEntry." + name).setFlushMode(FlushModeType.COMMIT);
+            for (int i = 0; i < parameters.length; i++) {
+                query.setParameter(i + 1, parameters[i]);
+            }
+            return execution.apply(query);
+        } catch (PersistenceException e) {
+            throw new DatabaseException(e);
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.warren.store;
 
 import java.io.Serializable;
 import java.sql.Timestamp;
-import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +15,6 @@ public class InboxEntry {
 
     protected InboxEntry() {}
 
-    Instant processedAt() {
-        return processedAt.toInstant();
-    }
-
     public static class Key implements Serializable {
         private static final long serialVersionUID = 1;
 
@@ -27,11 +22,6 @@ public class InboxEntry {
         private byte[] messageKey;
 
         public Key() {}
-
-        Key(String queue, byte[] messageKey) {
-            this.queue = queue;
-            this.messageKey = messageKey;
-        }
 
         @Override
         public final boolean equals(@Nullable Object other) {

@@ -20,6 +20,9 @@ public final class KeyOrder {
 
     /** Until the transaction ends. */
     public static void lock(Sql sql, String queue, Collection<byte[]> keys) {
+        if (keys.isEmpty()) {
+            return;
+        }
         int[] locks = keys.stream()
                 .mapToInt(key -> (int) Ids.hash(key))
                 .distinct()
@@ -29,7 +32,7 @@ public final class KeyOrder {
     }
 
     /** The first open rows of each key that has any, oldest first. */
-    public static Map<ByteBuffer, List<UUID>> lines(Sql sql, String queue, Collection<byte[]> keys, int most) {
+    public static Map<ByteBuffer, List<UUID>> openRows(Sql sql, String queue, Collection<byte[]> keys, int most) {
         return sql
                 .query(
                         """

@@ -66,8 +66,8 @@ public class Persistence {
             return Optional.empty();
         }
         AtomicBoolean reached = new AtomicBoolean();
-        Database.Ending ending = database.attempt(sql -> {
-            sql.waitForRepliesAtMost(Duration.ofSeconds(30));
+        TransactionResult<Boolean> ending = database.attempt(sql -> {
+            sql.abortAfterSilence(Duration.ofSeconds(30));
             Object own = sql.first(TRANSACTION, row -> row.getString(1)).orElseThrow();
             reached.set(true);
             if (entities.getMetamodel().getEntities().stream()

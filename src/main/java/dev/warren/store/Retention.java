@@ -16,9 +16,13 @@ public class Retention {
 
     private final Database database;
     private final Settings settings;
+    private final Inbox inbox;
+    private final Leases leases;
 
     @Inject
-    Retention(Database database, Settings settings) {
+    Retention(Database database, Settings settings, Inbox inbox, Leases leases) {
+        this.inbox = inbox;
+        this.leases = leases;
         this.database = database;
         this.settings = settings;
     }
@@ -28,11 +32,8 @@ public class Retention {
         int most = Collections.max(List.of(
                 purge("held", "state in ('processed', 'forwarded') and changed_at", settings.inboxRetention(), ""),
                 purge("held", "state = 'discarded' and changed_at", settings.discardedRetention(), ""),
-                // A replay of that row must still find that its id was handled.
-                purge("inbox", "processed_at", settings.inboxRetention(), """
-                        and not exists (select from warren.held where held.queue = inbox.queue
-                                        and held.message_key = inbox.message_key and held.state <> 'scheduled')
-                        order by processed_at"""),
+                database.transaction(sql -> inbox.purge(settings.inboxRetention(), AT_ONCE)),
+                database.transaction(leases::purge),
                 purge("queue_sample", "at", SAMPLES, ""),
                 purge("instance", "seen_at", SILENT_INSTANCES, ""),
                 purge("queue", "paused_at is null and seen_at", Duration.ofDays(7), """

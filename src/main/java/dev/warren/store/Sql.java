@@ -31,7 +31,7 @@ public final class Sql implements AutoCloseable {
     private final Connection connection;
     private final Database database;
     private volatile boolean aborted;
-    private volatile @Nullable Duration patience;
+    private volatile @Nullable Duration maxSilence;
     private volatile long lastUsed;
 
     Sql(Connection connection, Database database) {
@@ -103,7 +103,7 @@ public final class Sql implements AutoCloseable {
     }
 
     /** Limits each statement of this transaction, each wait for a lock, and the pauses between statements. */
-    public void bound(Duration limit, Duration lockLimit) {
+    public void setTimeouts(Duration limit, Duration lockLimit) {
         execute("select warren.bound(?, ?, ?)", millis(limit), millis(lockLimit), sessionName());
     }
 
@@ -122,8 +122,27 @@ public final class Sql implements AutoCloseable {
         }
     }
 
-    public boolean aborted() {
+    public boolean isAborted() {
         return aborted;
+    }
+
+    /** Whether a statement of this transaction has failed, whoever ran it. The driver knows, so it takes no round trip. */
+    public boolean hasFailed() {
+        try {
+            return DriverTransactionState.hasFailed(connection);
+        } catch (SQLException e) {
+            throw new DatabaseException(e);
+        }
+    }
+
+    /** Whether the connection, and its transaction, can still run a statement. */
+    public boolean answers() {
+        try {
+            execute("select 1");
+            return true;
+        } catch (DatabaseException e) {
+            return false;
+        }
     }
 
     String sessionName() {
@@ -136,13 +155,13 @@ public final class Sql implements AutoCloseable {
     }
 
     /** The driver's network time-out would do this, but Liberty then fails to reset the connection, and destroys it. */
-    public void waitForRepliesAtMost(Duration limit) {
+    public void abortAfterSilence(Duration limit) {
         lastUsed = System.nanoTime();
-        patience = limit;
+        maxSilence = limit;
     }
 
     void abortIfSilent() {
-        Duration limit = patience;
+        Duration limit = maxSilence;
         if (limit != null && !aborted && System.nanoTime() - lastUsed > limit.toNanos()) {
             abort();
         }

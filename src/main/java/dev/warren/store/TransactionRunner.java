@@ -6,9 +6,10 @@ import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where Warren begins a transaction. The container commits it, or not, when {@link #enter} returns. */
+/** The one place where Warren begins a transaction. The container commits it, or not, when {@link #run} returns. */
 @Singleton
 class TransactionRunner {
     @Resource
@@ -16,46 +17,53 @@ class TransactionRunner {
 
     /** Declares {@code Exception} so that the container throws a refused commit as it is. */
     @Transactional(value = Transactional.TxType.REQUIRES_NEW, rollbackOn = Exception.class)
-    public void enter(Visit visit) throws Exception {
-        registry.registerInterposedSynchronization(visit);
-        if (!visit.work()) {
+    public void run(Execution<?> execution) throws Exception {
+        registry.registerInterposedSynchronization(execution);
+        if (!execution.work()) {
             registry.setRollbackOnly();
         }
     }
 
-    /** One transaction's work and fate. A normal return proves no commit, so it listens for the real one. */
-    static final class Visit implements Synchronization {
+    /** One transaction's work and result. A normal return proves no commit, so it listens for the real one. */
+    static final class Execution<T> implements Synchronization, AutoCloseable {
         private final Database database;
-        private final Database.Work work;
+        private final Function<Sql, T> work;
         private @Nullable Sql sql;
+        private @Nullable T returned;
         private @Nullable Throwable thrown;
         private volatile boolean committed;
 
-        Visit(Database database, Database.Work work) {
+        Execution(Database database, Function<Sql, T> work) {
             this.database = database;
             this.work = work;
         }
 
         /** Lets nothing escape: the container would write it to a file, and it may quote a message's body. */
-        boolean work() {
+        private boolean work() {
             try {
                 sql = database.join();
-                return work.run(sql);
+                returned = work.apply(sql);
+                return true;
             } catch (Throwable e) {
                 thrown = e;
                 return false;
             }
         }
 
-        Database.Ending ending(@Nullable Exception refusedCommit) {
-            if (thrown != null) {
-                return new Database.Ending(false, thrown, false);
-            }
-            return new Database.Ending(committed && refusedCommit == null, refusedCommit, refusedCommit != null);
+        TransactionResult<T> result(@Nullable Exception refusedCommit) {
+            return thrown != null
+                    ? new TransactionResult<>(false, null, thrown, false)
+                    : new TransactionResult<>(
+                            committed && refusedCommit == null, returned, refusedCommit, refusedCommit != null);
+        }
+
+        boolean wasAborted() {
+            return sql != null && sql.isAborted();
         }
 
         /** The connection stays open through the commit, so that a commit that hangs can be aborted too. */
-        void close() {
+        @Override
+        public void close() {
             if (sql != null) {
                 sql.close();
             }

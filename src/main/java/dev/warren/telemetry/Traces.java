@@ -11,8 +11,12 @@ import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
+import jakarta.annotation.Resource;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import jakarta.transaction.Status;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -38,8 +42,8 @@ public class Traces {
         }
     };
 
-    /** One attempt at one message, from the call of the handler to the end of its transaction. */
-    public static final class Processing {
+    /** One attempt at one message. */
+    public final class Processing {
         private final Span span;
 
         private Processing(Span span) {
@@ -51,17 +55,43 @@ public class Traces {
             return Context.root().with(span).wrap(work).call();
         }
 
-        /** The error's type is a word such as {@code permanent}; never its text, which may quote the body. */
-        public void end(@Nullable String errorType) {
-            if (errorType != null) {
+        /** The error's type is a word such as {@code rollback}; never its text, which may quote the body. */
+        public void fail(String errorType) {
+            if (recording) {
                 span.setStatus(StatusCode.ERROR).setAttribute("error.type", errorType);
             }
-            span.end();
+        }
+
+        public void end() {
+            if (recording) {
+                span.end();
+            }
+        }
+
+        /** Has the span last until the current transaction ends, and fail if that rolls back. */
+        public Processing endWithTransaction() {
+            if (recording) {
+                transactions.registerInterposedSynchronization(new Synchronization() {
+                    @Override
+                    public void beforeCompletion() {}
+
+                    @Override
+                    public void afterCompletion(int status) {
+                        if (status != Status.STATUS_COMMITTED) {
+                            fail("rollback");
+                        }
+                        end();
+                    }
+                });
+            }
+            return this;
         }
     }
 
-    private static final Processing UNTRACED = new Processing(Span.getInvalid());
+    @Resource
+    TransactionSynchronizationRegistry transactions;
 
+    private final Processing untraced = new Processing(Span.getInvalid());
     private final Tracer tracer;
     private final boolean recording;
 
@@ -78,7 +108,7 @@ public class Traces {
 
     public Processing process(String queue, String id, int attempt, Envelope envelope) {
         if (!recording && envelope.headers().isEmpty()) {
-            return UNTRACED;
+            return untraced;
         }
         Context parent = W3C.extract(Context.root(), envelope, FROM_HEADERS);
         if (!recording) {

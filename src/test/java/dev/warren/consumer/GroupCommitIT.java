@@ -117,31 +117,6 @@ class GroupCommitIT {
         assertThat(SCRIPT.effects(id)).isOne();
     }
 
-    @Test
-    void afterTwentyFailuresInARowMessagesGoOneASecondUntilOneSucceeds() {
-        API.publish("failing", "first", "{\"order_id\":0}");
-        API.awaitState("failing", "first", "retrying");
-        API.post("/api/queues/failing/batches", "{\"body\":{\"order_id\":1}}\n".repeat(19))
-                .expect(202);
-        until(() -> attempts() == 20);
-
-        API.post("/api/queues/failing/batches", "{\"body\":{\"order_id\":1}}\n".repeat(500))
-                .expect(202);
-        until(() -> attempts() >= 23);
-        assertThat(DATABASE.number("""
-                        select 1000 * extract(epoch from max(failed_at) - min(failed_at))
-                        from (select failed_at from warren.attempt join warren.held on id = held_id
-                              where queue = 'failing' order by failed_at offset 20 limit 3) as after_twenty
-                        """)).isGreaterThan(1000);
-
-        DATABASE.execute("create table made_later (order_id bigint)");
-        until(() -> DATABASE.number("select count(*) from made_later") + attempts() == 520);
-    }
-
-    private static long attempts() {
-        return DATABASE.number("select coalesce(sum(attempt_count), 0) from warren.held where queue = 'failing'");
-    }
-
     private static String item(String id, String body) {
         return "{\"id\":\"" + id + "\",\"body\":" + body + "}";
     }

@@ -262,7 +262,8 @@ class SettlementIT {
         API.awaitState("script-other", id, "processed");
         SCRIPT.open(id);
 
-        until(() -> Files.readString(WarrenServer.LIBERTY.resolve("usr/servers/arquillian/logs/messages.log"))
+        until(() -> Files.readString(WarrenServer.LIBERTY.resolve(
+                        "usr/servers/" + System.getProperty("arquillian.server.name") + "/logs/messages.log"))
                 .contains("that ignored its timeout has returned"));
         assertThat(SCRIPT.effects(id)).isOne();
         assertThat(errors("script-other", id)).hasSize(1);

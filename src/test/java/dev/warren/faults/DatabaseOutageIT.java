@@ -154,13 +154,14 @@ class DatabaseOutageIT extends OnTheRig {
         DATABASE.execute("""
                 create function refuse() returns trigger language plpgsql as
                     $$ begin raise 'no space left' using errcode = 'disk_full'; end $$;
-                create constraint trigger full_disk after insert on warren.inbox initially deferred
+                create constraint trigger full_disk after delete on warren.lease initially deferred
                     for each row execute function refuse()
                 """);
         try {
             BROKER.publish(
                     "email", id, "{\"to\":\"" + to + "\",\"subject\":\"Hello\",\"text\":\"" + PRIVATE_TEXT + "\"}");
             awaitWaiting("email", "cannot record");
+            assertThat(SMTP.receivedBy(to)).hasSize(1);
             DATABASE_LINK.refuse();
             until(() -> BROKER.ready("email") == 1);
         } finally {

@@ -5,12 +5,18 @@ import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.AMQP;
+import dev.warren.message.Envelope;
+import dev.warren.message.Pack;
 import dev.warren.testing.*;
 import dev.warren.testing.Script;
 import dev.warren.testing.TestBroker;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,7 +41,7 @@ class HardDeliveriesIT extends OnTheRig {
 
         awaitOneEffectAndNoAttemptSpent(queue, neighbours);
         awaitOneEffectAndNoAttemptSpent("script", elsewhere);
-        until(() -> BROKER.consumers("script") == 2);
+        until(() -> BROKER.consumers("script") == 1 && BROKER_LINK.openConnections() == 2);
     }
 
     /** The budget is 32 MiB on this heap, and the prefetch would let in all. Each body is above Warren's publish limit. */
@@ -61,6 +67,44 @@ class HardDeliveriesIT extends OnTheRig {
         awaitOneEffectAndNoAttemptSpent("script-group", ids);
         assertThat(SERVER.console()).doesNotContain("OutOfMemoryError");
         assertThat(BROKER_LINK.accepted()).isEqualTo(connections);
+    }
+
+    /** Held whole or opened at once, either backlog would take more than this heap. */
+    @Test
+    void largeHeadersAndPacksCountForTheHeapThatTheyTake() {
+        AMQP.BasicProperties large = TestBroker.persistent()
+                .headers(Map.of("list", Collections.nCopies(20_000, 1_000)))
+                .build();
+        Envelope pack = Pack.of(
+                new Envelope(
+                        "",
+                        "script-group",
+                        TestBroker.persistent()
+                                .headers(IntStream.range(0, 2_000)
+                                        .boxed()
+                                        .collect(Collectors.toMap(i -> "h" + i, i -> i)))
+                                .build(),
+                        new byte[0]),
+                IntStream.range(0, 4_000)
+                        .mapToObj(i -> new Pack.Member("member-" + i, "", "{}".getBytes(UTF_8)))
+                        .toList());
+        long before = DATABASE.number("select count(*) from effect");
+        whilePaused(
+                "script-group",
+                () -> BROKER.with(channel -> {
+                    for (int i = 0; i < 500; i++) {
+                        channel.basicPublish(
+                                "",
+                                "script-group",
+                                large.builder().messageId("large-" + i).build(),
+                                "{}".getBytes(UTF_8));
+                    }
+                    channel.basicPublish("", "script-group", pack.properties(), pack.body());
+                    until(() -> BROKER.ready("script-group") == 501);
+                    return null;
+                }));
+        until(() -> DATABASE.number("select count(*) from effect") == before + 4_500);
+        assertThat(SERVER.console()).doesNotContain("OutOfMemoryError");
     }
 
     @Test

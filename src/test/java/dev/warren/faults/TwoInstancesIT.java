@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.*;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,7 +74,7 @@ class TwoInstancesIT {
         pair.first.awaitReady();
         pair.second.awaitReady();
 
-        until(() -> broker.consumers("script") == 6);
+        until(() -> broker.consumers("script") == 2);
         assertThat(database.column("select version from warren.migration where version is not null"))
                 .isNotEmpty()
                 .doesNotHaveDuplicates();
@@ -85,7 +86,7 @@ class TwoInstancesIT {
         eventually(() -> assertThat(first.get("/api/queues").items())
                 .extracting(queue -> queue.getString("name"))
                 .contains("script", "only-second"));
-        eventually(() -> assertThat(first.queue("script").getInt("consumers")).isEqualTo(6));
+        eventually(() -> assertThat(first.queue("script").getInt("consumers")).isEqualTo(2));
     }
 
     @Test
@@ -130,7 +131,7 @@ class TwoInstancesIT {
         assertThat(broker.ready("script")).isEqualTo(1);
 
         command(second, "script", "resume");
-        until(() -> broker.consumers("script") == 6);
+        until(() -> broker.consumers("script") == 2);
         first.awaitState("script", "retried", "retrying");
         command(second, "script", "retry-now");
 
@@ -187,7 +188,7 @@ class TwoInstancesIT {
         broker.publish("script-other", "behind", Script.steps("ok"));
         redeliverFiveTimes("script-other", 3);
         command(first, "script-other", "resume");
-        until(() -> broker.consumers("script") == 3);
+        until(() -> broker.consumers("script") == 1);
         broker.publish("script", "stored", Script.steps("gate+throw"));
         script.awaitCalls("stored", 1);
         script.awaitCalls("killer", 1);

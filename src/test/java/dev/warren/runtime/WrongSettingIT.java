@@ -13,7 +13,6 @@ class WrongSettingIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             prefetch=0 | warren.queue.orders.prefetch is "0". It must be a whole number from 1 to 65535.
-            workers=75 | WARREN_DB_POOL_SIZE is 80. It must be at least 85: the queues have 75 workers between them, and the rest of Warren needs 10.
             """)
     void theServerEndsWithOneReadableMessage(String setting, String message) {
         try (TestBroker broker = new TestBroker();

@@ -54,9 +54,7 @@ public final class Shared {
                 .env("WARREN_SMTP_USER", "warren")
                 .env("WARREN_SMTP_PASSWORD", "smtp-password")
                 .env("WARREN_QUEUE_HOOKS_URL", WEBHOOK.url())
-                .env("WARREN_QUEUE_HOOKS_SECRET", WebhookServer.SECRET)
-                .env("WARREN_DB_POOL_SIZE", "120")
-                .env("WARREN_THREADS", "200");
+                .env("WARREN_QUEUE_HOOKS_SECRET", WebhookServer.SECRET);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             BROKER.close();

@@ -19,7 +19,7 @@ public final class Waiting {
                 .ignoreException(ClassCastException.class)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(90));
+                .atMost(Duration.ofSeconds(Long.getLong("warren.test.patience", 90)));
     }
 
     public static void until(Callable<Boolean> condition) {

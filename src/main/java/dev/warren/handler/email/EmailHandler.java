@@ -43,7 +43,7 @@ final class EmailHandler implements Handler {
     }
 
     @Override
-    public boolean outsideOnly() {
+    public boolean isRemote() {
         return true;
     }
 

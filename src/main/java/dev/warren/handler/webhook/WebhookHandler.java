@@ -78,7 +78,7 @@ final class WebhookHandler implements Handler {
     }
 
     @Override
-    public boolean outsideOnly() {
+    public boolean isRemote() {
         return true;
     }
 

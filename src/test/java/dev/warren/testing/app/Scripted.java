@@ -101,6 +101,7 @@ public class Scripted {
             case "hang" -> new CountDownLatch(1).await();
             case "swallow-interrupt" -> swallow(() -> new CountDownLatch(1).await());
             case "slow-sql" -> journal.run("select pg_sleep(600)");
+            case "other-database" -> throw new SQLException("Connection refused", "08001");
             case "halt" -> Runtime.getRuntime().halt(137);
             default -> throw new PermanentFailure("unknown action " + action);
         }

@@ -1,0 +1,44 @@
+package dev.warren.consumer;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Acts on a transaction that has committed: acks or nacks each message, and counts it. */
+final class Acknowledger {
+    private final QueueMetrics metrics;
+    private final Runnable nudgeRelay;
+
+    Acknowledger(QueueMetrics metrics, Runnable nudgeRelay) {
+        this.metrics = metrics;
+        this.nudgeRelay = nudgeRelay;
+    }
+
+    BatchResult acknowledge(List<Settlement> settlements, BatchAttempt attempt) {
+        List<ReceivedMessage> unsettled = new ArrayList<>();
+        String outage = null;
+        for (Settlement settlement : settlements) {
+            Claim claim = settlement.claim();
+            if (settlement.reply() != null) {
+                claim.message().delivery().settleMessage(settlement.reply());
+                metrics.settled(settlement);
+            } else {
+                unsettled.add(
+                        claim.outage() == null
+                                ? claim.message()
+                                : claim.message().withOutcome(null));
+            }
+            if (claim.outage() != null) {
+                outage = claim.outage().cause();
+            }
+            if (settlement.makesRowDue()) {
+                nudgeRelay.run();
+            }
+        }
+        int handlerCalls = attempt.started().size();
+        if (handlerCalls > 0) {
+            metrics.handled(handlerCalls, attempt.took());
+        }
+        return new BatchResult(unsettled, handlerCalls, outage, Duration.ZERO);
+    }
+}

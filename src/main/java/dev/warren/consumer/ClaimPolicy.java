@@ -1,0 +1,151 @@
+package dev.warren.consumer;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.UnackedDelivery;
+import dev.warren.config.QueueSettings;
+import dev.warren.consumer.Claim.Action;
+import dev.warren.message.Envelope;
+import dev.warren.message.Fingerprint;
+import dev.warren.message.Ids;
+import dev.warren.message.MessageIdentity;
+import dev.warren.message.Pack;
+import dev.warren.message.UnreadableMessage;
+import dev.warren.store.HeldRow;
+import dev.warren.store.HeldState;
+import dev.warren.store.Reason;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a transaction does with a message, from what the inbox and the held rows say. */
+final class ClaimPolicy {
+    private final QueueSettings queue;
+
+    ClaimPolicy(QueueSettings queue) {
+        this.queue = queue;
+    }
+
+    /**
+     * Reads the message's id and key, and drops a stale copy.
+     *
+     * @param marked the row that its mark names. One of another queue means that a producer passed the header on.
+     */
+    Claim identify(ReceivedMessage message, @Nullable HeldRow marked) {
+        HeldRow row = marked != null && marked.queue().equals(queue.name()) ? marked : null;
+        Envelope envelope = row == null
+                ? message.envelope()
+                : row.withBody(message.envelope().body());
+        String id = null;
+        String key = null;
+        UnreadableMessage unreadable = null;
+        // A pack that is here whole is corrupt or stands for its members, so the queue's settings do not apply to it.
+        if (!Pack.isPack(envelope)) {
+            // Separately: a message with no id still holds up its key, and one with no key is stored once.
+            try {
+                key = key(envelope, row != null);
+            } catch (UnreadableMessage e) {
+                unreadable = e;
+            }
+            try {
+                id = MessageIdentity.id(envelope, queue);
+            } catch (UnreadableMessage e) {
+                unreadable = e;
+            }
+        }
+        Claim claim = new Claim(message, identity(message, envelope, row, id, key), row, false, Action.RUN, null);
+        if (row != null && isStale(message, row, requireNonNull(message.mark()).generation())) {
+            return new Claim(message, claim.identity(), null, false, Action.SKIP, null);
+        }
+        return unreadable == null ? claim : claim.withOutcome(KnownOutcome.unreadable(unreadable));
+    }
+
+    /**
+     * Decides about a message whose id this transaction has tried to claim.
+     *
+     * @param handled the hash of what the inbox has under this id; null if the claim succeeded
+     * @param sameMessage the held row with this id and content, for a message that has no mark
+     */
+    Claim decide(Claim identified, @Nullable Long handled, @Nullable HeldRow sameMessage) {
+        ReceivedMessage message = identified.message();
+        boolean stale = sameMessage != null && isStale(message, sameMessage, 0) && !isSentAgain(message, sameMessage);
+        HeldRow row = sameMessage == null || stale ? identified.row() : sameMessage;
+        KnownOutcome known = message.outcome();
+        // A failure of an earlier attempt is stored already: only the reply to that commit was lost.
+        if (known != null && known.isFromHandler() && !known.isHandled() && known.attempt() != Claim.attempt(row)) {
+            known = null;
+        }
+        Claim claim = new Claim(
+                message.withOutcome(known),
+                identified.identity(),
+                row,
+                handled == null,
+                identified.action(),
+                identified.outcome());
+        if (stale) {
+            return claim.with(Action.SKIP);
+        }
+        if (handled != null) {
+            return claim.identity().content().matches(handled) || queue.dropConflicts()
+                    ? claim.with(Action.SKIP)
+                    : claim.withOutcome(KnownOutcome.dead(
+                            Reason.CONFLICT, "A message with this id and another body or type has been handled."));
+        }
+        if (known != null) {
+            return claim.withOutcome(known);
+        }
+        Claim reviewed = claim.action() == Action.RUN ? CrashSuspects.review(claim) : claim;
+        return reviewed.action() == Action.RUN && message.awaitsPermit() ? reviewed.with(Action.DEFER) : reviewed;
+    }
+
+    /** A mail or call that has gone out is recorded whatever has become of its row meanwhile. */
+    private static boolean isStale(ReceivedMessage message, HeldRow row, int generation) {
+        return !row.awaits(generation)
+                && !(message.hasUnrecordedAttempt()
+                        && requireNonNull(message.outcome()).isHandled());
+    }
+
+    /** Dropping what a producer sends again after a discard would leave it neither handled nor visible. */
+    private static boolean isSentAgain(ReceivedMessage message, HeldRow row) {
+        UnackedDelivery delivery = message.delivery();
+        return row.state() == HeldState.DISCARDED
+                && !delivery.redelivered()
+                && !delivery.envelope().exchange().equals(BrokerLayout.DEAD);
+    }
+
+    private Claim.Identity identity(
+            ReceivedMessage message,
+            Envelope envelope,
+            @Nullable HeldRow row,
+            @Nullable String id,
+            @Nullable String key) {
+        byte[] orderKey = row != null && row.orderKey() != null
+                ? row.orderKey()
+                : queue.ordered() && key != null ? Ids.indexKey(key) : null;
+        return new Claim.Identity(
+                row == null
+                        ? requireNonNullElseGet(id, message::generatedId)
+                        : requireNonNullElse(row.runAs(), requireNonNullElse(id, row.messageId())),
+                id == null && row == null,
+                key,
+                orderKey == null ? null : ByteBuffer.wrap(orderKey),
+                Fingerprint.of(envelope));
+    }
+
+    /** What is published straight to an ordered queue's shard exchange may have its key as the routing key alone. */
+    private @Nullable String key(Envelope envelope, boolean held) {
+        if (queue.ordered() && envelope.exchange().equals(BrokerLayout.shardExchange(queue.name()))) {
+            String key = MessageIdentity.keyIfAny(envelope, queue);
+            if (key == null && !envelope.routingKey().isEmpty()) {
+                return envelope.routingKey();
+            }
+            if (key != null && !held && !BrokerLayout.shardRoutingKey(key).equals(envelope.routingKey())) {
+                throw new UnreadableMessage(
+                        "The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
+            }
+        }
+        return MessageIdentity.key(envelope, queue);
+    }
+}

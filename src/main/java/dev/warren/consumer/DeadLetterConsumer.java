@@ -1,0 +1,85 @@
+package dev.warren.consumer;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.config.QueueSettings;
+import dev.warren.publish.Relay;
+import dev.warren.store.Database;
+import dev.warren.store.Inbox;
+import dev.warren.store.QueueRegistry;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Stores what the broker has given up on as dead letters. Its copies of those that are stored already are dropped. */
+@Singleton
+class DeadLetterConsumer implements Processor {
+    static final int BATCH = 100;
+
+    private final Database database;
+    private final Inbox inbox;
+    private final QueueRegistry registry;
+    private final QueueMetrics.Registry metrics;
+    private final Relay relay;
+
+    @Inject
+    DeadLetterConsumer(
+            Database database, Inbox inbox, QueueRegistry registry, QueueMetrics.Registry metrics, Relay relay) {
+        this.database = database;
+        this.inbox = inbox;
+        this.registry = registry;
+        this.metrics = metrics;
+        this.relay = relay;
+    }
+
+    /** Packs are opened here, where their queue is known. A failure repeats the whole batch, whose stored messages are then recognised. */
+    @Override
+    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
+        Map<String, List<ReceivedMessage>> byQueue = batch.stream()
+                .collect(Collectors.groupingBy(
+                        message -> XDeathHeader.of(message.envelope()).queue()));
+        if (byQueue.keySet().stream().anyMatch(queue -> registry.settings(queue) == null)) {
+            registry.exchange(); // another instance may only just have registered it
+        }
+        byQueue.forEach((queue, deliveries) -> store(
+                requireNonNullElseGet(registry.settings(queue), () -> QueueSettings.ofStranger(queue)), deliveries));
+        for (ReceivedMessage message : batch) {
+            message.delivery().expectMessages(1);
+            message.delivery().settleMessage(Reply.ACK);
+        }
+        return BatchResult.done(batch.size());
+    }
+
+    private void store(QueueSettings queue, List<ReceivedMessage> deliveries) {
+        PendingMessages pending = new PendingMessages(BATCH, BATCH);
+        for (ReceivedMessage whole : deliveries) {
+            XDeathHeader death = XDeathHeader.of(whole.envelope());
+            pending.add(Packs.open(whole.delivery(), death.envelope(), queue, death.outcome()));
+        }
+        InboxClaim claim = new InboxClaim(queue, inbox);
+        OutcomeWriter outcomes = new OutcomeWriter(queue, inbox, new OutageTracker(System::nanoTime), () -> false);
+        while (!pending.isEmpty()) {
+            List<ReceivedMessage> batch = pending.take(BATCH);
+            pending.handled(batch.size(), Duration.ZERO);
+            List<ReceivedMessage> deferred = new ArrayList<>();
+            for (Settlement settlement : database.transaction(sql -> outcomes.write(sql, claim.claim(sql, batch)))) {
+                if (settlement.reply() == null) {
+                    deferred.add(settlement.claim().message());
+                } else if (settlement.hold() != null) {
+                    metrics.of(queue.name()).settled(settlement);
+                }
+                if (settlement.makesRowDue()) {
+                    relay.nudge();
+                }
+            }
+            if (!deferred.isEmpty()) {
+                pending.add(deferred);
+            }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package dev.warren.consumer;
+
+import dev.warren.config.QueueSettings;
+import dev.warren.consumer.Claim.Action;
+import dev.warren.consumer.RollbackPolicy.Cause;
+import dev.warren.handler.BatchHandler;
+import dev.warren.handler.Handler;
+import dev.warren.handler.InboundMessage;
+import dev.warren.handler.Outcome;
+import dev.warren.store.CommitCheck;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.HeldRow;
+import dev.warren.store.Sql;
+import dev.warren.telemetry.Traces;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The second step of a transaction: calls the handler under its deadline, and checks that its work can commit. */
+final class HandlerRunner {
+    static final Outcome.Failed MARKED_FOR_ROLLBACK =
+            Outcome.retry("The handler returned, but its transaction was marked for rollback: by setRollbackOnly,"
+                    + " or by an exception from JPA or a @Transactional method that it caught.");
+
+    private static final Outcome.Failed SWALLOWED_ERROR = Outcome.retry(
+            "The handler returned, but it caught an SQLException, after which PostgreSQL commits nothing.");
+
+    private final QueueSettings queue;
+    private final Handler handler;
+    private final CommitCheck commitCheck;
+    private final Traces traces;
+
+    HandlerRunner(QueueSettings queue, Handler handler, CommitCheck commitCheck, Traces traces) {
+        this.queue = queue;
+        this.handler = handler;
+        this.commitCheck = commitCheck;
+        this.traces = traces;
+    }
+
+    /**
+     * Returns the claims, with an outcome for each that was to run.
+     *
+     * @throws HandlerFailure if the transaction has to roll back
+     */
+    List<Claim> run(Sql sql, List<Claim> claims, BatchAttempt attempt) {
+        List<Claim> due =
+                claims.stream().filter(claim -> claim.action() == Action.RUN).toList();
+        if (due.isEmpty()) {
+            return claims;
+        }
+        Iterator<Outcome> outcomes = runInTime(sql, due, attempt).iterator();
+        Duration took = attempt.took();
+        return claims.stream()
+                .map(claim -> claim.action() == Action.RUN
+                        ? claim.withOutcome(claim.attempted(outcomes.next(), took))
+                        : claim)
+                .toList();
+    }
+
+    /** For a handler that is called outside any transaction. */
+    Outcome callRemote(Claim claim, BatchAttempt attempt) {
+        attempt.startHandler(List.of(claim), () -> {});
+        Traces.Processing span = span(claim);
+        try {
+            return call(claim, span, Instant.now().plus(queue.timeout()));
+        } finally {
+            attempt.stopHandler();
+            span.end();
+        }
+    }
+
+    private List<Outcome> runInTime(Sql sql, List<Claim> due, BatchAttempt attempt) {
+        Instant deadline = Instant.now().plus(queue.timeout());
+        Outcome failure = null;
+        List<Outcome> outcomes = List.of();
+        attempt.startHandler(due, sql::abort);
+        try {
+            outcomes = handler instanceof BatchHandler batchHandler
+                    ? callTogether(batchHandler, due, attempt, deadline)
+                    : callEach(sql, due, attempt, deadline);
+            commitCheck.flush(sql, !(handler instanceof BatchHandler));
+        } catch (HandlerFailure e) {
+            failure = e.outcome();
+        } catch (Throwable e) {
+            failure = Outcome.thrown(e);
+        } finally {
+            attempt.stopHandler();
+        }
+        Throwable thrown = failure instanceof Outcome.Failed failed ? failed.cause() : null;
+        if (attempt.state() != BatchAttempt.State.ON_TIME) {
+            boolean stopping = attempt.state() == BatchAttempt.State.CANCELLED;
+            throw new HandlerFailure(attempt.timedOut(thrown), stopping ? Cause.STOPPING : Cause.HANDLER_FAILED);
+        }
+        if (failure != null) {
+            throw new HandlerFailure(failure, causeOf(thrown, sql));
+        }
+        return outcomes;
+    }
+
+    private List<Outcome> callEach(Sql sql, List<Claim> due, BatchAttempt attempt, Instant deadline) {
+        for (Claim claim : due) {
+            attempt.setCurrent(claim);
+            Outcome outcome = call(claim, span(claim).endWithTransaction(), deadline);
+            if (outcome instanceof Outcome.Handled) {
+                // A normal return proves nothing: the commit would roll back, and might even report success.
+                outcome = commitCheck.isMarkedForRollback()
+                        ? MARKED_FOR_ROLLBACK
+                        : sql.hasFailed() ? SWALLOWED_ERROR : outcome;
+            }
+            if (!(outcome instanceof Outcome.Handled) || attempt.state() != BatchAttempt.State.ON_TIME) {
+                throw new HandlerFailure(outcome, Cause.HANDLER_FAILED);
+            }
+        }
+        attempt.setCurrent(null);
+        return Collections.nCopies(due.size(), Outcome.HANDLED);
+    }
+
+    /** Such a handler undoes a failed message's work itself, so the failure is stored and the others commit. */
+    private List<Outcome> callTogether(
+            BatchHandler batchHandler, List<Claim> due, BatchAttempt attempt, Instant deadline) throws Exception {
+        List<Traces.Processing> spans =
+                due.stream().map(claim -> span(claim).endWithTransaction()).toList();
+        List<Outcome> outcomes = batchHandler.handleAll(
+                due.stream().map(claim -> inbound(claim, deadline)).toList());
+        for (int i = 0; i < due.size(); i++) {
+            if (!(outcomes.get(i) instanceof Outcome.Handled)) {
+                spans.get(i).fail("failed");
+                if (queue.ordered() && due.size() > 1) {
+                    // Later messages with its key have run, and must not stand.
+                    attempt.setCurrent(due.get(i));
+                    throw new HandlerFailure(outcomes.get(i), Cause.HANDLER_FAILED);
+                }
+            }
+        }
+        return outcomes;
+    }
+
+    private Outcome call(Claim claim, Traces.Processing span, Instant deadline) {
+        Outcome outcome;
+        try {
+            outcome = span.call(() -> handler.handle(inbound(claim, deadline)));
+        } catch (Throwable e) {
+            outcome = Outcome.thrown(e);
+        }
+        if (!(outcome instanceof Outcome.Handled)) {
+            span.fail("failed");
+        }
+        return outcome;
+    }
+
+    /** A database error may come from a second data source of the handler's, whose outage is not Warren's. */
+    private static Cause causeOf(@Nullable Throwable thrown, Sql sql) {
+        if (sql.isAborted()) {
+            return Cause.CONNECTION_LOST;
+        }
+        if (thrown == null || !DatabaseException.looksLikeOutage(thrown)) {
+            return Cause.HANDLER_FAILED;
+        }
+        return sql.answers() ? Cause.OTHER_CONNECTION_LOST : Cause.CONNECTION_LOST;
+    }
+
+    private Traces.Processing span(Claim claim) {
+        return traces.process(queue.name(), claim.id(), claim.attempt(), claim.envelope());
+    }
+
+    private InboundMessage inbound(Claim claim, Instant deadline) {
+        HeldRow row = claim.row();
+        return new InboundMessage(
+                queue.name(),
+                claim.id(),
+                claim.identity().key(),
+                claim.envelope(),
+                claim.attempt(),
+                row == null ? null : row.progress(),
+                deadline);
+    }
+}

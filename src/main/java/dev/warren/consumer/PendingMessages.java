@@ -1,0 +1,118 @@
+package dev.warren.consumer;
+
+import dev.warren.message.Headers;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** The messages that a queue has received and no worker has taken, and the size of the batches that they leave in. */
+final class PendingMessages {
+    private static final long MAX_BATCH_BYTES = 4 << 20;
+    private static final int FIRST_BATCH_SIZE = 16;
+    private static final Duration SLOW_BATCH = Duration.ofSeconds(1);
+
+    /** After a batch of this size more are surely on their way, and a fuller batch saves round trips and a flush. */
+    private static final int STREAMING_FROM = 50;
+
+    /** A pack stays one list, whose members are made as they are taken. */
+    private final Deque<List<ReceivedMessage>> lists = new ArrayDeque<>();
+
+    private final int maxBatchSize;
+    private final int gatherUpTo;
+    private int takenFromFirst;
+    private int size;
+    private int batchSize;
+    private boolean streaming;
+
+    /** A worker waits for at most half of its {@code prefetch}, since the broker may send no more before an ack. */
+    PendingMessages(int maxBatchSize, int prefetch) {
+        this.maxBatchSize = maxBatchSize;
+        this.gatherUpTo = prefetch / 2;
+        this.batchSize = Math.min(FIRST_BATCH_SIZE, maxBatchSize);
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    /** The messages of one delivery. */
+    void add(List<ReceivedMessage> messages) {
+        lists.addLast(messages);
+        size += messages.size();
+    }
+
+    /** Takes back what a worker could not settle, apart from what the broker will deliver again. */
+    void putBack(List<ReceivedMessage> messages, boolean inFront) {
+        for (int i = 0; i < messages.size(); i++) {
+            ReceivedMessage message = messages.get(inFront ? messages.size() - 1 - i : i);
+            if (message.isWanted()) {
+                size++;
+                if (inFront) {
+                    dropTaken();
+                    lists.addFirst(List.of(message));
+                } else {
+                    lists.addLast(List.of(message));
+                }
+            }
+        }
+    }
+
+    /** Whether a worker should wait a moment for a fuller batch, which it does only while a backlog streams in. */
+    boolean isWorthGathering() {
+        return streaming && size < Math.min(batchSize, gatherUpTo);
+    }
+
+    /** The next messages, as many as their limits and the heap allow, and at most {@code max}. */
+    List<ReceivedMessage> take(int max) {
+        List<ReceivedMessage> batch = new ArrayList<>();
+        int limit = Math.min(max, batchSize);
+        for (long bytes = 0; size > 0 && batch.size() < limit && bytes < MAX_BATCH_BYTES; size--) {
+            ReceivedMessage next = lists.getFirst().get(takenFromFirst);
+            limit = Math.min(limit, next.maxBatch());
+            if (batch.size() >= limit) {
+                break;
+            }
+            batch.add(next);
+            // A copy's row is read too, with headers that the copy may lack.
+            bytes += next.envelope().heapBytes() + (next.mark() == null ? 0 : Headers.MOST_BYTES);
+            if (++takenFromFirst == lists.getFirst().size()) {
+                lists.removeFirst();
+                takenFromFirst = 0;
+            }
+        }
+        streaming = batch.size() >= STREAMING_FROM;
+        return batch;
+    }
+
+    /** Batches grow while they are quick, so that a slow handler is not given more than its timeout allows. */
+    void handled(int messages, Duration took) {
+        batchSize = took.compareTo(SLOW_BATCH) > 0 ? Math.max(1, messages / 2) : Math.min(maxBatchSize, 2 * batchSize);
+    }
+
+    /** By {@link System#nanoTime}, or {@code now} if there is none. */
+    long oldestReceivedAt(long now) {
+        return isEmpty() ? now : lists.getFirst().get(0).delivery().receivedAt();
+    }
+
+    boolean hasUnrecordedAttempt() {
+        dropTaken();
+        return lists.stream().anyMatch(list -> list.get(0).hasUnrecordedAttempt());
+    }
+
+    /** Forgets what the broker will deliver again, but no attempt that has been made and is still to be recorded. */
+    void dropReturned() {
+        dropTaken();
+        lists.removeIf(list -> !list.get(0).isWanted());
+        size = lists.stream().mapToInt(List::size).sum();
+    }
+
+    private void dropTaken() {
+        if (takenFromFirst > 0) {
+            List<ReceivedMessage> first = lists.removeFirst();
+            lists.addFirst(first.subList(takenFromFirst, first.size()));
+            takenFromFirst = 0;
+        }
+    }
+}

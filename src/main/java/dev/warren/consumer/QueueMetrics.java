@@ -1,0 +1,104 @@
+package dev.warren.consumer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warren.handler.Outcome;
+import dev.warren.store.FailedAttempt;
+import dev.warren.store.LocalQueue;
+import dev.warren.store.Reason;
+import dev.warren.telemetry.FailureLog;
+import dev.warren.telemetry.Meters;
+import dev.warren.telemetry.Meters.Result;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what becomes of one queue's messages, and logs the causes of their failures. */
+final class QueueMetrics {
+    @Singleton
+    static class Registry {
+        private final Meters meters;
+        private final Map<String, QueueMetrics> queues = new ConcurrentHashMap<>();
+
+        @Inject
+        Registry(Meters meters) {
+            this.meters = meters;
+        }
+
+        QueueMetrics of(String queue) {
+            return queues.computeIfAbsent(queue, name -> new QueueMetrics(name, meters.of(name)));
+        }
+    }
+
+    private final FailureLog failures = new FailureLog(Logger.getLogger(QueueMetrics.class.getName()));
+    private final String queue;
+    private final Meters.OfQueue meters;
+    private final LongAdder processed = new LongAdder();
+    private final LongAdder failed = new LongAdder();
+    private volatile long nanosPerMessage;
+
+    private QueueMetrics(String queue, Meters.OfQueue meters) {
+        this.queue = queue;
+        this.meters = meters;
+    }
+
+    void settled(Settlement settlement) {
+        Result result = result(settlement);
+        meters.count(result, 1);
+        Outcome.Failed failure = settlement.claim().failure();
+        if (result == Result.PROCESSED) {
+            processed.increment();
+        } else if (failure != null) {
+            failed.increment();
+            log(
+                    settlement.claim().id(),
+                    failure,
+                    requireNonNull(settlement.hold()).reason());
+        }
+    }
+
+    void handled(int messages, Duration took) {
+        meters.handled(took);
+        long latest = took.toNanos() / messages;
+        long recent = nanosPerMessage;
+        nanosPerMessage = recent == 0 ? latest : (7 * recent + latest) / 8;
+    }
+
+    /** The recent time for one message. */
+    Duration handling() {
+        return Duration.ofNanos(nanosPerMessage);
+    }
+
+    LocalQueue.Counts counts() {
+        return new LocalQueue.Counts(processed.sum(), failed.sum());
+    }
+
+    private static Result result(Settlement settlement) {
+        Claim claim = settlement.claim();
+        if (settlement.hold() == null) {
+            return claim.isHandled() && requireNonNull(claim.outcome()).isFromHandler()
+                    ? Result.PROCESSED
+                    : Result.DUPLICATE;
+        }
+        return switch (settlement.hold().state()) {
+            case DEAD -> Result.DEAD;
+            case PARKED -> Result.PARKED;
+            default -> Result.RETRIED;
+        };
+    }
+
+    /** An error may quote the body, unless it is a retryable one in Warren's own words. */
+    private void log(String id, Outcome.Failed failure, @Nullable Reason reason) {
+        String result =
+                reason == null ? "an attempt failed, and will be retried" : "now a dead letter (" + reason.word() + ")";
+        String error = failure.cause() == null && !failure.permanent()
+                ? FailedAttempt.cause(failure.error())
+                : "The console has the error.";
+        failures.log("Queue " + queue + ", message " + id, result + ". " + error, failure.cause());
+    }
+}

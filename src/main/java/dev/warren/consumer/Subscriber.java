@@ -1,0 +1,178 @@
+package dev.warren.consumer;
+
+import dev.warren.broker.BrokerErrors;
+import dev.warren.broker.BrokerQueue;
+import dev.warren.broker.Subscription;
+import dev.warren.broker.Subscriptions;
+import dev.warren.broker.UnackedDelivery;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one broker queue's subscription open while it is wanted, and replaces it when it is no longer fit. */
+final class Subscriber {
+    /** RabbitMQ 3.10 tells a consumer nothing if its queue is deleted and made again at once. An idle one starts anew. */
+    private static final long MAX_IDLE = Duration.ofMinutes(1).toNanos();
+
+    private static final long RETRY_DELAY = Duration.ofMillis(500).toNanos();
+    private static final Duration UNDECODABLE_DELAY = Duration.ofSeconds(4);
+
+    private final BrokerQueue source;
+    private final Subscriptions subscriptions;
+    private final Executor executor;
+    private final Prefetch prefetch;
+    private final long holdTimeout;
+    private final boolean renewable;
+    private volatile @Nullable Subscription subscription;
+    private volatile @Nullable String failure;
+    private volatile boolean callingBroker;
+    private volatile long retryAt = System.nanoTime();
+    private boolean isolated;
+    private int incarnation;
+    private long lastActive;
+
+    /**
+     * Makes a subscriber that has no subscription yet.
+     *
+     * @param executor for the calls that wait for the broker
+     * @param renewable false if the broker deletes the queue when its subscription ends
+     */
+    Subscriber(
+            BrokerQueue source,
+            Subscriptions subscriptions,
+            Executor executor,
+            Prefetch prefetch,
+            Duration holdTimeout,
+            boolean renewable) {
+        this.source = source;
+        this.subscriptions = subscriptions;
+        this.executor = executor;
+        this.prefetch = prefetch;
+        this.holdTimeout = holdTimeout.toNanos();
+        this.renewable = renewable;
+    }
+
+    /** Whether it has a subscription, or is about to. */
+    boolean isSubscribed() {
+        return callingBroker || subscription != null;
+    }
+
+    int unacked() {
+        Subscription current = subscription;
+        return current == null ? 0 : current.unacked();
+    }
+
+    int prefetchPerWorker() {
+        return prefetch.perWorker();
+    }
+
+    /** Why there is no subscription, apart from the broker being down. */
+    Optional<String> trouble() {
+        return source.jammedWithin(UNDECODABLE_DELAY.multipliedBy(2))
+                ? Optional.of("The next message cannot be decoded, and this queue does not dead-letter to Warren."
+                        + " Remove it with another client.")
+                : Optional.ofNullable(failure);
+    }
+
+    void flushAcks(boolean idle) {
+        Subscription current = subscription;
+        if (current != null) {
+            current.flushAcks(idle);
+        }
+    }
+
+    void flushAllAcks() {
+        Optional.ofNullable(subscription).ifPresent(Subscription::flushAllAcks);
+    }
+
+    /** Has the broker deliver again whatever is not settled when the running batches end. */
+    void retire() {
+        Optional.ofNullable(subscription).ifPresent(Subscription::retire);
+    }
+
+    /** Begins to subscribe, unless there is a subscription or the broker is not ready for one. */
+    void subscribe(Consumer<UnackedDelivery> receiver, long now) {
+        if (isSubscribed() || now - retryAt < 0) {
+            return;
+        }
+        if (subscriptions.trouble().isPresent() || !source.exists() || source.jammedWithin(UNDECODABLE_DELAY)) {
+            failure = null; // the queue's report has the cause
+            return;
+        }
+        isolated = subscriptions.needsIsolation(source);
+        incarnation = source.incarnation();
+        lastActive = now;
+        callBroker(() -> {
+            try {
+                subscription = isolated
+                        ? subscriptions.openIsolated(source, receiver)
+                        : subscriptions.open(source, prefetch.current(), receiver);
+                failure = null;
+            } catch (IOException e) {
+                failure = "The queue cannot be consumed: " + BrokerErrors.describe(e);
+                retryAt = System.nanoTime() + RETRY_DELAY;
+            }
+        });
+    }
+
+    /**
+     * Retires a subscription that has to end, and closes it once the running batches have been settled on it.
+     *
+     * @param stalled whether the queue is waiting out an outage, which is no reason for a smaller prefetch
+     * @param waited how long the oldest pending message has been here, in nanoseconds
+     * @return whether it is retired, so that the broker will deliver the pending messages again
+     */
+    boolean endIfUnfit(boolean wanted, boolean stalled, long waited, boolean batchesRunning, long now) {
+        Subscription current = subscription;
+        if (current == null || callingBroker) {
+            return false;
+        }
+        if (!current.isRetired() && (!wanted || isUnfit(current, stalled, waited, now))) {
+            current.retire();
+        }
+        if (current.isRetired() && !(batchesRunning && current.isOpen())) {
+            callBroker(() -> {
+                current.close();
+                subscription = null;
+            });
+        }
+        return current.isRetired();
+    }
+
+    private boolean isUnfit(Subscription current, boolean stalled, long waited, long now) {
+        if (!current.isOpen()
+                || isolated != subscriptions.needsIsolation(source)
+                || incarnation != source.incarnation()) {
+            return true;
+        }
+        long largestBytes = current.takeLargestBytes();
+        prefetch.observe(largestBytes, stalled ? 0 : waited);
+        if (largestBytes > 0 || current.unacked() > 0) {
+            lastActive = now;
+        }
+        // What was let in is finished first, or the same deliveries could overflow again and again.
+        if (current.overflowed() && current.unacked() == 0) {
+            prefetch.shrinkToFitHeap(now);
+            return true;
+        }
+        boolean heldTooLong = waited > holdTimeout;
+        if (renewable && heldTooLong && !stalled) {
+            prefetch.shrinkToWaitLess(now);
+        }
+        return renewable && (heldTooLong || now - lastActive > MAX_IDLE || (!stalled && prefetch.grow(now)));
+    }
+
+    private void callBroker(Runnable call) {
+        callingBroker = true;
+        executor.execute(() -> {
+            try {
+                call.run();
+            } finally {
+                callingBroker = false;
+            }
+        });
+    }
+}
