@@ -69,7 +69,7 @@ final class NumberSchemas {
     }
 
     /**
-     * No binary fraction is 0.1, so a number fits if the nearest one gives back all of its digits.
+     * No binary fraction is 0.1, so a number fits if the nearest one keeps all of its digits.
      *
      * @param safeDigits how many digits always come back
      */

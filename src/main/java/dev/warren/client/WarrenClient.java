@@ -38,14 +38,13 @@ import org.jspecify.annotations.Nullable;
  * {@link jakarta.ws.rs.ProcessingException} for no answer.
  */
 @RegisterRestClient(configKey = "warren")
-@RegisterProvider(Requests.class)
-@RegisterProvider(Refusals.class)
-@RegisterProvider(ResultReader.class)
+@RegisterProvider(RequestFilter.class)
+@RegisterProvider(ResponseMapper.class)
 @Produces(MediaType.APPLICATION_JSON)
 public interface WarrenClient {
-    /** Gives the message's id. A message without one gets it before it is sent, so that a failure can name it. */
+    /** Returns the message's id. A message without one gets it before it is sent, so that a failure can name it. */
     default String publish(OutboundMessage message) {
-        return Publication.of(message).sendWith(this).getString("id");
+        return PublishRequest.of(message).sendWith(this).getString("id");
     }
 
     /** Sends {@code body} to a queue, encoded as {@link OutboundMessage#toQueue} describes. */
@@ -54,13 +53,13 @@ public interface WarrenClient {
     }
 
     /**
-     * Publishes up to 10,000 messages, and gives their ids. After a failure, repeat the whole batch under the same id.
+     * Publishes up to 10,000 messages, and returns their ids. After a failure, repeat the whole batch under the same id.
      *
      * @param batchId an item with no id of its own gets this one, a colon and its index
      * @param packed whether many are to travel as one AMQP message, which only Warren can consume
      */
     default List<String> publishBatch(String queue, String batchId, List<BatchItem> items, boolean packed) {
-        return Publication.ofBatch(queue, batchId, items, packed)
+        return PublishRequest.ofBatch(queue, batchId, items, packed)
                 .sendWith(this)
                 .getJsonArray("results")
                 .getValuesAs(JsonObject.class)
@@ -72,7 +71,7 @@ public interface WarrenClient {
     /** The request behind the {@code publish} methods. Call those. */
     @POST
     @Path("api")
-    byte[] post(Publication publication);
+    byte[] post(PublishRequest publication);
 
     @GET
     @Path("api/queues/{queue}/messages")

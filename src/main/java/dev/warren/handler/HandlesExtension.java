@@ -53,7 +53,7 @@ public class HandlesExtension implements Extension {
                 .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
                 .filter(method ->
                         method.isAnnotationPresent(Handles.class) && !method.isBridge() && !called.contains(method))
-                .map(Signatures::name)
+                .map(SignatureRules::name)
                 .sorted()
                 .toList();
     }

@@ -18,8 +18,8 @@ import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /**
- * Notes the application's channel methods, and puts the {@link Guard} around those that receive. It names no type of
- * Reactive Messaging, as the server may lack them.
+ * Collects the application's channel methods, and puts the {@link FailureInterceptor} around those that receive. It names
+ * no type of Reactive Messaging, as the server may lack them.
  */
 public class ChannelExtension implements Extension {
     static final String CONNECTOR = "warren-rabbitmq";
@@ -30,7 +30,7 @@ public class ChannelExtension implements Extension {
     private final boolean featurePresent = featurePresent();
     private final List<Method> methods = new CopyOnWriteArrayList<>();
 
-    /** A setting that gives a channel to this connector, if there is one. */
+    /** A setting that assigns a channel to this connector, if there is one. */
     public static Optional<String> settingThatUsesConnector() {
         Config config = ConfigProvider.getConfig();
         return StreamSupport.stream(config.getPropertyNames().spliterator(), false)
@@ -39,15 +39,16 @@ public class ChannelExtension implements Extension {
                 .findFirst();
     }
 
-    <T> void guard(@Observes ProcessAnnotatedType<T> event) {
-        if (featurePresent && event.getAnnotatedType().getMethods().stream().anyMatch(ChannelExtension::guardable)) {
+    <T> void addInterceptor(@Observes ProcessAnnotatedType<T> event) {
+        if (featurePresent
+                && event.getAnnotatedType().getMethods().stream().anyMatch(ChannelExtension::needsInterceptor)) {
             event.configureAnnotatedType()
-                    .filterMethods(ChannelExtension::guardable)
-                    .forEach(method -> method.add(Guarded.LITERAL));
+                    .filterMethods(ChannelExtension::needsInterceptor)
+                    .forEach(method -> method.add(FailureInterceptor.BINDING));
         }
     }
 
-    void sawBean(@Observes ProcessManagedBean<?> event) {
+    void onBean(@Observes ProcessManagedBean<?> event) {
         for (AnnotatedMethod<?> method : event.getAnnotatedBeanClass().getMethods()) {
             if ((has(method, INCOMING) || has(method, OUTGOING))
                     && !method.getJavaMember().isBridge()) {
@@ -57,7 +58,7 @@ public class ChannelExtension implements Extension {
     }
 
     /** Without the feature the annotations vanish, and the channels would be silent. */
-    void missFeature(@Observes AfterBeanDiscovery event) {
+    void requireFeature(@Observes AfterBeanDiscovery event) {
         if (!featurePresent) {
             settingThatUsesConnector()
                     .ifPresent(key -> event.<ApplicationHandlers>addBean()
@@ -78,7 +79,7 @@ public class ChannelExtension implements Extension {
                 && !Modifier.isFinal(method.getDeclaringClass().getModifiers());
     }
 
-    private static boolean guardable(AnnotatedMethod<?> method) {
+    private static boolean needsInterceptor(AnnotatedMethod<?> method) {
         return has(method, INCOMING) && interceptable(method.getJavaMember());
     }
 

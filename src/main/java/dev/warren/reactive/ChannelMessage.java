@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.jspecify.annotations.Nullable;
 
-/** One message's way through a channel's methods. Ack and nack only record a verdict here; the commit settles. */
+/** One message in a channel's methods. An ack or nack is only recorded here; the commit settles the message. */
 final class ChannelMessage {
     private static final ThreadLocal<ChannelMessage> CURRENT = new ThreadLocal<>();
 
@@ -24,13 +25,13 @@ final class ChannelMessage {
         this.chain = chain;
     }
 
-    /** The one that this thread is making. */
+    /** The message that this thread is delivering. */
     static @Nullable ChannelMessage current() {
         return CURRENT.get();
     }
 
-    /** Gives the message to {@code emit}, which runs the methods on this thread, and tells what they made of it. */
-    Outcome make(Object payload, java.util.function.Consumer<Message<?>> emit) throws Throwable {
+    /** Passes the message to {@code emit}, which runs the methods on this thread. Throws their first failure. */
+    Outcome deliver(Object payload, Consumer<Message<?>> emit) throws Throwable {
         CURRENT.set(this);
         try {
             emit.accept(Message.of(payload, this::ack, this::nack));
@@ -48,7 +49,7 @@ final class ChannelMessage {
                                 + " takes a Message must call ack() or nack(), or pass it on with withPayload().");
     }
 
-    /** False for a call that the application makes itself, whose exceptions are its own business. */
+    /** False for a call that the application makes itself, whose exceptions it must see. */
     boolean enter(Method method) {
         if (inMethod || !chain.contains(method)) {
             return false;

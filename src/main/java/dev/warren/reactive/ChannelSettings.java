@@ -21,19 +21,19 @@ record ChannelSettings(String channel, Iterable<String> keys, Function<String, O
 
     /** The name or label of the queue that an incoming channel reads. */
     String queue() {
-        refuseAllBut("incoming", List.of("queue"));
+        refuseUnknownKeys("incoming", List.of("queue"));
         return text("queue").orElse(channel);
     }
 
-    /** Gives the payloads of an outgoing channel their address. An {@link OutboundMessage} has its own. */
+    /** Addresses the payloads of an outgoing channel. An {@link OutboundMessage} has its own. */
     Function<Object, OutboundMessage> addressing() {
-        refuseAllBut("outgoing", List.of("queue", "exchange", "routing-key"));
+        refuseUnknownKeys("outgoing", List.of("queue", "exchange", "routing-key"));
         Optional<String> exchange = text("exchange");
         if (exchange.isPresent()
                 ? text("queue").isPresent()
                 : text("routing-key").isPresent()) {
             throw new SettingException(
-                    prefix("outgoing", channel) + "* must give either a queue, or an exchange and its routing-key.");
+                    prefix("outgoing", channel) + "* must name either a queue, or an exchange and its routing-key.");
         }
         String routingKey = exchange.isPresent()
                 ? text("routing-key").orElse("")
@@ -47,7 +47,7 @@ record ChannelSettings(String channel, Iterable<String> keys, Function<String, O
         return values.apply(key).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    private void refuseAllBut(String direction, List<String> own) {
+    private void refuseUnknownKeys(String direction, List<String> own) {
         for (String key : keys) {
             // The environment spells routing-key as ROUTING_KEY, and lists it as routing.key too.
             String plain = key.toLowerCase(Locale.ROOT).replaceAll("[._]", "-");

@@ -15,9 +15,9 @@ import org.eclipse.microprofile.reactive.streams.operators.SubscriberBuilder;
 /** The connector {@code warren-rabbitmq}. */
 @ApplicationScoped
 @Connector(ChannelExtension.CONNECTOR)
-public class WarrenConnector implements IncomingConnectorFactory, OutgoingConnectorFactory {
+class WarrenConnector implements IncomingConnectorFactory, OutgoingConnectorFactory {
     @Inject
-    Channels channels;
+    ChannelRegistry channels;
 
     @Override
     public PublisherBuilder<? extends Message<?>> getPublisherBuilder(Config config) {

@@ -15,7 +15,7 @@ class NameInQueryTest {
             exchanges/a%2Fb/messages?routingKey= | exchanges/-/messages?routingKey=&name=a%2Fb
             """)
     void aNameThatAPathMayNotKeepGoesInTheQuery(String given, String sent) {
-        assertThat(Requests.withNameInQuery(URI.create("http://warren/api/" + given)))
+        assertThat(RequestFilter.withNameInQuery(URI.create("http://warren/api/" + given)))
                 .hasToString("http://warren/api/" + sent);
     }
 }

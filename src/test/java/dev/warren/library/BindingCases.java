@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,42 +26,42 @@ abstract class BindingCases {
             counted | -5                                         | not valid: must be greater than 0
             """)
     void anInvalidBodyIsADeadLetterAtOnce(String queue, String body, String error) {
-        site.broker.publish(queue, body, body);
+        servers.broker.publish(queue, body, body);
 
-        JsonObject letter = site.stock.api().awaitDeadLetter(queue, body);
+        JsonObject letter = servers.stock.api().awaitDeadLetter(queue, body);
         assertThat(letter.getString("reason")).isEqualTo("permanent");
         assertThat(letter.getString("error")).contains(error);
     }
 
     @Test
     void aValidBodyIsHandled() {
-        site.broker.publish("valid", "respelt", "{\"Amount\":\"5.0\",\"lines\":[{\"article\":\"hat\"}]}");
+        servers.broker.publish("valid", "respelt", "{\"Amount\":\"5.0\",\"lines\":[{\"article\":\"hat\"}]}");
 
         eventually(
-                () -> assertThat(site.notes("valid")).containsExactly("Purchase[amount=5, lines=[Line[article=hat]]]"));
+                () -> assertThat(servers.notes("valid")).containsExactly("Purchase[amount=5, lines=[Line[article=hat]]]"));
     }
 
     @Test
     void aStringFromAnAmqp10ProducerIsRead() {
         byte[] framed = HexFormat.of().parseHex("005377a1023432");
-        site.broker.publish(
+        servers.broker.publish(
                 "",
                 "counted",
                 TestBroker.persistent().messageId("framed").type("amqp-1.0").build(),
                 framed);
 
-        eventually(() -> assertThat(site.notes("counted")).containsExactly("42"));
+        eventually(() -> assertThat(servers.notes("counted")).containsExactly("42"));
     }
 
     @ParameterizedTest
     @CsvSource({"nan, NaN or infinite", "large, warren.publish.max-size", "private, whose content JSON-B does not write"
     })
     void aTransactionalCallerLearnsThatItsMessageWasRefused(String kind, String cause) {
-        assertThat(site.shopApi()
+        assertThat(servers.shopApi()
                         .post("/api/probe/unsendable/" + kind, "")
                         .expect(500)
                         .text())
                 .contains(cause);
-        assertThat(site.notes("unsendable " + kind)).isEmpty();
+        assertThat(servers.notes("unsendable " + kind)).isEmpty();
     }
 }

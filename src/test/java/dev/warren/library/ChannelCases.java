@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,32 +19,33 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The Reactive Messaging connector, through the probes. */
 abstract class ChannelCases {
-    private final Api shop = site.shopApi();
-    private final Api console = site.stock.api();
+    private final Api shop = servers.shopApi();
+    private final Api console = servers.stock.api();
 
     /** The specification does not promise this, and everything else rests on it. */
     @Test
     void theRuntimeCallsAMethodOnTheWorkersThreadInItsTransaction() {
         handled("payload", "same-thread", "fine");
-        site.broker.publish("payload", "same-thread", "fine");
+        servers.broker.publish("payload", "same-thread", "fine");
         handled("payload", "same-thread-2", "fine");
 
-        assertThat(site.notes("same-thread")).containsExactly("attempt 1, on worker true, in transaction true, call 1");
-        assertThat(site.notes("same-thread-2")).isEqualTo(site.notes("same-thread"));
+        assertThat(servers.notes("same-thread"))
+                .containsExactly("attempt 1, on worker true, in transaction true, call 1");
+        assertThat(servers.notes("same-thread-2")).isEqualTo(servers.notes("same-thread"));
     }
 
     @Test
     void aCheckedExceptionIsRolledBackRetriedAndNotLogged() {
         handled("payload", "checked", "throw once");
 
-        assertThat(site.notes("checked")).singleElement().asString().startsWith("attempt 2");
-        assertThat(site.shop.log()).doesNotContain("quoting throw once");
+        assertThat(servers.notes("checked")).singleElement().asString().startsWith("attempt 2");
+        assertThat(servers.shop.log()).doesNotContain("quoting throw once");
     }
 
     @ParameterizedTest
     @CsvSource({
         "payload, roll back, exhausted, marked for rollback",
-        "payload, permanent, permanent, hopeless",
+        "payload, permanent, permanent, no retry can help",
         "message, nack, exhausted, nacked",
         "message, forget, exhausted, neither acked nor nacked",
         "message, fail stage, exhausted, failed stage",
@@ -53,12 +54,12 @@ abstract class ChannelCases {
         "bulk, not a number, permanent, not JSON"
     })
     void aFailureLeavesNothingBehindAndTheChannelLives(String queue, String body, String reason, String error) {
-        site.broker.publish(queue, body, body);
+        servers.broker.publish(queue, body, body);
 
         JsonObject letter = console.awaitDeadLetter(queue, body);
         assertThat(letter.getString("reason")).isEqualTo(reason);
         assertThat(letter.getString("error")).contains(error);
-        assertThat(site.notes(body)).isEmpty();
+        assertThat(servers.notes(body)).isEmpty();
         handled(queue, "after " + body, "-1");
     }
 
@@ -66,55 +67,55 @@ abstract class ChannelCases {
     void anAckFromAnotherThreadIsWaitedFor() {
         handled("message", "later", "ack later");
 
-        assertThat(site.notes("later")).hasSize(1);
+        assertThat(servers.notes("later")).hasSize(1);
     }
 
     @Test
     void aProcessorsResultLeavesOnlyWithItsCommit() {
         List<String> failing = List.of("throw", "roll back", "invalid");
-        failing.forEach(body -> site.broker.publish("chain", "chain " + body, body));
+        failing.forEach(body -> servers.broker.publish("chain", "chain " + body, body));
         handled("chain", "chain skip", "skip");
         handled("chain", "chain good", "good");
 
         for (String body : failing) {
             console.awaitDeadLetter("chain", "chain " + body);
-            assertThat(site.notes("chain " + body)).isEmpty();
+            assertThat(servers.notes("chain " + body)).isEmpty();
         }
-        GetResponse result = Waiting.patiently().until(() -> site.broker.take("chain-out"), Objects::nonNull);
+        GetResponse result = Waiting.patiently().until(() -> servers.broker.take("chain-out"), Objects::nonNull);
         assertThat(result.getBody()).asString(UTF_8).isEqualTo("good!");
         assertThat(result.getProps().getMessageId()).isEqualTo("out-good");
-        assertThat(site.broker.take("chain-out")).isNull();
+        assertThat(servers.broker.take("chain-out")).isNull();
     }
 
     @Test
     void anEmitterUsesTheOutboxInATransactionAndAConfirmOutsideOne() {
         assertThat(emit("/rollback", "undone")).isEqualTo("acked null");
         assertThat(emit("", "direct")).isEqualTo("acked null");
-        assertThat(site.takeText("emitted")).isEqualTo("direct");
+        assertThat(servers.takeText("emitted")).isEqualTo("direct");
 
         assertThat(emit("?queue=nowhere", "lost")).isEqualTo("unroutable");
         assertThat(emit("/commit?queue=warren.dead", "refused")).isEqualTo("reserved, rolled back");
-        assertThat(site.notes("refused")).isEmpty();
+        assertThat(servers.notes("refused")).isEmpty();
 
         assertThat(emit("/commit", "kept")).isEqualTo("acked null");
-        until(() -> site.broker.ready("emitted") > 0);
-        assertThat(site.takeText("emitted")).isEqualTo("kept");
-        assertThat(site.broker.take("emitted")).isNull();
+        until(() -> servers.broker.ready("emitted") > 0);
+        assertThat(servers.takeText("emitted")).isEqualTo("kept");
+        assertThat(servers.broker.take("emitted")).isNull();
     }
 
     @Test
     void whatIsSentBeforeWarrenHasStartedArrivesInOrder() {
-        until(() -> site.broker.ready("early") == 2 && site.broker.ready("streamed") == 3);
+        until(() -> servers.broker.ready("early") == 2 && servers.broker.ready("streamed") == 3);
 
         assertThat(Stream.of("early", "early", "streamed", "streamed", "streamed")
-                        .map(site::takeText))
+                        .map(servers::takeText))
                 .containsExactly("first", "second", "a", "b", "c");
     }
 
     @Test
     void aMethodThatNeverReturnsShowsAndCostsLaterMessagesNoAttempt() {
-        site.broker.publish("stuck", "hung", "hang");
-        site.broker.publish("stuck", "behind", "fine");
+        servers.broker.publish("stuck", "hung", "hang");
+        servers.broker.publish("stuck", "behind", "fine");
 
         eventually(
                 () -> assertThat(console.queue("stuck").getString("cause", "")).contains("ignored its timeout"));
@@ -122,9 +123,9 @@ abstract class ChannelCases {
         shop.post("/api/probe/gates/stuck", "");
 
         console.awaitState("stuck", "behind", "processed");
-        assertThat(site.notes("behind")).containsExactly("attempt 1");
+        assertThat(servers.notes("behind")).containsExactly("attempt 1");
         assertThat(console.awaitDeadLetter("stuck", "hung").getString("error")).contains("timeout");
-        assertThat(site.notes("hung")).isEmpty();
+        assertThat(servers.notes("hung")).isEmpty();
     }
 
     @Test
@@ -133,11 +134,11 @@ abstract class ChannelCases {
         shop.post("/api/probe/gates/stream", "");
 
         eventually(() -> assertThat(shop.get("/health/live").expect(503).text()).contains("streamed"));
-        assertThat(site.shop.log()).contains("The stream into the channel streamed failed");
+        assertThat(servers.shop.log()).contains("The stream into the channel streamed failed");
     }
 
     private void handled(String queue, String id, String body) {
-        site.broker.publish(queue, id, body);
+        servers.broker.publish(queue, id, body);
         console.awaitState(queue, id, "processed");
     }
 

@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,7 +33,7 @@ abstract class ClientCases {
 
     @BeforeAll
     void deploy() throws IOException {
-        caller = new Variant(site, "caller", "warren.broker.uri=", Calls.class);
+        caller = new Variant(servers, "caller", "warren.broker.uri=", Calls.class);
         assertThat(caller.deploy()).as(caller::log).isTrue();
         assertThat(caller.log()).contains("no Warren of its own").doesNotContain("is connected to");
     }
@@ -45,7 +45,7 @@ abstract class ClientCases {
 
     @BeforeEach
     void emptyQueue() {
-        site.broker.with(channel -> channel.queuePurge("remote"));
+        servers.broker.with(channel -> channel.queuePurge("remote"));
     }
 
     @Test
@@ -69,7 +69,7 @@ abstract class ClientCases {
                         "grün €"));
 
         assertThat(answer.getString("result", answer.toString())).isEqualTo(id);
-        GetResponse message = site.broker.take("remote");
+        GetResponse message = servers.broker.take("remote");
         assertThat(message.getBody()).asString(UTF_8).isEqualTo("Grüße");
         assertThat(message.getEnvelope().getRoutingKey()).isEqualTo("remote.a+b %41&c");
         assertThat(message.getProps())
@@ -83,7 +83,7 @@ abstract class ClientCases {
     void bytesHaveNoContentTypeAsFromThePublisher() {
         result("publish", Map.of("to", "remote", "body", "x", "bytes", true));
 
-        GetResponse message = site.broker.take("remote");
+        GetResponse message = servers.broker.take("remote");
         assertThat(message.getBody()).asString(UTF_8).isEqualTo("x");
         assertThat(message.getProps().getContentType()).isNull();
     }
@@ -93,7 +93,8 @@ abstract class ClientCases {
         List<?> items = List.of(Map.of("body", Map.of("n", 1)), Map.of("id", "own", "body", "two"));
 
         assertThat(result("publishBatch", "remote", "batch", items, false)).hasToString("[\"batch:0\",\"own\"]");
-        assertThat(List.of(site.takeText("remote"), site.takeText("remote"))).containsExactly("{\"n\":1}", "\"two\"");
+        assertThat(List.of(servers.takeText("remote"), servers.takeText("remote")))
+                .containsExactly("{\"n\":1}", "\"two\"");
     }
 
     @Test
@@ -104,7 +105,7 @@ abstract class ClientCases {
                 .isEqualTo("NotSentException 413 too-large b");
         assertThat(failure(null, Map.of("to", "remote", "body", "x", "id", "c", "colour", "red\r\nWarren-Delay: 1h")))
                 .isEqualTo("NotSentException 0 invalid c");
-        assertThat(site.broker.take("remote")).isNull();
+        assertThat(servers.broker.take("remote")).isNull();
         assertThat(call(null, "queues")).containsEntry("problem", Json.createValue("403 forbidden"));
     }
 
@@ -120,13 +121,13 @@ abstract class ClientCases {
 
     @Test
     void aLostAnswerIsUnconfirmedAndNamesTheIdThatArrived() throws IOException {
-        try (Proxy network = new Proxy(site.stock.port())) {
+        try (Proxy network = new Proxy(servers.stock.port())) {
             network.loseReplyTo(request -> request.contains("lost answer"));
 
             String failure =
                     failure("http://127.0.0.1:" + network.port(), Map.of("to", "remote", "body", "lost answer"));
 
-            GetResponse arrived = Waiting.patiently().until(() -> site.broker.take("remote"), Objects::nonNull);
+            GetResponse arrived = Waiting.patiently().until(() -> servers.broker.take("remote"), Objects::nonNull);
             assertThat(failure)
                     .isEqualTo("UnconfirmedException 0 no-answer "
                             + arrived.getProps().getMessageId());
@@ -146,7 +147,7 @@ abstract class ClientCases {
 
     @Test
     void queuesAreListedAndControlled() {
-        assertThat(call(site.stock.api().base(), "queues").getString("text"))
+        assertThat(call(servers.stock.api().base(), "queues").getString("text"))
                 .contains("QueueStatus[name=orders, state=running");
         assertThat(object("pause", "deliveries").getString("state")).isEqualTo("paused");
         assertThat(object("queue", "deliveries").getString("state")).isEqualTo("paused");
@@ -155,14 +156,14 @@ abstract class ClientCases {
         assertThat(object("retryNow", "deliveries").getInt("due")).isZero();
         assertThat(object("doctor").getJsonArray("unchecked").getJsonObject(0).getString("why"))
                 .isNotBlank();
-        assertThat(call(site.stock.api().base(), "queue", "no such").getString("problem"))
+        assertThat(call(servers.stock.api().base(), "queue", "no such").getString("problem"))
                 .isEqualTo("404 not-found");
     }
 
     @Test
     void deadLettersAreFoundReadAndReplayed() {
-        site.broker.publish("payload", "by-client", "permanent");
-        site.stock.api().awaitDeadLetter("payload", "by-client");
+        servers.broker.publish("payload", "by-client", "permanent");
+        servers.stock.api().awaitDeadLetter("payload", "by-client");
         Map<String, String> filter = Map.of("queue", "payload", "text", "by-client");
 
         String id = first("deadLetters", filter, null).getString("id");
@@ -171,10 +172,10 @@ abstract class ClientCases {
                         .getJsonArray("attempts")
                         .getJsonObject(0)
                         .getString("error"))
-                .isEqualTo("hopeless");
+                .isEqualTo("no retry can help");
         assertThat(result("deadLetterBody", id)).hasToString("\"permanent\"");
         assertThat(object("discard", id).getString("state")).isEqualTo("discarded");
-        assertThat(call(site.stock.api().base(), "replay", id).getString("problem"))
+        assertThat(call(servers.stock.api().base(), "replay", id).getString("problem"))
                 .isEqualTo("409 not-open");
         assertThat(object("restore", id).getString("state")).isEqualTo("dead");
 
@@ -186,7 +187,7 @@ abstract class ClientCases {
         eventually(() ->
                 assertThat(object("replayProgress", job).getInt("failedAgain")).isEqualTo(1));
         result("replayEdited", id, "fine");
-        site.stock.api().awaitState("payload", "by-client", "processed");
+        servers.stock.api().awaitState("payload", "by-client", "processed");
     }
 
     private static String failure(String url, Map<String, ?> message) {
@@ -205,13 +206,13 @@ abstract class ClientCases {
 
     /** As the admin. */
     private static JsonValue result(String method, Object... arguments) {
-        JsonObject answer = call(site.stock.api().base(), method, arguments);
+        JsonObject answer = call(servers.stock.api().base(), method, arguments);
         assertThat(answer).containsKey("result");
         return answer.get("result");
     }
 
     private static JsonObject call(String url, String method, Object... arguments) {
-        return site.shopApi()
+        return servers.shopApi()
                 .post(
                         "/caller/calls/" + method + (url == null ? "" : "?url=" + Api.encode(url)),
                         BodyCodec.toJson(arguments))

@@ -11,17 +11,17 @@ import org.junit.jupiter.api.TestClassOrder;
 /** Warren in a team's own stack. The parts share two servers, and those that disturb them come last. */
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class LibraryIT {
-    static Site site;
+    static Servers servers;
 
     @BeforeAll
     static void start() throws IOException {
-        site = new Site();
-        site.start();
+        servers = new Servers();
+        servers.start();
     }
 
     @AfterAll
     static void stop() throws IOException {
-        site.close();
+        servers.close();
     }
 
     @Nested

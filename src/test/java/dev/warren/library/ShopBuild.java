@@ -17,7 +17,7 @@ final class ShopBuild {
 
     private ShopBuild() {}
 
-    /** Gives the WAR. Each call starts in an empty folder, so nothing of an earlier build can get in. */
+    /** Returns the WAR. Each call starts in an empty folder, so nothing of an earlier build can get in. */
     static Path run() {
         try {
             Path work = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "shop-");

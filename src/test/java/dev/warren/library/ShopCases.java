@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,15 +21,15 @@ import org.junit.jupiter.api.Test;
 
 /** The example application, and what the library does and does not bring into it. */
 abstract class ShopCases {
-    private final Api shop = site.shopApi();
-    private final Api console = site.stock.api();
+    private final Api shop = servers.shopApi();
+    private final Api console = servers.stock.api();
 
     @Test
     void anOrderIsStoredAndItsReceiptMailed() {
         place(1, 1250).expect(201);
 
-        until(() -> !site.mail.receivedBy("c1@example.com").isEmpty());
-        assertThat(site.mail.receivedBy("c1@example.com").get(0).bytes())
+        until(() -> !servers.mail.receivedBy("c1@example.com").isEmpty());
+        assertThat(servers.mail.receivedBy("c1@example.com").get(0).bytes())
                 .asString(UTF_8)
                 .contains("12.50");
         assertThat(state(1)).containsExactly("placed");
@@ -41,11 +41,11 @@ abstract class ShopCases {
         assertThat(place(2, 200).status()).isEqualTo(500);
         place(3, 300).expect(201);
 
-        eventually(() -> assertThat(site.mail.receivedBy("c3@example.com")).hasSize(1));
-        eventually(() -> assertThat(site.database.number("select count(*) from warren.held where queue = 'email'"))
+        eventually(() -> assertThat(servers.mail.receivedBy("c3@example.com")).hasSize(1));
+        eventually(() -> assertThat(servers.database.number("select count(*) from warren.held where queue = 'email'"))
                 .isZero());
         eventually(() -> assertThat(console.queue("email").getInt("ready")).isZero());
-        eventually(() -> assertThat(site.mail.receivedBy("c2@example.com")).hasSize(1));
+        eventually(() -> assertThat(servers.mail.receivedBy("c2@example.com")).hasSize(1));
     }
 
     @Test
@@ -63,9 +63,9 @@ abstract class ShopCases {
                 .expect(200);
 
         eventually(() -> assertThat(shop.get("/api/labels/waiting").text()).isEqualTo("1"));
-        assertThat(site.database.column("select reference from payments")).containsExactly("pay-4");
+        assertThat(servers.database.column("select reference from payments")).containsExactly("pay-4");
         assertThat(state(4)).containsExactly("shipped");
-        String label = site.takeText("labels");
+        String label = servers.takeText("labels");
         assertThat(label).isEqualTo("{\"email\":\"c4@example.com\",\"orderId\":4}");
         console.publish("deliveries", "delivered-4", label);
         eventually(() -> assertThat(state(4)).containsExactly("delivered"));
@@ -76,8 +76,8 @@ abstract class ShopCases {
         String viewId = shop.post("/api/page-views", "/hats").expect(200).text();
         String restockId = shop.post("/api/restocks", "hat").expect(200).text();
 
-        assertThat(site.broker.take("page-views").getProps().getMessageId()).isEqualTo(viewId);
-        assertThat(site.broker.take("restock").getProps().getMessageId()).isEqualTo(restockId);
+        assertThat(servers.broker.take("page-views").getProps().getMessageId()).isEqualTo(viewId);
+        assertThat(servers.broker.take("restock").getProps().getMessageId()).isEqualTo(restockId);
     }
 
     @Test
@@ -101,7 +101,7 @@ abstract class ShopCases {
 
     @Test
     void theShopGetsTheLibrarysDependenciesAndNotTheConsoles() throws IOException {
-        assertThat(String.join(" ", entries(site.shopWar)))
+        assertThat(String.join(" ", entries(servers.shopWar)))
                 .contains("lib/amqp-client", "lib/flyway-core", "lib/angus-mail")
                 .doesNotContain("lib/jte", "lib/htmx", "lib/uplot", "lib/postgresql", "lib/jakarta");
     }
@@ -141,7 +141,7 @@ abstract class ShopCases {
     }
 
     private static List<Object> state(long id) {
-        return site.database.column("select state from orders where id = ?", id);
+        return servers.database.column("select state from orders where id = ?", id);
     }
 
     private static List<String> entries(Path archive) throws IOException {

@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.library.Variant.unit;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
@@ -23,68 +23,68 @@ abstract class StartUpCases {
     @Test
     void aUnitWithoutTheMapping() throws IOException {
         refused(
-                new Variant(site, "unmapped", ON_SHOP).units(unit("main", "jdbc/shop", false)),
+                new Variant(servers, "unmapped", ON_SHOP).units(unit("main", "jdbc/shop", false)),
                 "Add <mapping-file>META-INF/warren-orm.xml</mapping-file>");
     }
 
     @Test
     void aUnitOnAnotherDataSource() throws IOException {
         refused(
-                new Variant(site, "apart", ON_SHOP).units(unit("main", "jdbc/other", true)),
+                new Variant(servers, "apart", ON_SHOP).units(unit("main", "jdbc/other", true)),
                 "the same as warren.datasource, which is jdbc/shop");
     }
 
     @Test
     void twoUnitsAndNoProducer() throws IOException {
         refused(
-                new Variant(site, "undecided", ON_SHOP).units(twoUnits("jdbc/shop")),
+                new Variant(servers, "undecided", ON_SHOP).units(twoUnits("jdbc/shop")),
                 "one @Produces @WarrenUnit EntityManager");
     }
 
     @Test
     void aWrongSignature() throws IOException {
         refused(
-                new Variant(site, "signature", ON_SHOP, WrongSignature.class),
+                new Variant(servers, "signature", ON_SHOP, WrongSignature.class),
                 "example.variants.WrongSignature.answer must return void");
     }
 
     @Test
     void handlersThatCdiDoesNotDiscover() throws IOException {
         refused(
-                new Variant(site, "undiscovered", ON_SHOP, NoScope.class).jarWithoutDiscovery(Unscanned.class),
+                new Variant(servers, "undiscovered", ON_SHOP, NoScope.class).jarWithoutDiscovery(Unscanned.class),
                 "No CDI bean has the @Handles method example.variants.NoScope.handle, example.variants.Unscanned.handle");
     }
 
     @Test
     void aHandlerAndNoBroker() throws IOException {
         refused(
-                new Variant(site, "brokerless", "warren.broker.uri=", WrongSignature.class),
+                new Variant(servers, "brokerless", "warren.broker.uri=", WrongSignature.class),
                 "WARREN_BROKER_URI is not set, and example.variants.WrongSignature has a @Handles method");
     }
 
     @Test
     void aSuppliedUnitIsUsedAndAnOutageAtStartUpIsWaitedOut() throws IOException {
-        site.toDatabase.refuse();
+        servers.toDatabase.refuse();
         try (Variant variant = new Variant(
-                        site, "supplied", "warren.datasource=jdbc/other", SuppliedUnit.class, Handling.class)
+                        servers, "supplied", "warren.datasource=jdbc/other", SuppliedUnit.class, Handling.class)
                 .units(twoUnits("jdbc/other"))) {
             assertThat(variant.deploy()).as(variant::log).isTrue();
             until(() -> variant.log().contains("The database cannot be used"));
-            site.toDatabase.restore();
+            servers.toDatabase.restore();
 
             until(() -> variant.log().contains("The database is up")
                     && variant.log().contains("has started"));
-            site.broker.publish("variant", "supplied", "handled");
-            eventually(() -> assertThat(site.notes("supplied")).containsExactly("handled"));
+            servers.broker.publish("variant", "supplied", "handled");
+            eventually(() -> assertThat(servers.notes("supplied")).containsExactly("handled"));
         } finally {
-            site.toDatabase.restore();
+            servers.toDatabase.restore();
         }
     }
 
     @Test
     void theApplicationsMigrationsAndSchemaGenerationLeaveWarrensTablesAlone() throws IOException {
-        site.upgraded.installFirstRelease();
-        site.upgraded.execute("insert into warren.inbox values ('orders', 'old-id', 1)");
+        servers.upgraded.installFirstRelease();
+        servers.upgraded.execute("insert into warren.inbox values ('orders', 'old-id', 1)");
         String generating = unit("main", "jdbc/upgraded", true).replace("</persistence-unit>", """
                 <properties>
                   <property name='jakarta.persistence.schema-generation.database.action' value='drop-and-create'/>
@@ -92,15 +92,16 @@ abstract class StartUpCases {
 
         for (String name : List.of("first-start", "second-start")) {
             try (Variant variant =
-                    new Variant(site, name, "warren.datasource=jdbc/upgraded", OwnAudit.class).units(generating)) {
+                    new Variant(servers, name, "warren.datasource=jdbc/upgraded", OwnAudit.class).units(generating)) {
                 assertThat(variant.deploy()).as(variant::log).isTrue();
                 until(() -> variant.log().contains("The database is up"));
             }
         }
 
-        assertThat(site.upgraded.column("select actor from public.audit")).containsExactly("shop", "shop");
-        assertThat(site.upgraded.column("select actor from warren.audit")).isEmpty();
-        assertThat(site.upgraded.column("select queue from warren.inbox_entry")).containsExactly("orders");
+        assertThat(servers.upgraded.column("select actor from public.audit")).containsExactly("shop", "shop");
+        assertThat(servers.upgraded.column("select actor from warren.audit")).isEmpty();
+        assertThat(servers.upgraded.column("select queue from warren.inbox_entry"))
+                .containsExactly("orders");
     }
 
     private static String[] twoUnits(String dataSource) {

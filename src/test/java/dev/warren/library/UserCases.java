@@ -1,6 +1,6 @@
 package dev.warren.library;
 
-import static dev.warren.library.LibraryIT.site;
+import static dev.warren.library.LibraryIT.servers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class UserCases {
     private static final String PUBLISH = "/api/queues/remote/messages?id=x";
 
-    private final Api nobody = site.stock.api().as(null);
+    private final Api nobody = servers.stock.api().as(null);
 
     @ParameterizedTest
     @ValueSource(
@@ -38,7 +38,7 @@ abstract class UserCases {
 
     @Test
     void startUpIsQuietAboutThatUserAndTheFeaturesThatAreMissing() {
-        String log = site.stock.log();
+        String log = servers.stock.log();
 
         assertThat(log.substring(0, log.indexOf("CWWKF0011I")).lines())
                 .noneMatch(line -> line.matches("\\[.*?] \\w{8} \\S+ +[EW] .*") || line.contains("WELD-000119"));
@@ -46,14 +46,16 @@ abstract class UserCases {
 
     @Test
     void aPasswordMayHaveBackslashesCommasAndSpaces() {
-        new Api(nobody.base(), "publisher", Site.AWKWARD_PASSWORD).get(PUBLISH).expect(200);
+        new Api(nobody.base(), "publisher", Servers.AWKWARD_PASSWORD)
+                .get(PUBLISH)
+                .expect(200);
         new Api(nobody.base(), "publisher", "a\\b").get(PUBLISH).expect(401);
     }
 
     @ParameterizedTest
     @CsvSource({"admin, 200, 202", "viewer, 200, 403", "publisher, 403, 202", "staff, 403, 403"})
     void aTokensGroupsAreItsRoles(String group, int read, int publish) throws GeneralSecurityException {
-        String bearer = "Bearer " + site.tokens.sign(Tokens.claims(group));
+        String bearer = "Bearer " + servers.tokens.sign(Tokens.claims(group));
 
         nobody.get("/api/queues", "Authorization", bearer).expect(read);
         nobody.post("/api/queues/payload/messages", "fine", "Authorization", bearer)
@@ -63,12 +65,12 @@ abstract class UserCases {
 
     @Test
     void aTokensSubjectIsWhoTheAuditNames() throws GeneralSecurityException {
-        String bearer = "Bearer " + site.tokens.sign(Tokens.claims("admin"));
+        String bearer = "Bearer " + servers.tokens.sign(Tokens.claims("admin"));
 
         nobody.post("/api/queues/payments/pause", "", "Authorization", bearer).expect(200);
         nobody.post("/api/queues/payments/resume", "", "Authorization", bearer).expect(200);
 
-        assertThat(site.stock.api().get("/api/audit").items().get(0).getString("user"))
+        assertThat(servers.stock.api().get("/api/audit").items().get(0).getString("user"))
                 .isEqualTo("ada");
     }
 
@@ -78,23 +80,23 @@ abstract class UserCases {
         List<String> tokens = List.of(
                 new Tokens().sign(Tokens.claims("admin")),
                 Tokens.unsigned(Tokens.claims("admin")),
-                site.tokens.sign(Tokens.claims("admin").add("iss", "https://other.example/")),
-                site.tokens.sign(Tokens.claims("admin").add("aud", "another-service")),
-                site.tokens.sign(Tokens.claims("admin").remove("aud")),
-                site.tokens.sign(Tokens.claims("admin").add("iat", past - 60).add("exp", past)),
+                servers.tokens.sign(Tokens.claims("admin").add("iss", "https://other.example/")),
+                servers.tokens.sign(Tokens.claims("admin").add("aud", "another-service")),
+                servers.tokens.sign(Tokens.claims("admin").remove("aud")),
+                servers.tokens.sign(Tokens.claims("admin").add("iat", past - 60).add("exp", past)),
                 "not-a-token");
 
         assertThat(tokens)
                 .extracting(token -> nobody.get("/api/queues", "Authorization", "Bearer " + token)
                         .status())
                 .containsOnly(401);
-        assertThat(site.stock.log()).doesNotContain(tokens.subList(0, 6));
+        assertThat(servers.stock.log()).doesNotContain(tokens.subList(0, 6));
     }
 
     @Test
     void basicStillWorksBesideTokens() {
-        site.stock.api().get("/api/queues").expect(200);
-        site.stock.api().get("/metrics").expect(200);
+        servers.stock.api().get("/api/queues").expect(200);
+        servers.stock.api().get("/metrics").expect(200);
         assertThat(nobody.get("/api/queues").expect(401).header("WWW-Authenticate"))
                 .startsWith("Basic");
     }

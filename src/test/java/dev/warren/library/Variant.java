@@ -15,14 +15,14 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** Another application that has the library, dropped into the shop's running server, which is far quicker than a start. */
 final class Variant implements AutoCloseable {
-    private final Site site;
+    private final Servers servers;
     private final String name;
     private final WebArchive archive;
     private int logStart;
 
     /** The library's dependencies come from the server, so that Liberty need not scan them for each variant. */
-    Variant(Site site, String name, String settings, Class<?>... classes) {
-        this.site = site;
+    Variant(Servers servers, String name, String settings, Class<?>... classes) {
+        this.servers = servers;
         this.name = name;
         archive = ShrinkWrap.create(WebArchive.class)
                 .addAsLibrary(ShopBuild.LIBRARY.toFile())
@@ -54,10 +54,10 @@ final class Variant implements AutoCloseable {
         return this;
     }
 
-    /** Gives whether it started. */
+    /** Returns whether it started. */
     boolean deploy() throws IOException {
-        logStart = site.shop.log().length();
-        Path whole = site.shop.directory().resolve(name + ".war");
+        logStart = servers.shop.log().length();
+        Path whole = servers.shop.directory().resolve(name + ".war");
         archive.as(ZipExporter.class).exportTo(whole.toFile());
         Files.move(whole, file(), StandardCopyOption.ATOMIC_MOVE);
         Pattern ended = Pattern.compile("CWWKZ00(01I|02E|04E|12I).* " + name + "\\b");
@@ -67,7 +67,7 @@ final class Variant implements AutoCloseable {
 
     /** What the server has logged since it was deployed. */
     String log() {
-        return site.shop.log().substring(logStart);
+        return servers.shop.log().substring(logStart);
     }
 
     @Override
@@ -76,6 +76,6 @@ final class Variant implements AutoCloseable {
     }
 
     private Path file() {
-        return site.shop.directory().resolve("dropins/" + name + ".war");
+        return servers.shop.directory().resolve("dropins/" + name + ".war");
     }
 }

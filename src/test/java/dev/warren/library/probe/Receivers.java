@@ -29,7 +29,7 @@ public class Receivers {
     Notes notes;
 
     @Inject
-    Visitor visitor;
+    RequestCounter requestCounter;
 
     @Resource
     TransactionSynchronizationRegistry transaction;
@@ -41,7 +41,8 @@ public class Receivers {
         notes.write(
                 delivery.id(),
                 "attempt " + delivery.attempt() + ", on worker " + onWorker + ", in transaction "
-                        + (transaction.getTransactionStatus() == Status.STATUS_ACTIVE) + ", call " + visitor.call());
+                        + (transaction.getTransactionStatus() == Status.STATUS_ACTIVE) + ", call "
+                        + requestCounter.call());
         switch (delivery.body()) {
             case "throw once" -> {
                 if (delivery.attempt() == 1) {
@@ -49,7 +50,7 @@ public class Receivers {
                 }
             }
             case "roll back" -> transaction.setRollbackOnly();
-            case "permanent" -> throw new PermanentFailure("hopeless");
+            case "permanent" -> throw new PermanentFailure("no retry can help");
             default -> {}
         }
     }

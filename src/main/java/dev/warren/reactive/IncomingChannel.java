@@ -20,7 +20,7 @@ import org.reactivestreams.Subscription;
  * An incoming channel. It has no buffer, so the runtime calls the application's methods on the thread that emits, which
  * is a worker inside its transaction.
  */
-final class Source implements Publisher<Message<?>>, Subscription {
+final class IncomingChannel implements Publisher<Message<?>>, Subscription {
     final ChannelSettings settings;
 
     private @Nullable Subscriber<? super Message<?>> subscriber;
@@ -28,12 +28,12 @@ final class Source implements Publisher<Message<?>>, Subscription {
     private boolean emitting;
     private boolean cancelled;
 
-    Source(ChannelSettings settings) {
+    IncomingChannel(ChannelSettings settings) {
         this.settings = settings;
     }
 
     Handler handler(List<Method> chain, HandlerInvoker invoker) {
-        Type payloadType = Wiring.payloadType(chain.get(0));
+        Type payloadType = ChannelGraph.payloadType(chain.get(0));
         return new Handler() {
             @Override
             public Outcome handle(InboundMessage message) {
@@ -47,7 +47,7 @@ final class Source implements Publisher<Message<?>>, Subscription {
 
             @Override
             public Optional<Outcome.Outage> probe() {
-                return obstacle();
+                return outage();
             }
         };
     }
@@ -70,23 +70,23 @@ final class Source implements Publisher<Message<?>>, Subscription {
         cancelled = true;
     }
 
-    synchronized boolean dead() {
+    synchronized boolean failed() {
         return cancelled;
     }
 
     private Outcome emit(Object payload, List<Method> chain) throws Throwable {
         Subscriber<? super Message<?>> downstream;
         synchronized (this) {
-            Optional<Outcome.Outage> obstacle = obstacle();
-            if (obstacle.isPresent()) {
-                return obstacle.get();
+            Optional<Outcome.Outage> outage = outage();
+            if (outage.isPresent()) {
+                return outage.get();
             }
             downstream = requireNonNull(subscriber);
             demand--;
             emitting = true;
         }
         try {
-            return new ChannelMessage(chain).make(payload, downstream::onNext);
+            return new ChannelMessage(chain).deliver(payload, downstream::onNext);
         } finally {
             synchronized (this) {
                 emitting = false;
@@ -95,7 +95,7 @@ final class Source implements Publisher<Message<?>>, Subscription {
     }
 
     /** None of these is a message's fault, so the queue waits and says why. */
-    private synchronized Optional<Outcome.Outage> obstacle() {
+    private synchronized Optional<Outcome.Outage> outage() {
         String state = cancelled
                 ? "has been cancelled by Reactive Messaging. Restart the application"
                 : emitting

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SignaturesTest {
+class SignatureRulesTest {
     public static class Methods {
         public void text(String body) {}
 
@@ -65,7 +65,7 @@ class SignaturesTest {
     @ParameterizedTest
     @ValueSource(strings = {"text", "bytes", "list", "delivery", "overridden"})
     void accepts(String name) {
-        assertThatNoException().isThrownBy(() -> Signatures.check(method(name)));
+        assertThatNoException().isThrownBy(() -> SignatureRules.check(method(name)));
     }
 
     @ParameterizedTest
@@ -85,7 +85,7 @@ class SignaturesTest {
     void refusesAndNamesTheMethod(String name, String rule) {
         Method method = method(name);
 
-        assertThatThrownBy(() -> Signatures.check(method))
+        assertThatThrownBy(() -> SignatureRules.check(method))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(method.getDeclaringClass().getName() + "." + name + " must " + rule);
     }

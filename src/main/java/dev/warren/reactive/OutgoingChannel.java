@@ -12,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -25,31 +26,31 @@ import org.reactivestreams.Subscription;
  * An outgoing channel. What an emitter or a worker sends is dealt with on its thread, and so in its transaction. A
  * stream with no such caller is asked for one message at a time, once Warren has started.
  */
-final class Sink implements Subscriber<Message<?>> {
-    private static final Logger LOG = Logger.getLogger(Sink.class.getName());
+final class OutgoingChannel implements Subscriber<Message<?>> {
+    private static final Logger LOG = Logger.getLogger(OutgoingChannel.class.getName());
 
     /** How long an emitter's message waits if it was sent during start-up. */
     private static final Duration START_UP = Duration.ofMinutes(1);
 
-    private record Waiting(Message<?> message, Instant until) {}
+    private record Pending(Message<?> message, Instant until) {}
 
     final ChannelSettings settings;
 
     private final boolean hasCaller;
-    private final Dispatch dispatch;
+    private final ChannelSender sender;
     private final CompletableFuture<Subscription> subscription = new CompletableFuture<>();
-    private final BlockingQueue<Waiting> backlog = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Pending> backlog = new LinkedBlockingQueue<>();
     private final AtomicInteger unsent = new AtomicInteger();
 
     private @Nullable Function<Object, OutboundMessage> addressing;
-    private @Nullable Thread pump;
+    private @Nullable Thread thread;
     private volatile boolean started;
-    private volatile boolean dead;
+    private volatile boolean failed;
 
-    Sink(ChannelSettings settings, boolean hasCaller, Dispatch dispatch) {
+    OutgoingChannel(ChannelSettings settings, boolean hasCaller, ChannelSender sender) {
         this.settings = settings;
         this.hasCaller = hasCaller;
-        this.dispatch = dispatch;
+        this.sender = sender;
     }
 
     /** Checks the settings. */
@@ -57,21 +58,21 @@ final class Sink implements Subscriber<Message<?>> {
         addressing();
         started = true;
         if (!hasCaller) {
-            startPump();
+            startThread();
         }
     }
 
     synchronized void stop() {
-        if (pump != null) {
-            pump.interrupt();
+        if (thread != null) {
+            thread.interrupt();
         }
-        for (Waiting left = backlog.poll(); left != null; left = backlog.poll()) {
+        for (Pending left = backlog.poll(); left != null; left = backlog.poll()) {
             nack(left.message(), new PublishException(PublishStatus.NOT_SENT, null, "The application is stopping."));
         }
     }
 
-    boolean dead() {
-        return dead;
+    boolean failed() {
+        return failed;
     }
 
     @Override
@@ -85,20 +86,20 @@ final class Sink implements Subscriber<Message<?>> {
 
     @Override
     public void onNext(Message<?> message) {
-        if (hasCaller && dispatch.inTransaction()) {
-            send(message, dispatch::store);
+        if (hasCaller && sender.inTransaction()) {
+            send(message, sender::store);
         } else if (hasCaller && started && unsent.get() == 0) {
-            send(message, dispatch::publish);
+            send(message, sender::publish);
         } else {
             unsent.incrementAndGet();
-            backlog.add(new Waiting(message, hasCaller ? Instant.now().plus(START_UP) : Instant.MAX));
-            startPump();
+            backlog.add(new Pending(message, hasCaller ? Instant.now().plus(START_UP) : Instant.MAX));
+            startThread();
         }
     }
 
     @Override
     public void onError(Throwable failure) {
-        dead = true;
+        failed = true;
         LOG.log(
                 Level.SEVERE,
                 failure,
@@ -116,22 +117,22 @@ final class Sink implements Subscriber<Message<?>> {
         return addressing;
     }
 
-    private synchronized void startPump() {
-        if (pump == null) {
-            pump = dispatch.newThread(this::pump);
-            pump.setName("warren-channel-" + settings.channel());
-            pump.start();
+    private synchronized void startThread() {
+        if (thread == null) {
+            thread = sender.newThread(this::sendBacklog);
+            thread.setName("warren-channel-" + settings.channel());
+            thread.start();
         }
     }
 
-    private void pump() {
+    private void sendBacklog() {
         try {
             while (!Thread.currentThread().isInterrupted()) {
                 if (!hasCaller) {
                     subscription.get().request(1);
                 }
-                Waiting next = backlog.take();
-                send(next.message(), outbound -> dispatch.publishPatiently(outbound, next.until(), settings.channel()));
+                Pending next = backlog.take();
+                send(next.message(), outbound -> sender.publishWithRetries(outbound, next.until(), settings.channel()));
                 unsent.decrementAndGet();
             }
         } catch (InterruptedException stopping) {
@@ -141,25 +142,25 @@ final class Sink implements Subscriber<Message<?>> {
         }
     }
 
-    private void send(Message<?> message, java.util.function.Consumer<OutboundMessage> way) {
+    private void send(Message<?> message, Consumer<OutboundMessage> transport) {
         try {
-            way.accept(addressing().apply(message.getPayload()));
+            transport.accept(addressing().apply(message.getPayload()));
         } catch (RuntimeException e) {
             // Many senders never look at the result. Their work must not commit without its message.
-            dispatch.failCommit(e);
+            sender.failCommit(e);
             nack(message, e);
             return;
         }
-        tell(message::ack);
+        settle(message::ack);
     }
 
     private void nack(Message<?> message, RuntimeException cause) {
         LOG.warning(() -> "The channel " + settings.channel() + " could not send a message: " + Texts.reason(cause));
-        tell(() -> message.nack(cause));
+        settle(() -> message.nack(cause));
     }
 
     /** An exception that left {@link #onNext} would end the channel. */
-    private void tell(Supplier<CompletionStage<Void>> callback) {
+    private void settle(Supplier<CompletionStage<Void>> callback) {
         try {
             var unused = callback.get();
         } catch (RuntimeException e) {

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PublicationTest {
+class PublishRequestTest {
     @ParameterizedTest
     @CsvSource({
         "'', 503, not-sent, NotSentException",
@@ -20,11 +20,11 @@ class PublicationTest {
         "'', 500, internal, UnconfirmedException"
     })
     void warrensAnswerDecides(String exchange, int status, String word, String exception) {
-        WarrenException judged =
-                judge(exchange, status, "{\"type\":\"urn:warren:problem:" + word + "\",\"detail\":\"why\"}");
+        WarrenException classified =
+                classify(exchange, status, "{\"type\":\"urn:warren:problem:" + word + "\",\"detail\":\"why\"}");
 
-        assertThat(judged.getClass().getSimpleName()).isEqualTo(exception);
-        assertThat(judged)
+        assertThat(classified.getClass().getSimpleName()).isEqualTo(exception);
+        assertThat(classified)
                 .hasMessageEndingWith("why")
                 .extracting("status", "problem", "id")
                 .containsExactly(status, word, "m1");
@@ -34,20 +34,20 @@ class PublicationTest {
     @ValueSource(
             strings = {"", "<html>Service Unavailable</html>", "[]", "{\"type\":7}", "{\"type\":\"about:not-sent\"}"})
     void aGatewaysAnswerLeavesItInDoubt(String body) {
-        assertThat(judge("", 503, body)).isInstanceOf(UnconfirmedException.class);
+        assertThat(classify("", 503, body)).isInstanceOf(UnconfirmedException.class);
     }
 
     @Test
     void aBatchThatWasPartlyAcceptedIsUnconfirmed() {
         String answer = "{\"type\":\"urn:warren:problem:unroutable\",\"results\":[{\"status\":%d},{\"status\":404}]}";
 
-        assertThat(judge("", 404, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
-        assertThat(judge("", 404, answer.formatted(404))).isInstanceOf(NotSentException.class);
+        assertThat(classify("", 404, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
+        assertThat(classify("", 404, answer.formatted(404))).isInstanceOf(NotSentException.class);
     }
 
-    private static WarrenException judge(String exchange, int status, String answer) {
-        return Publication.of(
+    private static WarrenException classify(String exchange, int status, String answer) {
+        return PublishRequest.of(
                         OutboundMessage.toExchange(exchange, "orders", "x").withId("m1"))
-                .judge(Refusals.read(status, answer.getBytes(UTF_8)));
+                .classify(ResponseMapper.read(status, answer.getBytes(UTF_8)));
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 
-class WiringTest {
+class ChannelGraphTest {
     abstract static class Methods {
         @Incoming("in")
         @Outgoing("middle")
@@ -87,18 +87,18 @@ class WiringTest {
             "mp.messaging.incoming.kafka-in.connector", "liberty-kafka",
             "mp.messaging.outgoing.kafka-out.connector", "liberty-kafka");
 
-    private static Wiring wiring(Predicate<Method> which) {
-        return new Wiring(
+    private static ChannelGraph graph(Predicate<Method> which) {
+        return new ChannelGraph(
                 Arrays.stream(Methods.class.getDeclaredMethods()).filter(which).toList(),
                 key -> Optional.ofNullable(SETTINGS.get(key)));
     }
 
     @Test
     void followsAChainToTheConnector() {
-        List<Method> chain = wiring(any -> true).chainFrom("in");
+        List<Method> chain = graph(any -> true).chainFrom("in");
 
         assertThat(chain).extracting(Method::getName).containsExactly("first", "second");
-        assertThat(Wiring.payloadType(chain.get(0))).hasToString("java.util.List<java.lang.Integer>");
+        assertThat(ChannelGraph.payloadType(chain.get(0))).hasToString("java.util.List<java.lang.Integer>");
     }
 
     @ParameterizedTest
@@ -116,7 +116,7 @@ class WiringTest {
         "injected, The channel injected has no @Incoming method"
     })
     void refusesWithTheReason(String channel, String reason) {
-        assertThatThrownBy(() -> wiring(any -> true).chainFrom(channel))
+        assertThatThrownBy(() -> graph(any -> true).chainFrom(channel))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(reason);
     }
@@ -124,14 +124,14 @@ class WiringTest {
     @ParameterizedTest
     @CsvSource({"out, true", "emitter, true", "generated, false", "bridged, false"})
     void knowsWhichOutgoingChannelsHaveACaller(String channel, boolean hasCaller) {
-        Wiring wiring = wiring(method -> method.getName().matches("first|second|generate|bridge"));
+        ChannelGraph graph = graph(method -> method.getName().matches("first|second|generate|bridge"));
 
-        assertThat(wiring.hasCaller(channel)).isEqualTo(hasCaller);
+        assertThat(graph.hasCaller(channel)).isEqualTo(hasCaller);
     }
 
     @Test
     void refusesAMethodThatWouldTakeAnEmittersMessageOutOfItsTransaction() {
-        assertThatThrownBy(() -> wiring(any -> true).hasCaller("later"))
+        assertThatThrownBy(() -> graph(any -> true).hasCaller("later"))
                 .hasMessageContaining(".later must not return a CompletionStage");
     }
 

@@ -4,7 +4,7 @@ import jakarta.enterprise.context.RequestScoped;
 
 /** Can be used only while a request scope is active. */
 @RequestScoped
-public class Visitor {
+public class RequestCounter {
     private int calls;
 
     public int call() {

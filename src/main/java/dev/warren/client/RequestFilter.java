@@ -20,7 +20,7 @@ import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Completes the requests of {@link WarrenClient}. It runs after the application's filters, whose login comes first. */
 @Priority(Priorities.USER + 1_000)
-public class Requests implements ClientRequestFilter {
+public class RequestFilter implements ClientRequestFilter {
     private static final Pattern AWKWARD_NAME = Pattern.compile(
             "([^?]*?/api/(?:queues|exchanges)/)([^/?]*(?:;|%3B|%2F)[^/?]*|\\.\\.?)(/[^?]*)?(?:\\?(.*))?");
 
@@ -33,9 +33,9 @@ public class Requests implements ClientRequestFilter {
         }
         if (request.getEntity() instanceof BulkRequest bulk) {
             setBody(request, bulk.json(), MediaType.APPLICATION_JSON_TYPE);
-        } else if (request.getEntity() instanceof Publication publication) {
+        } else if (request.getEntity() instanceof PublishRequest publication) {
             request.setUri(URI.create(request.getUri() + publication.path));
-            request.setProperty(Publication.class.getName(), publication);
+            request.setProperty(PublishRequest.class.getName(), publication);
             setBody(request, publication.body, MediaType.valueOf(publication.contentType));
             publication.headers.forEach(request.getHeaders()::putSingle);
         }

@@ -17,12 +17,12 @@ import java.util.List;
 
 /** Makes a handler of each {@link Handles} method. */
 @Singleton
-class HandlesMethods implements ApplicationHandlers {
+class AnnotatedHandlers implements ApplicationHandlers {
     private final BeanManager beans;
     private final HandlerInvoker invoker;
 
     @Inject
-    HandlesMethods(BeanManager beans, HandlerInvoker invoker) {
+    AnnotatedHandlers(BeanManager beans, HandlerInvoker invoker) {
         this.beans = beans;
         this.invoker = invoker;
     }
@@ -38,12 +38,12 @@ class HandlesMethods implements ApplicationHandlers {
         List<Found> found = new ArrayList<>();
         for (HandlesExtension.BeanMethod beanMethod : discovered.beanMethods()) {
             Method method = beanMethod.method();
-            Signatures.check(method);
+            SignatureRules.check(method);
             method.setAccessible(true); // its class need not be public
             Handles handles = method.getAnnotation(Handles.class);
             found.add(new Found(
                     handles.value(),
-                    Signatures.name(method),
+                    SignatureRules.name(method),
                     new MethodHandler(beanMethod.bean(), method, handles.groupCommit())));
         }
         return found;

@@ -21,14 +21,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.logging.Logger;
 
-/** The ways out for outgoing channels. They are looked up late, as channels are wired before the settings are read. */
+/** Sends for outgoing channels. It looks up the outbox and publisher late, as channels are wired before Warren starts. */
 @Singleton
-class Dispatch {
-    private static final Logger LOG = Logger.getLogger(Dispatch.class.getName());
+class ChannelSender {
+    private static final Logger LOG = Logger.getLogger(ChannelSender.class.getName());
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
-    private static final Duration COMPLAIN_AFTER = Duration.ofSeconds(10);
-    private static final Set<PublishStatus> HOPELESS =
+    private static final Duration WARN_AFTER = Duration.ofSeconds(10);
+    private static final Set<PublishStatus> PERMANENT =
             Set.of(PublishStatus.INVALID, PublishStatus.TOO_LARGE, PublishStatus.RESERVED);
 
     private final Provider<Outbox> outbox;
@@ -41,7 +41,7 @@ class Dispatch {
     ManagedThreadFactory threads;
 
     @Inject
-    Dispatch(Provider<Outbox> outbox, Provider<Publisher> publisher) {
+    ChannelSender(Provider<Outbox> outbox, Provider<Publisher> publisher) {
         this.outbox = outbox;
         this.publisher = publisher;
     }
@@ -80,27 +80,27 @@ class Dispatch {
     }
 
     /** Repeats the message, under one id, until it is confirmed, the time is up or the thread is interrupted. */
-    void publishPatiently(OutboundMessage message, Instant until, String channel) {
+    void publishWithRetries(OutboundMessage message, Instant until, String channel) {
         OutboundMessage identified =
                 message.id() == null ? message.withId(Ids.next().toString()) : message;
-        Instant complainAt = Instant.now().plus(COMPLAIN_AFTER);
+        Instant warnAt = Instant.now().plus(WARN_AFTER);
         for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
             try {
                 publish(identified);
                 return;
             } catch (PublishException e) {
-                if (HOPELESS.contains(e.status()) || Instant.now().isAfter(until) || !rest(pause)) {
+                if (PERMANENT.contains(e.status()) || Instant.now().isAfter(until) || !sleep(pause)) {
                     throw e;
                 }
-                if (Instant.now().isAfter(complainAt)) {
-                    complainAt = Instant.MAX;
+                if (Instant.now().isAfter(warnAt)) {
+                    warnAt = Instant.MAX;
                     LOG.warning(() -> "The channel " + channel + " waits, and keeps trying: " + e.getMessage());
                 }
             }
         }
     }
 
-    private static boolean rest(Duration pause) {
+    private static boolean sleep(Duration pause) {
         try {
             Thread.sleep(pause.toMillis());
             return true;

@@ -22,8 +22,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One publish request, and the judgement of what became of it. Only {@link WarrenClient} makes one. */
-public final class Publication {
+/** One publish request, and the exception for each way that it can fail. Only {@link WarrenClient} makes one. */
+public final class PublishRequest {
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern PLAIN = Pattern.compile("(?![ %])[ -~]*(?<! )");
 
@@ -36,12 +36,12 @@ public final class Publication {
     final byte[] body;
     final String contentType;
 
-    /** Warren's answer, if that was no success. {@link Refusals} sets it. */
+    /** Warren's answer, if that was no success. {@link ResponseMapper} sets it. */
     volatile @Nullable WarrenException refusal;
 
     private final String id;
 
-    private Publication(String id, String path, OutboundMessage message) {
+    private PublishRequest(String id, String path, OutboundMessage message) {
         this.id = id;
         this.path = path;
         contentType = requireNonNullElse(BodyCodec.contentType(message), MediaType.WILDCARD);
@@ -53,12 +53,12 @@ public final class Publication {
         header("Idempotency-Key", '"' + id.replaceAll("[\"\\\\]", "\\\\$0") + '"');
     }
 
-    static Publication of(OutboundMessage message) {
+    static PublishRequest of(OutboundMessage message) {
         String path = message.exchange().isEmpty()
                 ? "/queues/" + encode(message.routingKey()) + "/messages"
                 : "/exchanges/" + encode(message.exchange()) + "/messages?routingKey=" + encode(message.routingKey());
         String id = requireNonNullElseGet(message.id(), () -> Ids.next().toString());
-        Publication request = new Publication(id, path, message);
+        PublishRequest request = new PublishRequest(id, path, message);
         request.header("Content-Encoding", message.contentEncoding());
         request.header("Warren-Key", message.key());
         request.header("Warren-Type", message.type());
@@ -76,12 +76,12 @@ public final class Publication {
         return request;
     }
 
-    static Publication ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
-        return new Publication(
+    static PublishRequest ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
+        return new PublishRequest(
                 id, "/queues/" + encode(queue) + "/batches?pack=" + packed, OutboundMessage.toQueue(queue, items));
     }
 
-    /** Gives the answer, if that says that all is safe. */
+    /** Returns the answer, if that confirms every message. */
     JsonObject sendWith(WarrenClient client) {
         try {
             MediaType.valueOf(contentType);
@@ -90,28 +90,30 @@ public final class Publication {
         }
         JsonObject answer;
         try {
-            answer = Refusals.object(requireNonNullElse(client.post(this), new byte[0]));
+            answer = ResponseMapper.object(requireNonNullElse(client.post(this), new byte[0]));
         } catch (RuntimeException e) {
             WarrenException refused = refusal;
-            throw refused != null ? judge(refused) : e instanceof ProcessingException failure ? judge(failure) : e;
+            throw refused != null
+                    ? classify(refused)
+                    : e instanceof ProcessingException failure ? classify(failure) : e;
         }
         if (!answer.containsKey("id") && !answer.containsKey("results")) {
             throw new UnconfirmedException(
-                    id, new WarrenException(200, Refusals.UNEXPECTED, "The answer is not Warren's.", null));
+                    id, new WarrenException(200, ResponseMapper.UNEXPECTED, "The answer is not Warren's.", null));
         }
         return answer;
     }
 
-    WarrenException judge(WarrenException refusal) {
+    WarrenException classify(WarrenException refusal) {
         // A queue that refuses for want of a leader may have the message, and so may others behind the same exchange.
         boolean certain = NOTHING_SENT.contains(refusal.problem())
                 || (refusal.status() / 100 == 4
-                        && !refusal.problem().equals(Refusals.PARTLY_SENT)
+                        && !refusal.problem().equals(ResponseMapper.PARTLY_SENT)
                         && refusal.status() != 429);
         return certain ? new NotSentException(id, refusal) : new UnconfirmedException(id, refusal);
     }
 
-    WarrenException judge(ProcessingException failure) {
+    WarrenException classify(ProcessingException failure) {
         boolean neverConnected = Texts.causes(failure).stream()
                 .anyMatch(cause -> cause instanceof ConnectException
                         || cause instanceof NoRouteToHostException

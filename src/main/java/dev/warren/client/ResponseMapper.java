@@ -2,22 +2,32 @@ package dev.warren.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warren.binding.BodyCodec;
 import dev.warren.message.JsonText;
 import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientResponseContext;
 import jakarta.ws.rs.client.ClientResponseFilter;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.ext.MessageBodyReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
 import org.eclipse.microprofile.rest.client.ext.ResponseExceptionMapper;
 
-/** Turns each answer that is no success into a {@link WarrenException}. It applies to {@link WarrenClient} alone. */
-public class Refusals implements ResponseExceptionMapper<WarrenException>, ClientResponseFilter {
+/** Turns an answer into one of the {@link Results}, or a {@link WarrenException}. It applies to {@link WarrenClient} alone. */
+@Consumes(MediaType.APPLICATION_JSON)
+public class ResponseMapper
+        implements ResponseExceptionMapper<WarrenException>, ClientResponseFilter, MessageBodyReader<Record> {
     static final String UNEXPECTED = "unexpected";
 
     /** The problem of a batch in which some items were accepted, and others not. */
@@ -31,7 +41,7 @@ public class Refusals implements ResponseExceptionMapper<WarrenException>, Clien
      */
     @Override
     public void filter(ClientRequestContext request, ClientResponseContext response) throws IOException {
-        if (request.getProperty(Publication.class.getName()) instanceof Publication publication
+        if (request.getProperty(PublishRequest.class.getName()) instanceof PublishRequest publication
                 && response.getStatus() >= 300) {
             byte[] body = response.hasEntity() ? response.getEntityStream().readAllBytes() : new byte[0];
             response.setEntityStream(new ByteArrayInputStream(body));
@@ -47,6 +57,29 @@ public class Refusals implements ResponseExceptionMapper<WarrenException>, Clien
     @Override
     public WarrenException toThrowable(Response response) {
         return read(response.getStatus(), response.hasEntity() ? response.readEntity(byte[].class) : new byte[0]);
+    }
+
+    @Override
+    public boolean isReadable(Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return type.getEnclosingClass() == Results.class;
+    }
+
+    /** As strictly as a message's body, so that another server's answer is not taken for zeros. */
+    @Override
+    public Record readFrom(
+            Class<Record> type,
+            Type genericType,
+            Annotation[] annotations,
+            MediaType mediaType,
+            MultivaluedMap<String, String> headers,
+            InputStream body)
+            throws IOException {
+        try {
+            return type.cast(BodyCodec.fromJson(new String(body.readAllBytes(), UTF_8), genericType));
+        } catch (UnreadableMessage e) {
+            // Not as the cause: a handler that makes this call would take it for its own message's permanent failure.
+            throw new ProcessingException("The answer is not Warren's. " + e.getMessage());
+        }
     }
 
     static WarrenException read(int status, byte[] body) {

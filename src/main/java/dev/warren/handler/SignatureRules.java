@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Refuses application methods with which the promises cannot be kept. */
-public final class Signatures {
+public final class SignatureRules {
     public static final String READABLE =
             "String, byte[], a type that JSON-B can read, or a Delivery<T> of one of those";
 
     private static final Set<Transactional.TxType> JOINING =
             Set.of(Transactional.TxType.REQUIRED, Transactional.TxType.MANDATORY, Transactional.TxType.SUPPORTS);
 
-    private Signatures() {}
+    private SignatureRules() {}
 
     public static String name(Method method) {
         return method.getDeclaringClass().getName() + "." + method.getName();
@@ -57,20 +57,21 @@ public final class Signatures {
     /** For a {@link Handles} method. */
     static void check(Method method) {
         if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
-            throw wrong(method, "must be public, and not static");
+            throw invalid(method, "must be public, and not static");
         }
         if (method.getReturnType() != void.class) {
-            throw wrong(method, "must return void: its work is done when it returns, and it sends through the Outbox");
+            throw invalid(
+                    method, "must return void: its work is done when it returns, and it sends through the Outbox");
         }
         if (method.getParameterCount() != 1 || !readable(method.getGenericParameterTypes()[0])) {
-            throw wrong(method, "must take one parameter: " + READABLE);
+            throw invalid(method, "must take one parameter: " + READABLE);
         }
         leavesTransaction(method).ifPresent(rule -> {
-            throw wrong(method, rule);
+            throw invalid(method, rule);
         });
     }
 
-    private static SettingException wrong(Method method, String rule) {
+    private static SettingException invalid(Method method, String rule) {
         return new SettingException("The @Handles method " + name(method) + " " + rule + ".");
     }
 }

@@ -20,7 +20,7 @@ import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** The shop, with the probes added, and the stock WAR beside it on the same broker and database. */
-final class Site implements AutoCloseable {
+final class Servers implements AutoCloseable {
     static final String AWKWARD_PASSWORD = "a\\b\\\\c//d, e:f $g {h} <ü>&\"";
 
     final TestBroker broker = new TestBroker();

@@ -1,7 +1,7 @@
 package dev.warren.reactive;
 
 import dev.warren.config.SettingException;
-import dev.warren.handler.Signatures;
+import dev.warren.handler.SignatureRules;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -19,14 +19,14 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.Outgoing;
 
 /** How the application's methods join its channels, and which of them can run inside a worker's transaction. */
-final class Wiring {
+final class ChannelGraph {
     private static final Set<String> STREAMS =
             Set.of("Publisher", "PublisherBuilder", "Subscriber", "SubscriberBuilder", "Processor", "ProcessorBuilder");
 
     private final List<Method> methods;
     private final Function<String, Optional<String>> settings;
 
-    Wiring(List<Method> methods, Function<String, Optional<String>> settings) {
+    ChannelGraph(List<Method> methods, Function<String, Optional<String>> settings) {
         this.methods = methods;
         this.settings = settings;
     }
@@ -37,8 +37,8 @@ final class Wiring {
                 .orElseThrow(() -> new SettingException("The channel " + channel + " has no @Incoming method. A stream"
                         + " that is injected with @Channel would be read outside the transaction of its messages."));
         List<Method> chain = new ArrayList<>();
-        if (method.getParameterCount() == 1 && !Signatures.readable(payloadType(method))) {
-            throw wrong(method, "must take " + Signatures.READABLE + ", or a Message<T> of that");
+        if (method.getParameterCount() == 1 && !SignatureRules.readable(payloadType(method))) {
+            throw invalid(method, "must take " + SignatureRules.READABLE + ", or a Message<T> of that");
         }
         while (!chain.contains(method)) {
             check(method);
@@ -47,11 +47,11 @@ final class Wiring {
             if (next == null || connector("outgoing", next.value()).equals(Optional.of(ChannelExtension.CONNECTOR))) {
                 break;
             }
-            SettingException leaves = wrong(
+            SettingException unsafeTarget = invalid(
                     method,
                     "must send to an @Incoming method or to a channel of " + ChannelExtension.CONNECTOR + ", which "
                             + next.value() + " is not: what it sent would stand even if its transaction rolled back");
-            method = receiverOf(next.value()).orElseThrow(() -> leaves);
+            method = receiverOf(next.value()).orElseThrow(() -> unsafeTarget);
         }
         return chain;
     }
@@ -75,7 +75,7 @@ final class Wiring {
                 .map(ChannelExtension.CONNECTOR::equals)
                 .orElse(true);
         if (called) {
-            passed.forEach(Wiring::checkStaysOnItsThread);
+            passed.forEach(ChannelGraph::checkStaysOnItsThread);
         }
         return called;
     }
@@ -90,15 +90,15 @@ final class Wiring {
     private static void checkStaysOnItsThread(Method method) {
         Class<?> result = method.getReturnType();
         if (method.getParameterCount() != 1 || isStream(result) || isStream(method.getParameterTypes()[0])) {
-            throw wrong(
+            throw invalid(
                     method,
-                    "must take one message and give at most one: a stream may hold a message back or move it to another"
+                    "must take one message and return at most one: a stream may hold a message back or move it to another"
                             + " thread, outside its transaction");
         }
         boolean acksItself =
                 method.getParameterTypes()[0] == Message.class && !method.isAnnotationPresent(Outgoing.class);
         if (CompletionStage.class.isAssignableFrom(result) && !acksItself) {
-            throw wrong(
+            throw invalid(
                     method,
                     "must not return a CompletionStage: work that goes on after it returns is outside its transaction");
         }
@@ -107,30 +107,30 @@ final class Wiring {
     private static void check(Method method) {
         checkStaysOnItsThread(method);
         if (method.getGenericParameterTypes()[0] == Message.class) {
-            throw wrong(method, "must say what its Message holds, as in Message<Order>");
+            throw invalid(method, "must say what its Message holds, as in Message<Order>");
         }
         Acknowledgment acks = method.getAnnotation(Acknowledgment.class);
         if (acks != null
                 && (acks.value() == Acknowledgment.Strategy.NONE
                         || acks.value() == Acknowledgment.Strategy.PRE_PROCESSING)) {
-            throw wrong(
+            throw invalid(
                     method,
                     "must not be @Acknowledgment(" + acks.value()
                             + "): a message is acked when its work has committed");
         }
         if (!ChannelExtension.interceptable(method)) {
-            throw wrong(
+            throw invalid(
                     method, "must not be private, static or final, or in a final class: its failures are intercepted");
         }
-        Signatures.leavesTransaction(method).ifPresent(rule -> {
-            throw wrong(method, rule);
+        SignatureRules.leavesTransaction(method).ifPresent(rule -> {
+            throw invalid(method, rule);
         });
     }
 
     private static boolean isStream(Class<?> type) {
         String name = type.getName();
         return (STREAMS.contains(type.getSimpleName()) && (name.contains(".reactive") || name.contains(".Flow$")))
-                || Arrays.stream(type.getInterfaces()).anyMatch(Wiring::isStream);
+                || Arrays.stream(type.getInterfaces()).anyMatch(ChannelGraph::isStream);
     }
 
     private Optional<Method> receiverOf(String channel) {
@@ -151,7 +151,7 @@ final class Wiring {
         return settings.apply(ChannelSettings.prefix(direction, channel) + "connector");
     }
 
-    private static SettingException wrong(Method method, String rule) {
-        return new SettingException("The @Incoming method " + Signatures.name(method) + " " + rule + ".");
+    private static SettingException invalid(Method method, String rule) {
+        return new SettingException("The @Incoming method " + SignatureRules.name(method) + " " + rule + ".");
     }
 }
