@@ -281,15 +281,12 @@ final class SchemaFactory {
         scalars.put(UUID.class, ScalarSchema.UUID_TEXT);
         scalars.put(Duration.class, new ScalarSchema("a duration such as PT5M", text -> Duration.parse(text.strip())));
         scalars.put(Period.class, new ScalarSchema("a period such as P1M", text -> Period.parse(text.strip())));
-        Stream.of(
-                        String.class,
-                        URI.class,
-                        URL.class,
-                        Path.class,
-                        ZoneId.class,
-                        ZoneOffset.class,
-                        TimeZone.class,
-                        SimpleTimeZone.class)
+        ScalarSchema fixedZone = new ScalarSchema(
+                "a zone with a fixed offset, as JSON-B drops the other rules of a TimeZone (use ZoneId)",
+                text -> ZoneId.of(text).getRules().isFixedOffset() ? text : null);
+        scalars.put(TimeZone.class, fixedZone);
+        scalars.put(SimpleTimeZone.class, fixedZone);
+        Stream.of(String.class, URI.class, URL.class, Path.class, ZoneId.class, ZoneOffset.class)
                 .forEach(type -> scalars.put(type, ScalarSchema.TEXT));
         return scalars;
     }

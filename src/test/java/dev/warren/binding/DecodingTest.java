@@ -149,6 +149,7 @@ class DecodingTest {
             day         | "2026-02-31"                       | day must be a date such as
             day         | "2026-03-01T23:00:00-05:00"        | day must be a date such as
             local       | "2026-03-01T10:00:00+02:00"        | local must be a date and time with no offset
+            zone        | "Europe/Berlin"                    | zone must be a zone with a fixed offset
             german      | "31.02.2026"                       | german must be a valid date or time in the format dd.MM.yyyy
             localWithOffset | "2026-03-01 10:00+02:00"       | localWithOffset would lose its time or offset
             dayWithTime | "2026-03-01 10:00"                 | dayWithTime would lose its time or offset

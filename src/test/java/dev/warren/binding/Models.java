@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TimeZone;
 import java.util.UUID;
 
 /** An application's types. */
@@ -109,6 +110,7 @@ public final class Models {
         public Date date;
         public Calendar calendar;
         public Timestamp timestamp;
+        public TimeZone zone;
         public Money money;
         public List<Money> monies;
         public Pet pet;

@@ -37,8 +37,8 @@ abstract class BindingCases {
     void aValidBodyIsHandled() {
         servers.broker.publish("valid", "respelt", "{\"Amount\":\"5.0\",\"lines\":[{\"article\":\"hat\"}]}");
 
-        eventually(
-                () -> assertThat(servers.notes("valid")).containsExactly("Purchase[amount=5, lines=[Line[article=hat]]]"));
+        eventually(() ->
+                assertThat(servers.notes("valid")).containsExactly("Purchase[amount=5, lines=[Line[article=hat]]]"));
     }
 
     @Test
@@ -54,7 +54,11 @@ abstract class BindingCases {
     }
 
     @ParameterizedTest
-    @CsvSource({"nan, NaN or infinite", "large, warren.publish.max-size", "private, whose content JSON-B does not write"
+    @CsvSource({
+        "nan, NaN or infinite",
+        "large, warren.publish.max-size",
+        "aborted, division by zero",
+        "private, whose content JSON-B does not write"
     })
     void aTransactionalCallerLearnsThatItsMessageWasRefused(String kind, String cause) {
         assertThat(servers.shopApi()

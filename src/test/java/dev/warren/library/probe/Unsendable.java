@@ -45,12 +45,24 @@ public class Unsendable {
     @Transactional
     public String send(@PathParam("kind") String kind) {
         notes.write("unsendable " + kind, "seen");
+        if (kind.equals("aborted")) {
+            abortInDatabase();
+        }
         var unused = emitter.send(
                 switch (kind) {
                     case "nan" -> List.of(Double.NaN);
                     case "large" -> new byte[17 << 20];
+                    case "aborted" -> new byte[2 << 20]; // large enough for the outbox to write it at once
                     default -> new Private();
                 });
         return "sent";
+    }
+
+    private void abortInDatabase() {
+        try {
+            notes.run("select 1 / 0");
+        } catch (IllegalStateException swallowed) {
+            // PostgreSQL now refuses the outbox's insert.
+        }
     }
 }
