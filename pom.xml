@@ -285,6 +285,8 @@
         <artifactId>maven-war-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <!-- Otherwise a renamed class stays in the WAR under its old name too. -->
+          <outdatedCheckPath>WEB-INF/</outdatedCheckPath>
           <webResources>
             <resource>
               <directory>${project.build.directory}/console-libraries</directory>
