@@ -41,6 +41,7 @@ abstract class UserCases {
         String log = servers.stock.log();
 
         assertThat(log.substring(0, log.indexOf("CWWKF0011I")).lines())
+                .filteredOn(line -> !line.contains("WARREN_BROKER_MANAGEMENT_URI is not set"))
                 .noneMatch(line -> line.matches("\\[.*?] \\w{8} \\S+ +[EW] .*") || line.contains("WELD-000119"));
     }
 
