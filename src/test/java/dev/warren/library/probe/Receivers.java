@@ -37,7 +37,7 @@ public class Receivers {
     @Incoming("payload")
     public void payload(Delivery<String> delivery) throws IOException {
         boolean onWorker = Arrays.stream(Thread.currentThread().getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals("dev.warren.consumer.Worker"));
+                .anyMatch(frame -> frame.getClassName().startsWith("dev.warren.consumer."));
         notes.write(
                 delivery.id(),
                 "attempt " + delivery.attempt() + ", on worker " + onWorker + ", in transaction "
