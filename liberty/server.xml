@@ -45,7 +45,7 @@
     <connectionManager maxPoolSize="${warren.db.pool.size}" connectionTimeout="10s" maxIdleTime="2m"/>
     <properties.postgresql URL="${warren.db.url}" user="${warren.db.user}" password="${warren.db.password}"
                            applicationName="warren" reWriteBatchedInserts="true" tcpKeepAlive="true"
-                           connectTimeout="3s" loginTimeout="4s" loadBalanceHosts="true" targetServerType="preferPrimary"
+                           connectTimeout="3s" loginTimeout="4s" loadBalanceHosts="true" targetServerType="primary"
                            sslRootCert="${warren.db.authorities}" logServerErrorDetail="false"/>
   </dataSource>
 

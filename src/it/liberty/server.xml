@@ -22,7 +22,7 @@
     <connectionManager maxPoolSize="${warren.db.pool.size}" connectionTimeout="10s"/>
     <properties.postgresql URL="${shop.db.url}" user="${shop.db.user}" password="${shop.db.password}"
                            tcpKeepAlive="true" connectTimeout="3s" loginTimeout="4s"
-                           loadBalanceHosts="true" targetServerType="preferPrimary"/>
+                           loadBalanceHosts="true" targetServerType="primary"/>
   </dataSource>
 
   <applicationManager autoExpand="true"/>

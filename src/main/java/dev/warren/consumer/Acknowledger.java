@@ -14,7 +14,7 @@ final class Acknowledger {
         this.nudgeRelay = nudgeRelay;
     }
 
-    BatchResult acknowledge(List<Settlement> settlements, BatchAttempt attempt) {
+    BatchResult acknowledge(List<Settlement> settlements, BatchRun run) {
         List<ReceivedMessage> unsettled = new ArrayList<>();
         String outage = null;
         for (Settlement settlement : settlements) {
@@ -35,9 +35,9 @@ final class Acknowledger {
                 nudgeRelay.run();
             }
         }
-        int handlerCalls = attempt.started().size();
+        int handlerCalls = run.started().size();
         if (handlerCalls > 0) {
-            metrics.handled(handlerCalls, attempt.took());
+            metrics.handled(handlerCalls, run.took());
         }
         return new BatchResult(unsettled, handlerCalls, outage, Duration.ZERO);
     }

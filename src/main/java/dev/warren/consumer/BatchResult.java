@@ -6,9 +6,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is left to do after an attempt at a batch.
+ * What is left to do after one pass of a batch.
  *
- * @param unsettled the messages for a later attempt, in order
+ * @param unsettled the messages for a later pass, in order
  * @param handlerCalls how many messages got an outcome from the handler
  * @param waitCause why the queue has to wait, for its status; null if it does not
  * @param pause how long the queue starts nothing, though all is well
@@ -37,7 +37,7 @@ record BatchResult(
     }
 
     /** For a message that waits for another's handler. Only its own worker waits, so the rest of the queue goes on. */
-    static BatchResult busy(List<ReceivedMessage> unsettled) {
+    static BatchResult againAfterSleep(List<ReceivedMessage> unsettled) {
         LockSupport.parkNanos(BUSY_PAUSE.toNanos());
         return again(unsettled);
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row the message's held row, if it has failed or been parked before
  * @param inserted whether this transaction has put its id in the inbox
- * @param outcome set if the action is {@link Action#RECORD}
+ * @param outcome set if the action is {@link Action#RECORD_OUTCOME}
  */
 record Claim(
         ReceivedMessage message,
@@ -27,7 +27,7 @@ record Claim(
         /** Call the handler. */
         RUN,
         /** Store the outcome. */
-        RECORD,
+        RECORD_OUTCOME,
         /** Ack it: it was handled before, or another copy is the current one. */
         SKIP,
         /** Store it behind an earlier message with its key. */
@@ -57,8 +57,8 @@ record Claim(
         return new Claim(message, identity, row, inserted, next, outcome);
     }
 
-    Claim withOutcome(KnownOutcome known) {
-        return new Claim(message, identity, row, inserted, Action.RECORD, known);
+    Claim toRecord(KnownOutcome known) {
+        return new Claim(message, identity, row, inserted, Action.RECORD_OUTCOME, known);
     }
 
     /** The handler's outcome of this attempt. */
@@ -87,7 +87,7 @@ record Claim(
     }
 
     boolean isHandled() {
-        return action == Action.RECORD && outcome != null && outcome.isHandled();
+        return action == Action.RECORD_OUTCOME && outcome != null && outcome.isHandled();
     }
 
     Outcome.@Nullable Outage outage() {
@@ -95,7 +95,7 @@ record Claim(
     }
 
     Outcome.@Nullable Failed failure() {
-        return action == Action.RECORD && outcome != null && outcome.outcome() instanceof Outcome.Failed failed
+        return action == Action.RECORD_OUTCOME && outcome != null && outcome.outcome() instanceof Outcome.Failed failed
                 ? failed
                 : null;
     }

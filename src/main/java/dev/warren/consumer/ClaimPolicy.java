@@ -31,10 +31,10 @@ final class ClaimPolicy {
     /**
      * Reads the message's id and key, and drops a stale copy.
      *
-     * @param marked the row that its mark names. One of another queue means that a producer passed the header on.
+     * @param copiedRow the row that its mark names. One of another queue means that a producer passed the header on.
      */
-    Claim identify(ReceivedMessage message, @Nullable HeldRow marked) {
-        HeldRow row = marked != null && marked.queue().equals(queue.name()) ? marked : null;
+    Claim identify(ReceivedMessage message, @Nullable HeldRow copiedRow) {
+        HeldRow row = copiedRow != null && copiedRow.queue().equals(queue.name()) ? copiedRow : null;
         Envelope envelope = row == null
                 ? message.envelope()
                 : row.withBody(message.envelope().body());
@@ -59,45 +59,46 @@ final class ClaimPolicy {
         if (row != null && isStale(message, row, requireNonNull(message.mark()).generation())) {
             return new Claim(message, claim.identity(), null, false, Action.SKIP, null);
         }
-        return unreadable == null ? claim : claim.withOutcome(KnownOutcome.unreadable(unreadable));
+        return unreadable == null ? claim : claim.toRecord(KnownOutcome.unreadable(unreadable));
     }
 
     /**
      * Decides about a message whose id this transaction has tried to claim.
      *
-     * @param handled the hash of what the inbox has under this id; null if the claim succeeded
+     * @param inboxHash the hash of what the inbox has under this id; null if the claim succeeded
      * @param sameMessage the held row with this id and content, for a message that has no mark
      */
-    Claim decide(Claim identified, @Nullable Long handled, @Nullable HeldRow sameMessage) {
+    Claim decide(Claim identified, @Nullable Long inboxHash, @Nullable HeldRow sameMessage) {
         ReceivedMessage message = identified.message();
         boolean stale = sameMessage != null && isStale(message, sameMessage, 0) && !isSentAgain(message, sameMessage);
         HeldRow row = sameMessage == null || stale ? identified.row() : sameMessage;
-        KnownOutcome known = message.outcome();
-        // A failure of an earlier attempt is stored already: only the reply to that commit was lost.
-        if (known != null && known.isFromHandler() && !known.isHandled() && known.attempt() != Claim.attempt(row)) {
-            known = null;
-        }
+        KnownOutcome known = isStoredAlready(message.outcome(), row) ? null : message.outcome();
         Claim claim = new Claim(
                 message.withOutcome(known),
                 identified.identity(),
                 row,
-                handled == null,
+                inboxHash == null,
                 identified.action(),
                 identified.outcome());
         if (stale) {
             return claim.with(Action.SKIP);
         }
-        if (handled != null) {
-            return claim.identity().content().matches(handled) || queue.dropConflicts()
+        if (inboxHash != null) {
+            return claim.identity().content().matches(inboxHash) || queue.dropConflicts()
                     ? claim.with(Action.SKIP)
-                    : claim.withOutcome(KnownOutcome.dead(
+                    : claim.toRecord(KnownOutcome.dead(
                             Reason.CONFLICT, "A message with this id and another body or type has been handled."));
         }
         if (known != null) {
-            return claim.withOutcome(known);
+            return claim.toRecord(known); // the handler is not called again
         }
         Claim reviewed = claim.action() == Action.RUN ? CrashSuspects.review(claim) : claim;
         return reviewed.action() == Action.RUN && message.awaitsPermit() ? reviewed.with(Action.DEFER) : reviewed;
+    }
+
+    /** Whether the row has counted this failed attempt, so that only the reply to that commit was lost. */
+    private static boolean isStoredAlready(@Nullable KnownOutcome known, @Nullable HeldRow row) {
+        return known != null && known.isFromHandler() && !known.isHandled() && known.attempt() != Claim.attempt(row);
     }
 
     /** A mail or call that has gone out is recorded whatever has become of its row meanwhile. */

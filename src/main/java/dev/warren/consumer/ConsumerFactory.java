@@ -103,6 +103,6 @@ class ConsumerFactory {
                 holdTimeout,
                 !spec.queue().shape().scratch());
         return new QueueConsumer(
-                spec, subscriber, pool, new RollbackHandler(databaseHealth::check), databaseHealth::isUp);
+                spec, subscriber, pool, new RollbackRecovery(databaseHealth::check), databaseHealth::isUp);
     }
 }

@@ -22,11 +22,11 @@ public class Consumers {
     /** How long a cancelled handler gets to return, after the shutdown time-out. */
     private static final Duration LAST_WAIT = Duration.ofSeconds(1);
 
-    private final Function<QueueAssignment, QueueRunner> newRunner;
+    private final Function<QueueAssignment, ManagedQueue> newQueue;
     private final QueueRegistry registry;
     private final LostCopies lostCopies;
     private final QueueConsumer deadLetters;
-    private final List<QueueRunner> queues = new CopyOnWriteArrayList<>();
+    private final List<ManagedQueue> queues = new CopyOnWriteArrayList<>();
     private boolean stopping;
 
     @Inject
@@ -43,7 +43,7 @@ public class Consumers {
         this.lostCopies = lostCopies;
         this.deadLetters = factory.forDeadLetters(
                 supervisor.dead(), () -> registry.readAt().isPresent());
-        this.newRunner = assignment -> new QueueRunner(
+        this.newQueue = assignment -> new ManagedQueue(
                 assignment,
                 metrics.of(assignment.queue().name()),
                 shardCount,
@@ -56,13 +56,13 @@ public class Consumers {
 
     /** The consumers follow, through {@link #reconcile}, as their queues appear in the broker. */
     public void start(List<QueueAssignment> assignments) {
-        assignments.stream().map(newRunner).forEach(queues::add);
+        assignments.stream().map(newQueue).forEach(queues::add);
         queues.forEach(registry::add);
     }
 
     public synchronized void reconcile() {
         if (!stopping) {
-            queues.forEach(QueueRunner::reconcile);
+            queues.forEach(ManagedQueue::reconcile);
         }
     }
 
@@ -88,7 +88,7 @@ public class Consumers {
             awaitStopped(LAST_WAIT);
         }
         all().forEach(consumer -> consumer.subscriber().flushAllAcks());
-        queues.forEach(QueueRunner::closeHandler);
+        queues.forEach(ManagedQueue::closeHandler);
     }
 
     private boolean awaitStopped(Duration timeout) throws InterruptedException {

@@ -36,7 +36,7 @@ class CrashSuspects {
     private static final int SUSPECT_AFTER_RETURNS = 5;
 
     private final Database database;
-    private @Nullable BatchAttempt running;
+    private @Nullable BatchRun running;
 
     @Inject
     CrashSuspects(Database database) {
@@ -64,7 +64,7 @@ class CrashSuspects {
     static Claim review(Claim claim) {
         HeldRow row = claim.row();
         if (row != null && row.startedBy() != null && !row.startedBy().equals(ThisInstance.ID)) {
-            return claim.withOutcome(claim.attempted(CRASHED, Duration.ZERO));
+            return claim.toRecord(claim.attempted(CRASHED, Duration.ZERO));
         }
         if (keepsComingBack(claim.message().delivery())) {
             return claim.with(Action.STORE_AS_SUSPECT);
@@ -80,25 +80,25 @@ class CrashSuspects {
 
     /** Returns a processor that runs suspects alone, and all else as before. */
     Processor around(Processor processor) {
-        return (batch, attempt) -> batch.get(0).crashSuspect() && batch.get(0).outcome() == null
-                ? runAlone(batch, attempt, processor)
-                : processor.process(batch, attempt);
+        return (batch, run) -> batch.get(0).crashSuspect() && batch.get(0).outcome() == null
+                ? runAlone(batch, run, processor)
+                : processor.process(batch, run);
     }
 
-    private BatchResult runAlone(List<ReceivedMessage> batch, BatchAttempt attempt, Processor processor) {
-        if (!tryStart(attempt)) {
-            return BatchResult.busy(batch);
+    private BatchResult runAlone(List<ReceivedMessage> batch, BatchRun run, Processor processor) {
+        if (!tryStart(run)) {
+            return BatchResult.againAfterSleep(batch);
         }
         try {
             CopyMark copy = requireNonNull(batch.get(0).mark());
             database.transaction(sql -> HeldMessages.markStarted(sql, copy, ThisInstance.ID));
-            BatchResult result = processor.process(batch, attempt);
-            if (!result.unsettled().isEmpty() && !attempt.isAbandoned()) {
+            BatchResult result = processor.process(batch, run);
+            if (!result.unsettled().isEmpty() && !run.isAbandoned()) {
                 withdrawStart(copy);
             }
             return result;
         } finally {
-            finish(attempt);
+            finish(run);
         }
     }
 
@@ -111,16 +111,16 @@ class CrashSuspects {
         }
     }
 
-    private synchronized boolean tryStart(BatchAttempt attempt) {
+    private synchronized boolean tryStart(BatchRun run) {
         if (running != null && !running.isAbandoned()) {
             return false;
         }
-        running = attempt;
+        running = run;
         return true;
     }
 
-    private synchronized void finish(BatchAttempt attempt) {
-        if (running == attempt) {
+    private synchronized void finish(BatchRun run) {
+        if (running == run) {
             running = null;
         }
     }

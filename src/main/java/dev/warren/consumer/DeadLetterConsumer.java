@@ -39,7 +39,7 @@ class DeadLetterConsumer implements Processor {
 
     /** Packs are opened here, where their queue is known. A failure repeats the whole batch, whose stored messages are then recognised. */
     @Override
-    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
+    public BatchResult process(List<ReceivedMessage> batch, BatchRun run) {
         Map<String, List<ReceivedMessage>> byQueue = batch.stream()
                 .collect(Collectors.groupingBy(
                         message -> XDeathHeader.of(message.envelope()).queue()));

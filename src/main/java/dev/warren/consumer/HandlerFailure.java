@@ -9,6 +9,10 @@ final class HandlerFailure extends RuntimeException {
     private final transient Outcome outcome;
     private final RollbackPolicy.Cause rollbackCause;
 
+    HandlerFailure(Outcome outcome) {
+        this(outcome, RollbackPolicy.Cause.HANDLER_FAILED);
+    }
+
     HandlerFailure(Outcome outcome, RollbackPolicy.Cause rollbackCause) {
         super(null, null, false, false);
         this.outcome = outcome;

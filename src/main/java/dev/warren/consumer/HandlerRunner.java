@@ -45,54 +45,53 @@ final class HandlerRunner {
      *
      * @throws HandlerFailure if the transaction has to roll back
      */
-    List<Claim> run(Sql sql, List<Claim> claims, BatchAttempt attempt) {
+    List<Claim> run(Sql sql, List<Claim> claims, BatchRun run) {
         List<Claim> due =
                 claims.stream().filter(claim -> claim.action() == Action.RUN).toList();
         if (due.isEmpty()) {
             return claims;
         }
-        Iterator<Outcome> outcomes = runInTime(sql, due, attempt).iterator();
-        Duration took = attempt.took();
+        Iterator<Outcome> outcomes = runInTime(sql, due, run).iterator();
+        Duration took = run.took();
         return claims.stream()
-                .map(claim -> claim.action() == Action.RUN
-                        ? claim.withOutcome(claim.attempted(outcomes.next(), took))
-                        : claim)
+                .map(claim ->
+                        claim.action() == Action.RUN ? claim.toRecord(claim.attempted(outcomes.next(), took)) : claim)
                 .toList();
     }
 
     /** For a handler that is called outside any transaction. */
-    Outcome callRemote(Claim claim, BatchAttempt attempt) {
-        attempt.startHandler(List.of(claim), () -> {});
+    Outcome callRemote(Claim claim, BatchRun run) {
+        run.startHandler(List.of(claim), () -> {});
         Traces.Processing span = span(claim);
         try {
             return call(claim, span, Instant.now().plus(queue.timeout()));
         } finally {
-            attempt.stopHandler();
+            run.stopHandler();
             span.end();
         }
     }
 
-    private List<Outcome> runInTime(Sql sql, List<Claim> due, BatchAttempt attempt) {
+    private List<Outcome> runInTime(Sql sql, List<Claim> due, BatchRun run) {
         Instant deadline = Instant.now().plus(queue.timeout());
         Outcome failure = null;
         List<Outcome> outcomes = List.of();
-        attempt.startHandler(due, sql::abort);
+        run.startHandler(due, sql::abort);
         try {
             outcomes = handler instanceof BatchHandler batchHandler
-                    ? callTogether(batchHandler, due, attempt, deadline)
-                    : callEach(sql, due, attempt, deadline);
+                    ? callTogether(batchHandler, due, run, deadline)
+                    : callEach(sql, due, run, deadline);
             commitCheck.flush(sql, !(handler instanceof BatchHandler));
         } catch (HandlerFailure e) {
             failure = e.outcome();
         } catch (Throwable e) {
             failure = Outcome.thrown(e);
         } finally {
-            attempt.stopHandler();
+            run.stopHandler();
         }
         Throwable thrown = failure instanceof Outcome.Failed failed ? failed.cause() : null;
-        if (attempt.state() != BatchAttempt.State.ON_TIME) {
-            boolean stopping = attempt.state() == BatchAttempt.State.CANCELLED;
-            throw new HandlerFailure(attempt.timedOut(thrown), stopping ? Cause.STOPPING : Cause.HANDLER_FAILED);
+        if (run.state() != BatchRun.State.ON_TIME) {
+            boolean stopping = run.state() == BatchRun.State.CANCELLED;
+            throw new HandlerFailure(run.timedOut(thrown), stopping ? Cause.STOPPING : Cause.HANDLER_FAILED);
         }
         if (failure != null) {
             throw new HandlerFailure(failure, causeOf(thrown, sql));
@@ -100,9 +99,9 @@ final class HandlerRunner {
         return outcomes;
     }
 
-    private List<Outcome> callEach(Sql sql, List<Claim> due, BatchAttempt attempt, Instant deadline) {
+    private List<Outcome> callEach(Sql sql, List<Claim> due, BatchRun run, Instant deadline) {
         for (Claim claim : due) {
-            attempt.setCurrent(claim);
+            run.setCurrent(claim);
             Outcome outcome = call(claim, span(claim).endWithTransaction(), deadline);
             if (outcome instanceof Outcome.Handled) {
                 // A normal return proves nothing: the commit would roll back, and might even report success.
@@ -110,17 +109,17 @@ final class HandlerRunner {
                         ? MARKED_FOR_ROLLBACK
                         : sql.hasFailed() ? SWALLOWED_ERROR : outcome;
             }
-            if (!(outcome instanceof Outcome.Handled) || attempt.state() != BatchAttempt.State.ON_TIME) {
-                throw new HandlerFailure(outcome, Cause.HANDLER_FAILED);
+            if (!(outcome instanceof Outcome.Handled) || run.state() != BatchRun.State.ON_TIME) {
+                throw new HandlerFailure(outcome);
             }
         }
-        attempt.setCurrent(null);
+        run.setCurrent(null);
         return Collections.nCopies(due.size(), Outcome.HANDLED);
     }
 
     /** Such a handler undoes a failed message's work itself, so the failure is stored and the others commit. */
-    private List<Outcome> callTogether(
-            BatchHandler batchHandler, List<Claim> due, BatchAttempt attempt, Instant deadline) throws Exception {
+    private List<Outcome> callTogether(BatchHandler batchHandler, List<Claim> due, BatchRun run, Instant deadline)
+            throws Exception {
         List<Traces.Processing> spans =
                 due.stream().map(claim -> span(claim).endWithTransaction()).toList();
         List<Outcome> outcomes = batchHandler.handleAll(
@@ -130,8 +129,8 @@ final class HandlerRunner {
                 spans.get(i).fail("failed");
                 if (queue.ordered() && due.size() > 1) {
                     // Later messages with its key have run, and must not stand.
-                    attempt.setCurrent(due.get(i));
-                    throw new HandlerFailure(outcomes.get(i), Cause.HANDLER_FAILED);
+                    run.setCurrent(due.get(i));
+                    throw new HandlerFailure(outcomes.get(i));
                 }
             }
         }

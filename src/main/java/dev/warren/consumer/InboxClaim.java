@@ -32,7 +32,7 @@ final class InboxClaim {
     /** Returns a claim for each message, in order. For new messages of an unordered queue that is one statement. */
     List<Claim> claim(Sql sql, List<ReceivedMessage> batch) {
         // The deadline covers only the handler, and one connection can go silent while the health check's works.
-        sql.abortAfterSilence(queue.timeout().plus(BatchAttempt.GRACE.multipliedBy(2)));
+        sql.abortAfterSilence(queue.timeout().plus(BatchRun.GRACE.multipliedBy(2)));
         List<Claim> claims = KeyOrdering.deferRepeatedIds(identify(sql, batch));
         List<byte[]> keys = KeyOrdering.keys(claims);
         KeyOrder.lock(sql, queue.name(), keys);
@@ -43,17 +43,17 @@ final class InboxClaim {
     }
 
     private List<Claim> identify(Sql sql, List<ReceivedMessage> batch) {
-        List<UUID> marked = new ArrayList<>();
+        List<UUID> copiedRows = new ArrayList<>();
         for (ReceivedMessage message : batch) {
             if (message.mark() != null) {
-                marked.add(message.mark().row());
+                copiedRows.add(message.mark().row());
             }
         }
-        if (!marked.isEmpty() || queue.ordered()) {
+        if (!copiedRows.isEmpty() || queue.ordered()) {
             // These wait for locks before the inbox's statement has set the time-outs.
             sql.setTimeouts(queue.timeout(), LOCK_TIMEOUT);
         }
-        Map<UUID, HeldRow> rows = HeldMessages.lock(sql, marked);
+        Map<UUID, HeldRow> rows = HeldMessages.lock(sql, copiedRows);
         List<Claim> claims = new ArrayList<>(batch.size());
         for (ReceivedMessage message : batch) {
             claims.add(policy.identify(
@@ -71,13 +71,13 @@ final class InboxClaim {
             }
         }
         Inbox.Known known = inbox.claim(sql, queue.name(), ids, queue.timeout());
-        List<UUID> unmarked = new ArrayList<>();
+        List<UUID> repeatedRows = new ArrayList<>();
         for (Claim claim : claims) {
             if (needsId(claim) && claim.row() == null && known.heldRows().containsKey(claim.id())) {
-                unmarked.add(known.heldRows().get(claim.id()));
+                repeatedRows.add(known.heldRows().get(claim.id()));
             }
         }
-        Map<UUID, HeldRow> rows = HeldMessages.lock(sql, unmarked);
+        Map<UUID, HeldRow> rows = HeldMessages.lock(sql, repeatedRows);
         List<Claim> decided = new ArrayList<>(claims.size());
         for (Claim claim : claims) {
             HeldRow sameMessage = rows.get(known.heldRows().get(claim.id()));
@@ -87,6 +87,6 @@ final class InboxClaim {
     }
 
     private static boolean needsId(Claim claim) {
-        return claim.action() == Action.RUN || claim.action() == Action.RECORD;
+        return claim.action() == Action.RUN || claim.action() == Action.RECORD_OUTCOME;
     }
 }

@@ -98,7 +98,7 @@ final class KeyOrdering {
             Claim placed = claim;
             if (claim.action() != Action.SKIP && deferred) {
                 placed = claim.with(Action.DEFER);
-            } else if (claim.action() != Action.SKIP && claim.action() != Action.RECORD && !next) {
+            } else if (claim.action() != Action.SKIP && claim.action() != Action.RECORD_OUTCOME && !next) {
                 // One that was deferred as a repeat has not been claimed, so it cannot be stored yet.
                 placed = claim.inserted() ? claim.with(Action.PARK) : claim;
             }

@@ -30,17 +30,17 @@ class LostCopies {
         this.holdTimeout = settings.holdTimeout();
     }
 
-    void resend(QueueRunner runner) {
-        QueueSettings queue = runner.settings();
-        if (!queue.handled() || !runner.isConnected()) {
+    void resend(ManagedQueue managed) {
+        QueueSettings queue = managed.settings();
+        if (!queue.handled() || !managed.isConnected()) {
             return;
         }
         Check last = lastChecks.getOrDefault(queue.name(), new Check(0, Instant.EPOCH));
-        int incarnations = runner.brokerQueues().stream()
+        int incarnations = managed.brokerQueues().stream()
                 .mapToInt(BrokerQueue::incarnation)
                 .sum();
         boolean vanished = incarnations != last.incarnations();
-        if (vanished || (runner.ready() == 0 && Instant.now().isAfter(last.next()))) {
+        if (vanished || (managed.ready() == 0 && Instant.now().isAfter(last.next()))) {
             Duration overdue = vanished ? Duration.ZERO : holdTimeout.plus(queue.timeout());
             database.transaction(sql -> HeldMessages.resend(sql, queue.name(), overdue));
             lastChecks.put(queue.name(), new Check(incarnations, Instant.now().plus(holdTimeout.dividedBy(5))));

@@ -8,9 +8,15 @@ import java.util.List;
  * The way of a message: claim, handle and record in one container-managed transaction, whose outcome decides between ack
  * and nack. The broker hears nothing about a transaction that is not known to have committed.
  *
- * <p>A handler's failure rolls the transaction back. The message then comes through here again with that failure as its
- * {@link KnownOutcome}, which the second transaction stores in place of calling the handler. If the reply to a commit is
- * lost, the batch comes through again as it was, and the claim finds out whether its ids are in the inbox.
+ * <p>{@link QueueConsumer} calls this with a batch: one message or, with group commit, several. Whatever comes back
+ * unsettled is in its next call.
+ *
+ * <ul>
+ *   <li>A handler throws. The transaction rolls back, and the message comes back with that failure as its {@link
+ *       KnownOutcome}. The second transaction stores it as a retry or a dead letter, and does not call the handler.
+ *   <li>One message of several fails. They come back in smaller batches until it is alone, and only it is charged.
+ *   <li>The reply to a commit is lost. The batch comes back, and the claim finds out whether its ids are in the inbox.
+ * </ul>
  */
 final class MessageProcessor implements Processor {
     private final Database database;
@@ -18,7 +24,7 @@ final class MessageProcessor implements Processor {
     private final HandlerRunner handler;
     private final OutcomeWriter outcomes;
     private final Acknowledger acknowledger;
-    private final RollbackHandler rollbacks;
+    private final RollbackRecovery recovery;
 
     MessageProcessor(
             Database database,
@@ -26,24 +32,24 @@ final class MessageProcessor implements Processor {
             HandlerRunner handler,
             OutcomeWriter outcomes,
             Acknowledger acknowledger,
-            RollbackHandler rollbacks) {
+            RollbackRecovery recovery) {
         this.database = database;
         this.inbox = inbox;
         this.handler = handler;
         this.outcomes = outcomes;
         this.acknowledger = acknowledger;
-        this.rollbacks = rollbacks;
+        this.recovery = recovery;
     }
 
     @Override
-    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
-        TransactionResult<List<Settlement>> transaction = database.attempt(sql -> {
+    public BatchResult process(List<ReceivedMessage> batch, BatchRun run) {
+        TransactionResult<List<Settlement>> transaction = database.tryTransaction(sql -> {
             List<Claim> claims = inbox.claim(sql, batch); // repeats and stale copies drop out
-            List<Claim> handled = handler.run(sql, claims, attempt); // a failure throws, and so rolls back
-            return outcomes.write(sql, handled); // stores retries and dead letters, as RetryPolicy decides
+            List<Claim> withOutcomes = handler.run(sql, claims, run); // a failure throws, and so rolls back
+            return outcomes.write(sql, withOutcomes); // stores retries and dead letters, as RetryPolicy decides
         });
         return transaction.committed()
-                ? acknowledger.acknowledge(transaction.value(), attempt) // ack or nack each
-                : rollbacks.afterRollback(batch, attempt, transaction); // as RollbackPolicy decides
+                ? acknowledger.acknowledge(transaction.value(), run) // ack or nack each
+                : recovery.afterNoCommit(batch, run, transaction); // as RollbackPolicy decides
     }
 }

@@ -44,7 +44,7 @@ final class OutageTracker {
     private Claim review(Claim claim) {
         KnownOutcome outcome = claim.outcome();
         Outcome.Outage outage = claim.outage();
-        if (outcome == null || claim.action() != Action.RECORD) {
+        if (outcome == null || claim.action() != Action.RECORD_OUTCOME) {
             return claim;
         }
         long now = nanoTime.getAsLong();
@@ -69,7 +69,7 @@ final class OutageTracker {
         if (outnumbered && lastSuccessStart - lastFirstReport > 0) {
             reporting.remove(claim.id());
             ownFailures.add(claim.id());
-            return claim.withOutcome(claim.attempted(outage.ifOthersSucceed(), outcome.took()));
+            return claim.toRecord(claim.attempted(outage.ifOthersSucceed(), outcome.took()));
         }
         return claim.with(Action.POSTPONE);
     }

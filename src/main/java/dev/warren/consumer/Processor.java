@@ -9,5 +9,5 @@ interface Processor {
      *
      * @throws DatabaseException if it has settled nothing, and a statement of Warren's own is to blame
      */
-    BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt);
+    BatchResult process(List<ReceivedMessage> batch, BatchRun run);
 }

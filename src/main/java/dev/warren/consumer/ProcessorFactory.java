@@ -27,7 +27,7 @@ class ProcessorFactory {
     private final QueueMetrics.Registry metrics;
     private final Traces traces;
     private final Relay relay;
-    private final RollbackHandler rollbacks;
+    private final RollbackRecovery recovery;
 
     @Inject
     ProcessorFactory(
@@ -48,7 +48,7 @@ class ProcessorFactory {
         this.metrics = metrics;
         this.traces = traces;
         this.relay = relay;
-        this.rollbacks = new RollbackHandler(databaseHealth::check);
+        this.recovery = new RollbackRecovery(databaseHealth::check);
     }
 
     Processor create(QueueSettings queue, Handler handler, BrokerQueue source) {
@@ -59,8 +59,8 @@ class ProcessorFactory {
         Acknowledger acknowledger = new Acknowledger(metrics.of(queue.name()), relay::nudge);
         Processor processor = suspects.around(
                 handler.isRemote()
-                        ? new RemoteCallProcessor(queue, leases, claim, runner, outcomes, acknowledger, rollbacks)
-                        : new MessageProcessor(database, claim, runner, outcomes, acknowledger, rollbacks));
+                        ? new RemoteCallProcessor(queue, leases, claim, runner, outcomes, acknowledger, recovery)
+                        : new MessageProcessor(database, claim, runner, outcomes, acknowledger, recovery));
         Duration interval = queue.pace();
         return interval == null
                 ? processor

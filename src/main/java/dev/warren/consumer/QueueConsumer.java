@@ -31,13 +31,13 @@ final class QueueConsumer {
     private final Subscriber subscriber;
     private final ConsumerPool pool;
     private final Executor executor;
-    private final RollbackHandler rollbacks;
+    private final RollbackRecovery recovery;
     private final BooleanSupplier databaseUp;
 
     // All that follows is guarded by this object's lock, which is never held during a call to a broker or database.
     private final PendingMessages pending;
     private final Backoff backoff;
-    private final Set<BatchAttempt> running = new HashSet<>();
+    private final Set<BatchRun> running = new HashSet<>();
     private int tasks;
     private int abandonedThreads;
     private long pausedUntil = System.nanoTime();
@@ -48,13 +48,13 @@ final class QueueConsumer {
             ConsumerSpec spec,
             Subscriber subscriber,
             ConsumerPool pool,
-            RollbackHandler rollbacks,
+            RollbackRecovery recovery,
             BooleanSupplier databaseUp) {
         this.spec = spec;
         this.subscriber = subscriber;
         this.pool = pool;
         this.executor = pool.executorFor(spec.queue().name());
-        this.rollbacks = rollbacks;
+        this.recovery = recovery;
         this.databaseUp = databaseUp;
         this.pending = new PendingMessages(spec.maxBatch(), subscriber.prefetchPerWorker());
         this.backoff = new Backoff(spec.maxTrials());
@@ -98,10 +98,10 @@ final class QueueConsumer {
         long start = System.nanoTime();
         try {
             probeIfDue();
-            BatchAttempt attempt;
-            while ((attempt = take()) != null) {
-                BatchResult result = process(attempt);
-                if (!finish(attempt, result) || pool.shouldYield(System.nanoTime() - start)) {
+            BatchRun run;
+            while ((run = take()) != null) {
+                BatchResult result = process(run);
+                if (!finish(run, result) || pool.shouldYield(System.nanoTime() - start)) {
                     break;
                 }
             }
@@ -115,7 +115,7 @@ final class QueueConsumer {
         }
     }
 
-    private synchronized @Nullable BatchAttempt take() throws InterruptedException {
+    private synchronized @Nullable BatchRun take() throws InterruptedException {
         long gatherUntil = System.nanoTime() + MAX_GATHERING;
         for (long left = MAX_GATHERING;
                 pending.isWorthGathering() && left > 0;
@@ -127,18 +127,18 @@ final class QueueConsumer {
         }
         List<ReceivedMessage> batch = pending.take(backoff.cause() == null ? spec.maxBatch() : 1);
         latestTimestamp = batch.get(0).envelope().properties().getTimestamp();
-        BatchAttempt attempt = new BatchAttempt(batch, spec.queue().timeout(), System::nanoTime);
-        running.add(attempt);
+        BatchRun run = new BatchRun(batch, spec.queue().timeout(), System::nanoTime);
+        running.add(run);
         startWorkerIfNeeded();
-        return attempt;
+        return run;
     }
 
     /** Whatever goes wrong, even for want of memory, no message is lost and the queue goes on. */
-    private BatchResult process(BatchAttempt attempt) {
+    private BatchResult process(BatchRun run) {
         try {
-            return spec.processor().process(attempt.batch(), attempt);
+            return spec.processor().process(run.batch(), run);
         } catch (DatabaseException e) {
-            return rollbacks.afterOwnFailure(attempt.batch(), attempt, e);
+            return recovery.afterOwnFailure(run.batch(), run, e);
         } catch (RuntimeException | Error e) {
             FAILURES.log("Queue " + spec.queue().name(), "a worker failed, and its messages go back to the broker", e);
             subscriber.retire();
@@ -147,10 +147,10 @@ final class QueueConsumer {
     }
 
     /** Returns false to a thread that comes back after the queue has gone on without it. */
-    private boolean finish(BatchAttempt attempt, BatchResult result) {
+    private boolean finish(BatchRun run, BatchResult result) {
         boolean idle;
         synchronized (this) {
-            if (!running.contains(attempt)) {
+            if (!running.contains(run)) {
                 LOG.info(() -> "The handler of " + spec.queue().name() + " that ignored its timeout has returned.");
                 abandonedThreads--;
                 tasks++;
@@ -160,17 +160,17 @@ final class QueueConsumer {
         }
         // While the batch still counts as running, so that its subscription is not closed before this.
         subscriber.flushAcks(idle);
-        apply(attempt, result);
+        apply(run, result);
         return true;
     }
 
-    private synchronized void apply(BatchAttempt attempt, BatchResult result) {
+    private synchronized void apply(BatchRun run, BatchResult result) {
         long now = System.nanoTime();
-        running.remove(attempt);
+        running.remove(run);
         // Behind the others where order allows, in case the cause of the wait is this very message.
         pending.putBack(
                 result.unsettled(), result.waitCause() == null || spec.queue().ordered());
-        if (!attempt.batch().get(0).delivery().isCurrent()) {
+        if (!run.batch().get(0).delivery().isCurrent()) {
             pending.dropReturned(); // or later messages would overtake those of this batch
         }
         if (!result.pause().isZero()) {
@@ -180,7 +180,7 @@ final class QueueConsumer {
             backoff.failed(result.waitCause(), now);
         } else if (result.handlerCalls() > 0) {
             backoff.end();
-            pending.handled(result.handlerCalls(), attempt.took());
+            pending.handled(result.handlerCalls(), run.took());
         } else {
             backoff.endIfQuiet(now);
         }
@@ -229,28 +229,28 @@ final class QueueConsumer {
 
     private boolean hasFreeWorker() {
         return running.size() < spec.workers()
-                && running.stream().noneMatch(attempt -> attempt.batch().get(0).hasUnrecordedAttempt());
+                && running.stream().noneMatch(run -> run.batch().get(0).hasUnrecordedAttempt());
     }
 
     private void enforceDeadlines() {
-        for (BatchAttempt attempt : runningAttempts()) {
-            if (attempt.enforceDeadline()) {
+        for (BatchRun run : currentRuns()) {
+            if (run.enforceDeadline()) {
                 LOG.warning(() -> "A handler of " + spec.queue().name()
                         + " ignores its timeout. Its work is rolled back, and the queue goes on without that thread.");
-                abandon(attempt);
+                abandon(run);
             }
         }
     }
 
-    private synchronized void abandon(BatchAttempt attempt) {
-        if (running.contains(attempt)) {
+    private synchronized void abandon(BatchRun run) {
+        if (running.contains(run)) {
             abandonedThreads++;
             tasks--;
-            apply(attempt, rollbacks.afterAbandoning(attempt));
+            apply(run, recovery.afterAbandoning(run));
         }
     }
 
-    private synchronized List<BatchAttempt> runningAttempts() {
+    private synchronized List<BatchRun> currentRuns() {
         return List.copyOf(running);
     }
 
@@ -267,7 +267,7 @@ final class QueueConsumer {
 
     /** Gives up the running handlers, at no cost to their messages. */
     void cancel() {
-        runningAttempts().forEach(BatchAttempt::cancel);
+        currentRuns().forEach(BatchRun::cancel);
     }
 
     Subscriber subscriber() {

@@ -37,7 +37,7 @@ final class RateLimiter {
 
     /** Returns a processor that passes on as much of each batch as the rate allows. */
     Processor around(Processor processor) {
-        return (batch, attempt) -> {
+        return (batch, run) -> {
             ReceivedMessage first = batch.get(0);
             int granted = first.outcome() == null ? acquire(batch.size()) : 0;
             if (granted == 0 && first.outcome() == null && first.awaitsPermit()) {
@@ -48,7 +48,7 @@ final class RateLimiter {
                     .limit(Math.max(1, granted))
                     .map(message -> message.awaitingPermit(granted == 0))
                     .toList();
-            BatchResult result = processor.process(allowed, attempt);
+            BatchResult result = processor.process(allowed, run);
             release(Math.max(0, granted - result.handlerCalls()));
             List<ReceivedMessage> unsettled = new ArrayList<>(result.unsettled());
             unsettled.addAll(batch.subList(allowed.size(), batch.size()));

@@ -57,7 +57,7 @@ record ReceivedMessage(
                 delivery, member, envelope, mark, known, maxBatch, freeRetries, crashSuspect, awaitsPermit);
     }
 
-    ReceivedMessage withoutRepeatableAttempt() {
+    ReceivedMessage forgettingRolledBackOutcome() {
         return outcome != null && outcome.isFromHandler() && outcome.repeatable() ? withOutcome(null) : this;
     }
 

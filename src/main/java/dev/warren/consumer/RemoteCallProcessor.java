@@ -23,7 +23,7 @@ final class RemoteCallProcessor implements Processor {
     private final HandlerRunner handler;
     private final OutcomeWriter outcomes;
     private final Acknowledger acknowledger;
-    private final RollbackHandler rollbacks;
+    private final RollbackRecovery recovery;
 
     RemoteCallProcessor(
             QueueSettings queue,
@@ -32,43 +32,43 @@ final class RemoteCallProcessor implements Processor {
             HandlerRunner handler,
             OutcomeWriter outcomes,
             Acknowledger acknowledger,
-            RollbackHandler rollbacks) {
+            RollbackRecovery recovery) {
         this.queue = queue;
         this.leases = leases;
         this.inbox = inbox;
         this.handler = handler;
         this.outcomes = outcomes;
         this.acknowledger = acknowledger;
-        this.rollbacks = rollbacks;
+        this.recovery = recovery;
     }
 
     @Override
-    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
+    public BatchResult process(List<ReceivedMessage> batch, BatchRun run) {
         TransactionResult<List<Settlement>> transaction = leases.transaction(sql -> outcomes.write(
                 sql, List.of(updateLease(sql, inbox.claim(sql, batch).get(0)))));
         if (!transaction.committed()) {
-            return rollbacks.afterOwnFailure(batch, attempt, transaction.cause());
+            return recovery.afterOwnFailure(batch, run, transaction.cause());
         }
         Claim claim = transaction.value().get(0).claim();
         if (claim.action() == Action.DEFER && claim.outcome() == null) {
             List<ReceivedMessage> later = List.of(claim.message());
-            return claim.message().awaitsPermit() ? BatchResult.again(later) : BatchResult.busy(later);
+            return claim.message().awaitsPermit() ? BatchResult.again(later) : BatchResult.againAfterSleep(later);
         }
         if (claim.action() != Action.RUN) {
-            return acknowledger.acknowledge(transaction.value(), attempt);
+            return acknowledger.acknowledge(transaction.value(), run);
         }
-        Outcome outcome = handler.callRemote(claim, attempt);
-        if (attempt.isAbandoned()) {
+        Outcome outcome = handler.callRemote(claim, run);
+        if (run.isAbandoned()) {
             return BatchResult.again(batch); // the watchdog has given it a time-out in its place
         }
         // Being stopped is no failure of the message's. But progress has to be stored, even at the price of an attempt.
-        if (attempt.state() == BatchAttempt.State.CANCELLED
+        if (run.state() == BatchRun.State.CANCELLED
                 && outcome instanceof Outcome.Failed failed
                 && failed.progress() == null) {
             return BatchResult.again(batch);
         }
-        KnownOutcome known = claim.attempted(outcome, attempt.took()).asUnrepeatable();
-        return process(List.of(claim.message().withOutcome(known)), attempt);
+        KnownOutcome known = claim.attempted(outcome, run.took()).asUnrepeatable();
+        return process(List.of(claim.message().withOutcome(known)), run);
     }
 
     private Claim updateLease(Sql sql, Claim claim) {

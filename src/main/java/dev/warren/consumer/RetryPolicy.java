@@ -50,7 +50,8 @@ final class RetryPolicy {
     private static Settlement withoutFailure(Claim claim) {
         boolean suspect = CrashSuspects.isSuspect(claim);
         return switch (claim.action()) {
-            case RECORD -> new Settlement(claim, null, claim.identity().generated() ? Reply.ACK : Reply.ACK_SOON);
+            case RECORD_OUTCOME ->
+                new Settlement(claim, null, claim.identity().generated() ? Reply.ACK : Reply.ACK_SOON);
             case SKIP -> new Settlement(claim, null, Reply.ACK);
             case PARK -> new Settlement(claim, Hold.PARKED.with(null, suspect), Reply.ACK);
             case STORE_AS_SUSPECT ->
@@ -89,7 +90,7 @@ final class RetryPolicy {
         return jittered.compareTo(notBefore) > 0 ? jittered : notBefore;
     }
 
-    /** A nacked message comes back with more headers, and only its id shows it to be one that is stored already. */
+    /** A nack, with requeue or without, brings the message back with more headers, and only its id shows it to be one that is stored already. */
     private boolean mayNack(Claim claim) {
         ReceivedMessage message = claim.message();
         return !queue.ordered()

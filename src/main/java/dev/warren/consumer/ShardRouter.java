@@ -47,7 +47,7 @@ final class ShardRouter implements Processor {
     }
 
     @Override
-    public BatchResult process(List<ReceivedMessage> batch, BatchAttempt attempt) {
+    public BatchResult process(List<ReceivedMessage> batch, BatchRun run) {
         List<Envelope> routed = new ArrayList<>();
         List<@Nullable String> orderKeys = new ArrayList<>();
         for (ReceivedMessage message : batch) {

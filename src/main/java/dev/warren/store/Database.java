@@ -89,7 +89,7 @@ public class Database {
     }
 
     /** Runs the work in a new container-managed transaction, which an exception rolls back, and tells how it ended. */
-    public <T> TransactionResult<T> attempt(Function<Sql, T> work) {
+    public <T> TransactionResult<T> tryTransaction(Function<Sql, T> work) {
         return run(new Execution<>(this, work));
     }
 

@@ -115,7 +115,7 @@ public class DatabaseHealth {
             }
             // A missing schema, function or table: the database was replaced with an empty one.
             migrated = !DatabaseException.hasState(e, "3F000", "42883", "42P01");
-            return UNUSABLE + Texts.reason(e);
+            return UNUSABLE + describe(e);
         }
     }
 
@@ -126,7 +126,12 @@ public class DatabaseHealth {
         if (failure instanceof SettingException) {
             return String.valueOf(failure.getMessage());
         }
-        return (outage ? UNUSABLE : "Warren's tables cannot be set up: ") + Texts.reason(failure);
+        return (outage ? UNUSABLE : "Warren's tables cannot be set up: ") + describe(failure);
+    }
+
+    private static String describe(RuntimeException failure) {
+        String reason = Texts.reason(failure);
+        return reason.contains("targetServerType") ? "each server that answers is read-only" : reason;
     }
 
     private int write(Sql sql) {

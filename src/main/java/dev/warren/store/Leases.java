@@ -32,7 +32,7 @@ public class Leases {
     public <T> TransactionResult<T> transaction(Function<Sql, T> work) {
         connections.acquireUninterruptibly();
         try {
-            return database.attempt(work);
+            return database.tryTransaction(work);
         } finally {
             connections.release();
         }

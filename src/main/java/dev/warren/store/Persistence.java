@@ -66,7 +66,7 @@ public class Persistence {
             return Optional.empty();
         }
         AtomicBoolean reached = new AtomicBoolean();
-        TransactionResult<Boolean> ending = database.attempt(sql -> {
+        TransactionResult<Boolean> ending = database.tryTransaction(sql -> {
             sql.abortAfterSilence(Duration.ofSeconds(30));
             Object own = sql.first(TRANSACTION, row -> row.getString(1)).orElseThrow();
             reached.set(true);

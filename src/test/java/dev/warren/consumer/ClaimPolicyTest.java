@@ -35,7 +35,13 @@ class ClaimPolicyTest {
     private final ClaimPolicy policy = new ClaimPolicy(queue());
 
     @ParameterizedTest
-    @CsvSource({"placed, placed, SKIP", ", , SKIP", "placed, paid, RECORD", ", paid, RECORD", "placed, , RECORD"})
+    @CsvSource({
+        "placed, placed, SKIP",
+        ", , SKIP",
+        "placed, paid, RECORD_OUTCOME",
+        ", paid, RECORD_OUTCOME",
+        "placed, , RECORD_OUTCOME"
+    })
     void aHandledIdWithAnotherTypeIsAConflict(String handledType, String type, Action expected) {
         long handled = Fingerprint.of(
                         message(withId("id").type(handledType), false).envelope())
@@ -84,7 +90,7 @@ class ClaimPolicyTest {
     void aFailureIsNotRecordedTwiceWhenTheReplyToItsCommitWasLost() {
         ReceivedMessage failed =
                 message("id").withOutcome(new KnownOutcome(Outcome.retry("no"), null, Duration.ZERO, 1, true));
-        assertThat(claim(queue(), failed, null).action()).isEqualTo(Action.RECORD);
+        assertThat(claim(queue(), failed, null).action()).isEqualTo(Action.RECORD_OUTCOME);
         assertThat(claim(queue(), failed, row(HeldState.RETRYING, 1, 1)).action())
                 .isEqualTo(Action.SKIP);
         assertThat(claim(queue(), failed, row(HeldState.SENT, 0, 1)).action()).isEqualTo(Action.RUN);

@@ -48,7 +48,7 @@ class OutageTrackerTest {
     void aSuccessThatBeganBeforeTheOutageProvesNothing() {
         report("a", OUTAGE);
         Claim slow = claim(queue(), message("slow"), null);
-        tracker.review(List.of(slow.withOutcome(slow.attempted(Outcome.HANDLED, Duration.ofSeconds(1)))));
+        tracker.review(List.of(slow.toRecord(slow.attempted(Outcome.HANDLED, Duration.ofSeconds(1)))));
         assertThat(report("a", OUTAGE).action()).isEqualTo(Action.POSTPONE);
     }
 

@@ -1,6 +1,6 @@
 package dev.warren.consumer;
 
-import static dev.warren.consumer.Samples.attempt;
+import static dev.warren.consumer.Samples.batchRun;
 import static dev.warren.consumer.Samples.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,23 +16,23 @@ class RateLimiterTest {
 
     @Test
     void passesOnATenthOfASecondsWorthAndThenPauses() {
-        Processor processor = limiter.around((batch, attempt) ->
+        Processor processor = limiter.around((batch, run) ->
                 batch.get(0).awaitsPermit() ? BatchResult.again(batch) : BatchResult.done(batch.size()));
         List<ReceivedMessage> batch = messages(8);
-        List<ReceivedMessage> rest = processor.process(batch, attempt(batch)).unsettled();
+        List<ReceivedMessage> rest = processor.process(batch, batchRun(batch)).unsettled();
         assertThat(rest).isEqualTo(batch.subList(5, 8));
 
-        List<ReceivedMessage> waiting = processor.process(rest, attempt(rest)).unsettled();
+        List<ReceivedMessage> waiting = processor.process(rest, batchRun(rest)).unsettled();
         assertThat(waiting).extracting(ReceivedMessage::awaitsPermit).containsExactly(true, false, false);
-        assertThat(processor.process(waiting, attempt(waiting)))
+        assertThat(processor.process(waiting, batchRun(waiting)))
                 .isEqualTo(BatchResult.paused(waiting, Duration.ofMillis(100)));
     }
 
     @Test
     void messagesThatTheHandlerDoesNotSeeUseNoneOfTheRate() {
-        Processor processor = limiter.around((batch, attempt) -> BatchResult.done(0));
+        Processor processor = limiter.around((batch, run) -> BatchResult.done(0));
         for (int i = 0; i < 10; i++) {
-            assertThat(processor.process(messages(5), attempt(List.of())).unsettled())
+            assertThat(processor.process(messages(5), batchRun(List.of())).unsettled())
                     .isEmpty();
         }
         assertThat(booked).hasSize(1);

@@ -1,6 +1,6 @@
 package dev.warren.consumer;
 
-import static dev.warren.consumer.Samples.attempt;
+import static dev.warren.consumer.Samples.batchRun;
 import static dev.warren.consumer.Samples.claim;
 import static dev.warren.consumer.Samples.message;
 import static dev.warren.consumer.Samples.messages;
@@ -70,10 +70,10 @@ class RollbackPolicyTest {
                     failed.add(message.outcome() != null);
                 }
             } else {
-                BatchAttempt attempt = started(batch, running);
-                attempt.setCurrent(random.nextBoolean() ? failing.get() : null);
+                BatchRun run = started(batch, running);
+                run.setCurrent(random.nextBoolean() ? failing.get() : null);
                 pending.putBack(
-                        afterRollback(attempt, new HandlerFailure(Outcome.retry("no"), Cause.HANDLER_FAILED), false)
+                        afterNoCommit(run, new HandlerFailure(Outcome.retry("no"), Cause.HANDLER_FAILED), false)
                                 .unsettled(),
                         true);
             }
@@ -86,7 +86,7 @@ class RollbackPolicyTest {
     void aCommitWithNoReplyRunsAgainAtNoCost() {
         List<ReceivedMessage> batch = messages(1);
         BatchResult result =
-                afterRollback(started(batch, List.of(claim(queue(), batch.get(0), null))), new Exception(), true);
+                afterNoCommit(started(batch, List.of(claim(queue(), batch.get(0), null))), new Exception(), true);
         assertThat(result.unsettled())
                 .singleElement()
                 .matches(message -> message.outcome() == null && message.freeRetries() == 1);
@@ -97,22 +97,22 @@ class RollbackPolicyTest {
         KnownOutcome failure = new KnownOutcome(Outcome.retry("no"), null, Duration.ZERO, 1, true);
         List<ReceivedMessage> batch =
                 List.of(message("a").withOutcome(failure), message("b").withOutcome(failure.asUnrepeatable()));
-        assertThat(new RollbackHandler(() -> false)
-                        .afterOwnFailure(batch, attempt(batch), new Exception())
+        assertThat(new RollbackRecovery(() -> false)
+                        .afterOwnFailure(batch, batchRun(batch), new Exception())
                         .unsettled())
                 .extracting(ReceivedMessage::hasUnrecordedAttempt)
                 .containsExactly(false, true);
     }
 
-    private static BatchAttempt started(List<ReceivedMessage> batch, List<Claim> claims) {
-        BatchAttempt attempt = attempt(batch);
-        attempt.startHandler(claims, () -> {});
-        return attempt;
+    private static BatchRun started(List<ReceivedMessage> batch, List<Claim> claims) {
+        BatchRun run = batchRun(batch);
+        run.startHandler(claims, () -> {});
+        return run;
     }
 
-    private static BatchResult afterRollback(BatchAttempt attempt, Throwable cause, boolean atCommit) {
-        return new RollbackHandler(() -> true)
-                .afterRollback(attempt.batch(), attempt, new TransactionResult<>(false, null, cause, atCommit));
+    private static BatchResult afterNoCommit(BatchRun run, Throwable cause, boolean atCommit) {
+        return new RollbackRecovery(() -> true)
+                .afterNoCommit(run.batch(), run, new TransactionResult<>(false, null, cause, atCommit));
     }
 
     private static int index(ReceivedMessage message) {

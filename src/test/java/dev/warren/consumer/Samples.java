@@ -54,7 +54,7 @@ final class Samples {
     }
 
     static Claim withOutcome(Claim claim, Outcome outcome) {
-        return claim.withOutcome(claim.attempted(outcome, Duration.ZERO));
+        return claim.toRecord(claim.attempted(outcome, Duration.ZERO));
     }
 
     static HeldRow row(HeldState state, int generation, int failures) {
@@ -79,7 +79,7 @@ final class Samples {
                 first);
     }
 
-    static BatchAttempt attempt(List<ReceivedMessage> batch) {
-        return new BatchAttempt(batch, Duration.ofMinutes(1), () -> 0);
+    static BatchRun batchRun(List<ReceivedMessage> batch) {
+        return new BatchRun(batch, Duration.ofMinutes(1), () -> 0);
     }
 }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at a batch, and its handler's deadline. The worker notes how far it is, and the watchdog enforces. */
-final class BatchAttempt {
+/** One pass of a batch through its processor, and its handler's deadline. The worker notes how far it is, and the watchdog enforces. */
+final class BatchRun {
     /** How long a handler has to notice its interrupt before the queue goes on without it. */
     static final Duration GRACE = Duration.ofSeconds(3);
 
@@ -32,7 +32,7 @@ final class BatchAttempt {
     private Runnable abortConnection = () -> {};
     private long deadline;
 
-    BatchAttempt(List<ReceivedMessage> batch, Duration timeout, LongSupplier nanoTime) {
+    BatchRun(List<ReceivedMessage> batch, Duration timeout, LongSupplier nanoTime) {
         this.batch = batch;
         this.timeout = timeout;
         this.nanoTime = nanoTime;

@@ -26,8 +26,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One configured queue on this instance: its consumers, one for each queue in the broker, and its report. */
-final class QueueRunner implements LocalQueue {
-    private static final Logger LOG = Logger.getLogger(QueueRunner.class.getName());
+final class ManagedQueue implements LocalQueue {
+    private static final Logger LOG = Logger.getLogger(ManagedQueue.class.getName());
 
     private final QueueAssignment assignment;
     private final QueueMetrics metrics;
@@ -43,7 +43,7 @@ final class QueueRunner implements LocalQueue {
     private volatile Instant lastSeenEmpty = Instant.now();
     private volatile @Nullable Instant waitingSince;
 
-    QueueRunner(
+    ManagedQueue(
             QueueAssignment assignment,
             QueueMetrics metrics,
             ShardCount shardCount,

@@ -15,47 +15,49 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out why a transaction did not commit, and returns its batch as {@link RollbackPolicy} wants it to go on. */
-final class RollbackHandler {
+final class RollbackRecovery {
     private final BooleanSupplier checkDatabase;
 
-    RollbackHandler(BooleanSupplier checkDatabase) {
+    RollbackRecovery(BooleanSupplier checkDatabase) {
         this.checkDatabase = checkDatabase;
     }
 
-    BatchResult afterRollback(List<ReceivedMessage> batch, BatchAttempt attempt, TransactionResult<?> transaction) {
+    /** The transaction has rolled back, or the reply to its commit was lost. */
+    BatchResult afterNoCommit(List<ReceivedMessage> batch, BatchRun run, TransactionResult<?> transaction) {
         Throwable thrown = transaction.cause();
         if (thrown instanceof HandlerFailure failure) {
-            return apply(failure.rollbackCause(), failure.outcome(), batch, attempt);
+            return apply(failure.rollbackCause(), failure.outcome(), batch, run);
         }
-        if (attempt.started().isEmpty() || (thrown != null && !transaction.failedAtCommit())) {
-            return afterOwnFailure(batch, attempt, thrown);
+        boolean handlerRan = !run.started().isEmpty();
+        if (handlerRan && thrown == null) {
+            return apply(Cause.HANDLER_FAILED, HandlerRunner.MARKED_FOR_ROLLBACK, batch, run);
         }
-        // The container gives no cause for a failed commit. Constraints were checked before it, so it is likely the
-        // network.
-        return thrown == null
-                ? apply(Cause.HANDLER_FAILED, HandlerRunner.MARKED_FOR_ROLLBACK, batch, attempt)
-                : apply(Cause.CONNECTION_LOST, Outcome.thrown(thrown), batch, attempt);
+        if (handlerRan && thrown != null && transaction.failedAtCommit()) {
+            // The container does not say why. Constraints were checked before the commit, so it is likely the network.
+            return apply(Cause.CONNECTION_LOST, Outcome.thrown(thrown), batch, run);
+        }
+        return afterOwnFailure(batch, run, thrown);
     }
 
-    /** For a failure of Warren's own statements, which says nothing about any message. */
-    BatchResult afterOwnFailure(List<ReceivedMessage> batch, BatchAttempt attempt, @Nullable Throwable thrown) {
+    /** For a failure of Warren's own statements or their commit, which says nothing about any message. */
+    BatchResult afterOwnFailure(List<ReceivedMessage> batch, BatchRun run, @Nullable Throwable thrown) {
         boolean lockConflict = thrown != null && DatabaseException.isLockConflict(thrown);
         String reason = thrown == null ? "the transaction rolled back" : Texts.reason(thrown);
         return apply(
                 lockConflict ? Cause.LOCK_CONFLICT : Cause.OWN_STATEMENT_FAILED,
-                new Outcome.Outage("Warren cannot record its work: " + reason),
+                Outcome.retry("Warren cannot record its work: " + reason),
                 batch,
-                attempt);
+                run);
     }
 
     /** For a handler that has ignored its interrupt, and whose thread may never return. */
-    BatchResult afterAbandoning(BatchAttempt attempt) {
-        return apply(Cause.HANDLER_FAILED, attempt.timedOut(null), attempt.batch(), attempt);
+    BatchResult afterAbandoning(BatchRun run) {
+        return apply(Cause.HANDLER_FAILED, run.timedOut(null), run.batch(), run);
     }
 
-    private BatchResult apply(Cause cause, Outcome outcome, List<ReceivedMessage> batch, BatchAttempt attempt) {
-        Claim failedAt = attempt.current();
-        Claim first = attempt.started().isEmpty() ? null : attempt.started().get(0);
+    private BatchResult apply(Cause cause, Outcome outcome, List<ReceivedMessage> batch, BatchRun run) {
+        Claim failedAt = run.current();
+        Claim first = run.started().isEmpty() ? null : run.started().get(0);
         RollbackPolicy.Decision decision = RollbackPolicy.decide(
                 cause,
                 !cause.mayBeDatabaseOutage() || checkDatabase.getAsBoolean(),
@@ -70,13 +72,13 @@ final class RollbackHandler {
             // A handler may have failed because of this very outage, and hidden that.
             case AWAIT_DATABASE ->
                 BatchResult.again(batch.stream()
-                        .map(ReceivedMessage::withoutRepeatableAttempt)
+                        .map(ReceivedMessage::forgettingRolledBackOutcome)
                         .toList());
             case SPLIT -> BatchResult.again(RollbackPolicy.split(batch, blamed));
-            case WAIT -> BatchResult.waiting(RollbackPolicy.split(batch, -1), ((Outcome.Outage) outcome).cause());
+            case WAIT -> BatchResult.waiting(RollbackPolicy.split(batch, -1), ((Outcome.Failed) outcome).error());
             case RECORD_FAILURE -> {
                 List<ReceivedMessage> next = new ArrayList<>(RollbackPolicy.split(batch, blamed));
-                KnownOutcome failure = requireNonNull(failedAt).attempted(outcome, attempt.took());
+                KnownOutcome failure = requireNonNull(failedAt).attempted(outcome, run.took());
                 next.set(blamed, next.get(blamed).withOutcome(failure));
                 yield new BatchResult(next, outcome instanceof Outcome.Outage ? 0 : 1, null, Duration.ZERO);
             }
