@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /**
  * Marks the method of a CDI bean that handles a queue's messages.
  *
- * <p>The method is public, returns {@code void} and takes one parameter: {@code String}, {@code byte[]}, a type that
+ * <p>The method is public, returns its reply or nothing, and takes one parameter: {@code String}, {@code byte[]}, a type that
  * JSON-B can read, or a {@link Delivery} of one of those. It runs in a container-managed transaction, with the request
  * scope active. Its database writes and {@link Outbox} messages take effect once per message id. Anything else that it
  * does may be repeated.

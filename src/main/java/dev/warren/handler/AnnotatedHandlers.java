@@ -75,8 +75,8 @@ class AnnotatedHandlers implements ApplicationHandlers {
         private Outcome call(Object argument) throws Throwable {
             CreationalContext<?> dependents = beans.createCreationalContext(bean);
             try {
-                method.invoke(beans.getReference(bean, bean.getBeanClass(), dependents), argument);
-                return Outcome.HANDLED;
+                return Outcome.returned(
+                        method.invoke(beans.getReference(bean, bean.getBeanClass(), dependents), argument));
             } catch (InvocationTargetException e) {
                 throw requireNonNullElse(e.getCause(), e);
             } finally {

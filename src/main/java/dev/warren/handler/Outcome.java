@@ -7,13 +7,15 @@ import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a handler says of one attempt. Whether {@link Handled} holds is up to the commit. */
 public sealed interface Outcome {
-    Outcome HANDLED = new Handled();
+    Outcome HANDLED = new Handled(null);
 
-    record Handled() implements Outcome {}
+    /** @param reply what the handler returned for its requester */
+    record Handled(@Nullable Object reply) implements Outcome {}
 
     /**
      * The attempt is spent, and its database work is rolled back.
@@ -49,6 +51,12 @@ public sealed interface Outcome {
         public Outage(String cause) {
             this(cause, retry(cause));
         }
+    }
+
+    /** What a handler's return value means. Null and an empty {@link Optional} are no reply. */
+    static Outcome returned(@Nullable Object value) {
+        Object reply = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+        return reply == null ? HANDLED : new Handled(reply);
     }
 
     static Failed retry(String error) {

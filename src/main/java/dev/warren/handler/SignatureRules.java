@@ -12,6 +12,9 @@ import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** Refuses application methods with which the promises cannot be kept. */
@@ -21,6 +24,8 @@ public final class SignatureRules {
 
     private static final Set<Transactional.TxType> JOINING =
             Set.of(Transactional.TxType.REQUIRED, Transactional.TxType.MANDATORY, Transactional.TxType.SUPPORTS);
+
+    private static final Set<Class<?>> ASYNCHRONOUS = Set.of(Future.class, CompletionStage.class, Flow.Publisher.class);
 
     private SignatureRules() {}
 
@@ -59,9 +64,8 @@ public final class SignatureRules {
         if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
             throw invalid(method, "must be public, and not static");
         }
-        if (method.getReturnType() != void.class) {
-            throw invalid(
-                    method, "must return void: its work is done when it returns, and it sends through the Outbox");
+        if (ASYNCHRONOUS.stream().anyMatch(type -> type.isAssignableFrom(method.getReturnType()))) {
+            throw invalid(method, "must return void or its reply: its work has to be done when it returns");
         }
         if (method.getParameterCount() != 1 || !readable(method.getGenericParameterTypes()[0])) {
             throw invalid(method, "must take one parameter: " + READABLE);

@@ -12,6 +12,8 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +36,10 @@ class SignatureRulesTest {
 
         public String answers(String body) {
             return body;
+        }
+
+        public CompletionStage<String> answersLater(String body) {
+            return CompletableFuture.completedStage(body);
         }
 
         public void none() {}
@@ -63,7 +69,7 @@ class SignatureRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"text", "bytes", "list", "delivery", "overridden"})
+    @ValueSource(strings = {"text", "bytes", "list", "delivery", "overridden", "answers"})
     void accepts(String name) {
         assertThatNoException().isThrownBy(() -> SignatureRules.check(method(name)));
     }
@@ -72,7 +78,7 @@ class SignatureRulesTest {
     @CsvSource({
         "hidden, be public",
         "shared, be public",
-        "answers, return void",
+        "answersLater, return void",
         "none, take one parameter",
         "two, take one parameter",
         "raw, take one parameter",
