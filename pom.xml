@@ -115,6 +115,13 @@
       <version>1.0.0</version>
     </dependency>
 
+    <!-- The test kit's. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- The console's. "provided" keeps them from the library's users; console-libraries below puts them in the WAR. -->
     <dependency>
       <groupId>gg.jte</groupId>
@@ -225,6 +232,19 @@
       <version>3.0.4</version>
       <scope>test</scope>
     </dependency>
+    <!-- Bean Validation for the test kit. -->
+    <dependency>
+      <groupId>org.hibernate.validator</groupId>
+      <artifactId>hibernate-validator</artifactId>
+      <version>8.0.6.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.expressly</groupId>
+      <artifactId>expressly</artifactId>
+      <version>5.0.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -287,6 +307,7 @@
         <configuration>
           <!-- Otherwise a renamed class stays in the WAR under its old name too. -->
           <outdatedCheckPath>WEB-INF/</outdatedCheckPath>
+          <packagingExcludes>WEB-INF/classes/dev/warren/test/**</packagingExcludes>
           <webResources>
             <resource>
               <directory>${project.build.directory}/console-libraries</directory>
@@ -297,7 +318,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <executions>
           <execution>
             <id>library</id>
@@ -318,7 +339,95 @@
               <excludes>
                 <exclude>dev/warren/rest/**</exclude>
                 <exclude>dev/warren/console/**</exclude>
+                <exclude>dev/warren/test/**</exclude>
               </excludes>
+            </configuration>
+          </execution>
+          <!-- These two are not attached, as they would then share this POM's dependencies. See the install plugin. -->
+          <execution>
+            <id>client</id>
+            <phase>package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>client</classifier>
+              <attach>false</attach>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+              <includes>
+                <include>dev/warren/*.class</include>
+                <include>dev/warren/client/**</include>
+                <include>dev/warren/binding/**</include>
+                <include>dev/warren/config/ConfigValues*</include>
+                <include>dev/warren/config/SettingException*</include>
+                <include>dev/warren/message/Envelope*</include>
+                <include>dev/warren/message/Ids*</include>
+                <include>dev/warren/message/Json*</include>
+                <include>dev/warren/message/Texts*</include>
+                <include>dev/warren/message/UnreadableMessage*</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-kit</id>
+            <phase>package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>test</classifier>
+              <attach>false</attach>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+              <includes>
+                <include>dev/warren/test/**</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>sources</classifier>
+              <classesDirectory>${project.build.sourceDirectory}</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <configuration>
+          <sources>${project.build.directory}/warren-sources.jar</sources>
+          <javadoc>${javadoc.jar}</javadoc>
+        </configuration>
+        <executions>
+          <execution>
+            <id>client</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/warren-client.jar</file>
+              <pomFile>src/main/poms/warren-client.xml</pomFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-kit</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/warren-test.jar</file>
+              <pomFile>src/main/poms/warren-test.xml</pomFile>
             </configuration>
           </execution>
         </executions>
@@ -433,7 +542,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Format, lint and nullness checks. -Dquick leaves them out. -->
+    <!-- Format, lint and nullness checks, and the Javadoc. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -490,9 +599,31 @@
               </execution>
             </executions>
           </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>dev/warren/*.java</include>
+                <include>dev/warren/client/*.java</include>
+                <include>dev/warren/test/*.java</include>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
       <properties>
+        <javadoc.jar>${project.build.directory}/warren-javadoc.jar</javadoc.jar>
         <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.warren -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.persistence.PersistenceContext,jakarta.ws.rs.core.Context</nullaway>
       </properties>
     </profile>

@@ -46,6 +46,7 @@ class ArchitectureTest {
             Map.entry("doctor", List.of("broker")),
             Map.entry("operations", List.of("publish", "doctor")),
             Map.entry("runtime", List.of("consumer", "operations", "reactive", "topology")),
+            Map.entry("test", List.of("publish", "handler")),
             Map.entry("rest", List.of("operations")),
             Map.entry("console", List.of("operations")));
 

@@ -2,8 +2,7 @@ package dev.warren.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.warren.config.Settings;
-import dev.warren.config.SettingsSection;
+import dev.warren.config.ConfigValues;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -24,7 +23,7 @@ public class RequestFilter implements ClientRequestFilter {
     private static final Pattern AWKWARD_NAME = Pattern.compile(
             "([^?]*?/api/(?:queues|exchanges)/)([^/?]*(?:;|%3B|%2F)[^/?]*|\\.\\.?)(/[^?]*)?(?:\\?(.*))?");
 
-    private final SettingsSection settings = Settings.ofClient(ConfigProvider.getConfig());
+    private final ConfigValues settings = new ConfigValues(ConfigProvider.getConfig());
 
     @Override
     public void filter(ClientRequestContext request) {
@@ -53,11 +52,17 @@ public class RequestFilter implements ClientRequestFilter {
     }
 
     private Optional<String> login() {
-        return settings.text("token")
+        return setting("token")
                 .map(token -> "Bearer " + token)
-                .or(() -> settings.text("password")
-                        .map(password -> settings.text("user").orElse("publisher") + ":" + password)
+                .or(() -> setting("password")
+                        .map(password -> setting("user").orElse("publisher") + ":" + password)
                         .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
+    }
+
+    private Optional<String> setting(String key) {
+        return Optional.ofNullable(settings.value("warren.client." + key))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty());
     }
 
     private static void setBody(ClientRequestContext request, byte[] body, MediaType type) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Looks values up in the sources of MicroProfile Config. It replaces references itself, because {@link Config} also
  * turns $$ into $ and drops a backslash before a $, which changes passwords and SQL.
  */
-final class ConfigValues {
+public final class ConfigValues {
     /** The groups are a reference's name and default. */
     private static final Pattern DOLLAR =
             Pattern.compile("\\$\\$|\\\\\\$\\{|\\$\\{(?:([^\\s:{}$\",]+)(?::(?![-?=])((?:[^{}]++|\\{[^{}]*+})*+))?})?");
@@ -39,7 +39,7 @@ final class ConfigValues {
     private final List<String> profiles;
     private final boolean expands;
 
-    ConfigValues(Config config) {
+    public ConfigValues(Config config) {
         config.getConfigSources().forEach(sources::add);
         profiles = config.getOptionalValues(Config.PROFILE, String.class).orElse(List.of());
         expands = config.getOptionalValue(Config.PROPERTY_EXPRESSIONS_ENABLED, Boolean.class)
@@ -90,8 +90,7 @@ final class ConfigValues {
     }
 
     /** Null if it is not set, and empty if it is set to nothing. */
-    @Nullable
-    String value(String key) {
+    public @Nullable String value(String key) {
         Raw raw = raw(key).orElse(null);
         if (raw == null) {
             return null;

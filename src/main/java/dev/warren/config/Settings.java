@@ -111,11 +111,6 @@ public record Settings(
                 || values.names().stream().anyMatch(name -> name.matches("(?i)warren[._]queue[._-].*"));
     }
 
-    /** The keys under {@code warren.client.}, each read when it is asked for. */
-    public static SettingsSection ofClient(Config config) {
-        return new SettingsSection("warren.client.", new ConfigValues(config)::value);
-    }
-
     /** The checks that an application with {@code WarrenClient} alone gets at start-up. */
     public static void checkClientOnly(Config config) {
         SettingsReader reader =

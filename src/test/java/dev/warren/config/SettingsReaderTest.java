@@ -150,7 +150,8 @@ class SettingsReaderTest {
         sources.env("WARREN_SMTP_PASSWORD", password).env("WARREN_CLIENT_PASSWORD", password);
 
         assertThat(sources.value("smtp.password")).isEqualTo(password);
-        assertThat(Settings.ofClient(sources.config()).text("password")).contains(password);
+        assertThat(new ConfigValues(sources.config()).value("warren.client.password"))
+                .isEqualTo(password);
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.GetResponse;
 import dev.warren.binding.BodyCodec;
 import dev.warren.testing.Api;
+import dev.warren.testing.LocalRepository;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.Waiting;
 import example.caller.Calls;
@@ -26,16 +27,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** WarrenClient, in an application with no broker and no persistence unit, against the stock server. */
+/** The client JAR, in an application with no broker and no persistence unit, against the stock server. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ClientCases {
     private Variant caller;
 
     @BeforeAll
     void deploy() throws IOException {
-        caller = new Variant(servers, "caller", "warren.broker.uri=", Calls.class);
+        caller = new Variant(servers, "caller", LocalRepository.CLIENT, "", Calls.class);
         assertThat(caller.deploy()).as(caller::log).isTrue();
-        assertThat(caller.log()).contains("no Warren of its own").doesNotContain("is connected to");
+        assertThat(caller.log()).doesNotContain("CWNEN00");
     }
 
     @AfterAll

@@ -45,6 +45,10 @@ class LibraryIT {
     class Client extends ClientCases {}
 
     @Nested
+    @Order(4)
+    class ClientPackaging extends ClientPackagingCases {}
+
+    @Nested
     @Order(5)
     class StartUp extends StartUpCases {}
 

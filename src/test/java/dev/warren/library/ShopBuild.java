@@ -2,6 +2,7 @@ package dev.warren.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.testing.LocalRepository;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class ShopBuild {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("maven.home"), "bin/mvn").toString(),
                     "-B",
-                    "-Dmaven.repo.local=" + install(work.resolve("repository")),
+                    "-Dmaven.repo.local=" + LocalRepository.create(work.resolve("repository")),
                     "package"));
             if (System.getProperty("quick") == null) {
                 command.add("-Pchecks");
@@ -48,19 +49,5 @@ final class ShopBuild {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** A repository with this build's library, and links to everything else in the user's, which gets no Warren. */
-    private static Path install(Path repository) throws IOException {
-        String version = System.getProperty("warren.version");
-        Path folder = Files.createDirectories(repository.resolve("dev/warren/warren/" + version));
-        Files.copy(Path.of("pom.xml"), folder.resolve("warren-" + version + ".pom"));
-        Files.copy(LIBRARY, folder.resolve("warren-" + version + "-lib.jar"));
-        try (Stream<Path> groups = Files.list(Path.of(System.getProperty("localRepository")))) {
-            for (Path group : groups.filter(path -> !path.endsWith("dev")).toList()) {
-                Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
-            }
-        }
-        return repository;
     }
 }

@@ -22,10 +22,14 @@ final class Variant implements AutoCloseable {
 
     /** The library's dependencies come from the server, so that Liberty need not scan them for each variant. */
     Variant(Servers servers, String name, String settings, Class<?>... classes) {
+        this(servers, name, ShopBuild.LIBRARY, settings, classes);
+    }
+
+    Variant(Servers servers, String name, Path library, String settings, Class<?>... classes) {
         this.servers = servers;
         this.name = name;
         archive = ShrinkWrap.create(WebArchive.class)
-                .addAsLibrary(ShopBuild.LIBRARY.toFile())
+                .addAsLibrary(library.toFile())
                 .addClasses(classes)
                 .addAsResource(
                         new StringAsset("config_ordinal=500\n" + settings), "META-INF/microprofile-config.properties");
