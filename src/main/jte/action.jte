@@ -1,9 +1,9 @@
-@param Visit visit
+@param PageContext context
 @param String to
 @param String label
 @param String look = ""
 @param String unavailable = ""
 <form method="post" action="${to}">
-  @template.token(visit = visit)
-  @template.button(visit = visit, label = label, look = look, unavailable = unavailable)
+  @template.token(context = context)
+  @template.button(context = context, label = label, look = look, unavailable = unavailable)
 </form>

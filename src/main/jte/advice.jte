@@ -14,8 +14,8 @@
       <p>${advice.get().text()}</p>
       <dl class="facts">
         <dt>Prefetch</dt><dd>${advice.get().prefetch()}</dd>
-        <dt>Handling time</dt><dd>${Show.span(Duration.ofNanos((long) (advice.get().handlingMillis() * 1e6)))} a message</dd>
-        <dt>Broker round trip</dt><dd>${Show.span(Duration.ofNanos((long) (advice.get().roundTripMillis() * 1e6)))}</dd>
+        <dt>Handling time</dt><dd>${Formats.span(Duration.ofNanos((long) (advice.get().handlingMillis() * 1e6)))} a message</dd>
+        <dt>Broker round trip</dt><dd>${Formats.span(Duration.ofNanos((long) (advice.get().roundTripMillis() * 1e6)))}</dd>
       </dl>
     @else
       <p class="muted">There is advice here once a running instance has handled some messages.</p>

@@ -1,16 +1,17 @@
-@import dev.warren.operations.*
+@import dev.warren.store.Page
+@import dev.warren.store.AuditTable.AuditEntry
 @import java.util.*
-@param Visit visit
-@param Page<Audit.Entry> page
-@param List<QueueStatus> queues
-@param boolean filtered
-@template.layout(visit = visit, title = "Audit", section = "Audit", refreshSeconds = 10, content = @`
+@param PageContext context
+@param Page<AuditEntry> page
+@param List<String> queues
+!{boolean filtered = !context.parameters().withoutBlanks().with("cursor", "").toMap().isEmpty();}
+@template.layout(context = context, title = "Audit", section = "Audit", refreshSeconds = 10, content = @`
 <div id="heading" class="heading">
   <div><h1>Audit</h1><p>Who did what, here or through the API. Newest first.</p></div>
   <form class="fields" action="${Link.to("/audit")}" data-keep>
-    @template.choice(visit = visit, name = "queue", options = queues.stream().map(QueueStatus::name).toList())
-    <label class="field">User<input name="user" value="${visit.text("user")}" placeholder="Any" size="10"></label>
-    <label class="field">Action<input name="action" value="${visit.text("action")}" placeholder="Any" size="10"></label>
+    @template.choice(context = context, name = "queue", options = queues)
+    <label class="field">User<input name="user" value="${context.text("user")}" placeholder="Any" size="10"></label>
+    <label class="field">Action<input name="action" value="${context.text("action")}" placeholder="Any" size="10"></label>
     <button>Filter</button>
   </form>
 </div>
@@ -23,9 +24,9 @@
     <table class="rows">
       <thead><tr><th>When</th><th>Who</th><th>Action</th><th>Queue</th><th>Detail</th></tr></thead>
       <tbody>
-        @for(Audit.Entry entry : page.items())
+        @for(AuditEntry entry : page.items())
           <tr id="entry-${entry.id()}">
-            <td class="tight muted"><time datetime="${entry.at().toString()}">${Show.exact(entry.at())}</time></td>
+            <td class="tight muted"><time datetime="${entry.at().toString()}">${Formats.exact(entry.at())}</time></td>
             <td class="label">${entry.user()}</td>
             <td class="tight name">
               @if(entry.subject() == null || entry.action().equals("cancel"))${entry.action()}
@@ -37,7 +38,7 @@
         @endfor
       </tbody>
     </table>
-    @template.pager(visit = visit, page = page)
+    @template.pager(context = context, page = page)
   @endif
 </section>
 `)

@@ -1,6 +1,6 @@
-@param Progress progress
+@param JobProgress progress
 <svg class="progress" aria-hidden="true">
-  @for(var stretch : progress.stretches())
-    <rect class="${stretch.tone()}" x="${stretch.from()}" width="${stretch.width()}" height="100%"/>
+  @for(var segment : progress.segments())
+    <rect class="${segment.tone()}" x="${segment.from()}" width="${segment.width()}" height="100%"/>
   @endfor
 </svg>

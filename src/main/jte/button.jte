@@ -1,8 +1,8 @@
-@param Visit visit
+@param PageContext context
 @param String label
 @param String look = ""
 @param String unavailable = ""
 @param String action = null
 <%-- An action that cannot be taken stays in its place, and says why. --%>
-!{String reason = visit.mayChange() ? unavailable : Guard.READ_ONLY;}
+!{String reason = context.mayChange() ? unavailable : PageContext.READ_ONLY;}
 <button class="${look}" formaction="${action}" disabled="${!reason.isEmpty()}" title="${reason}">${label}</button>

@@ -1,16 +1,16 @@
-@import dev.warren.operations.*
-@import dev.warren.store.Reason
+@import dev.warren.store.*
+@import dev.warren.store.HeldDeadLetters.DeadLetterGroup
 @import java.util.*
-@param Visit visit
-@param Filter filter
+@param PageContext context
+@param DeadLetterFilter filter
 @param Page<DeadLetterGroup> causes
 <section id="causes" class="card">
   <header>
-    <h2>Causes <small>${Show.number(causes.total())}</small></h2>
+    <h2>Causes <small>${Formats.number(causes.total())}</small></h2>
     @if(filter.group() != null)
-      <a href="${visit.here("group", "")}">Show every cause</a>
-    @elseif(causes.next() != null && visit.text("causes").isEmpty())
-      <a href="${visit.here("causes", "more")}">Show more causes</a>
+      <a href="${context.here("group", "")}">Show every cause</a>
+    @elseif(causes.next() != null && context.text("causes").isEmpty())
+      <a href="${context.here("causes", "more")}">Show more causes</a>
     @elseif(causes.next() != null)
       <small>The ${causes.items().size()} largest. Filter to see others.</small>
     @endif
@@ -23,19 +23,19 @@
         !{fields.putAll(Map.of("queue", cause.queue(), "group", cause.group()));}
         !{String singly = cause.reason() == Reason.CONFLICT ? "A conflict is replayed only singly, from its own page." : "";}
         <tr id="cause-${cause.group()}">
-          <td class="number tight name">${Show.number(cause.count())}</td>
+          <td class="number tight name">${Formats.number(cause.count())}</td>
           <td class="prose fill">
-            <a class="clamp plain" href="${visit.here("group", cause.group())}" title="${Show.brief(cause.error())}">${cause.cause().isBlank() ? "No error was given" : cause.cause()}</a>
+            <a class="clamp plain" href="${context.here("group", cause.group())}" title="${Formats.brief(cause.error())}">${cause.cause().isBlank() ? "No error was given" : cause.cause()}</a>
             <small>${cause.queue()} · ${cause.reason().word()}</small>
           </td>
           <td class="tight" data-label="First">@template.time(at = cause.firstAt())</td>
           <td class="tight" data-label="Last">@template.time(at = cause.lastAt())</td>
           <td class="tight">
             <form class="row">
-              @template.carry(fields = fields)
-              @template.button(visit = visit, label = "Try ten", look = "small", action = Link.to("/try"), unavailable = singly)
-              @template.button(visit = visit, label = "Replay", look = "small", action = Link.to("/replay"), unavailable = singly)
-              @template.button(visit = visit, label = "Discard", look = "small", action = Link.to("/discard"))
+              @template.hiddenFields(fields = fields)
+              @template.button(context = context, label = "Try ten", look = "small", action = Link.to("/try"), unavailable = singly)
+              @template.button(context = context, label = "Replay", look = "small", action = Link.to("/replay"), unavailable = singly)
+              @template.button(context = context, label = "Discard", look = "small", action = Link.to("/discard"))
             </form>
           </td>
         </tr>

@@ -1,12 +1,13 @@
 @import java.util.Optional
-@param Visit visit
+@param PageContext context
 @param Optional<Plot> plot
+!{String chosen = context.text("span").isBlank() ? "15m" : context.text("span");}
 <section id="charts" class="card">
   <header>
     <h2>Activity <small>all instances@if(plot.isPresent()), in steps of ${plot.get().step()}, UTC@endif</small></h2>
     <nav class="switch" aria-label="Time span">
       @for(String span : Plot.SPANS)
-        <a href="${visit.here("span", span)}" aria-current="${span.equals(Plot.spanWord(visit)) ? "true" : null}">${span}</a>
+        <a href="${context.here("span", span)}" aria-current="${span.equals(chosen) ? "true" : null}">${span}</a>
       @endfor
     </nav>
   </header>

@@ -1,9 +1,9 @@
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param String name
 @param List<String> options
-!{String chosen = visit.text(name);}
-<label class="field">${Show.capital(name)}
+!{String chosen = context.text(name);}
+<label class="field">${Formats.capital(name)}
   <select name="${name}">
     <option value="">Any</option>
     @for(String option : options)

@@ -4,7 +4,7 @@
 @if(value == null)
   <span class="zero" title="Not known at present">–</span>
 @elseif(value == 0 || link.isEmpty())
-  <span class="${value == 0 ? "zero" : ""}">${Show.number(value)}</span>
+  <span class="${value == 0 ? "zero" : ""}">${Formats.number(value)}</span>
 @else
-  <a class="${tone.isEmpty() ? "" : "toned " + tone}" href="${link}">${Show.number(value)}</a>
+  <a class="${tone.isEmpty() ? "" : "toned " + tone}" href="${link}">${Formats.number(value)}</a>
 @endif

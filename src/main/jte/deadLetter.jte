@@ -1,26 +1,27 @@
-@import dev.warren.operations.*
 @import dev.warren.store.Reason
+@import dev.warren.store.HeldDeadLetters.*
+@import dev.warren.store.HeldStatus.MessageState
 @import java.util.*
-@param Visit visit
+@param PageContext context
 @param DeadLetterDetails details
 @param BodyView body
 @param boolean edited
 @param Optional<EditableText> editable
 !{DeadLetter letter = details.letter();}
 !{String closed = letter.state() == MessageState.DEAD ? "" : "It is no longer an open dead letter.";}
-@template.layout(visit = visit, title = "Message", section = "Dead letters", refreshSeconds = letter.state() == MessageState.RETRYING ? 1 : 10, content = @`
+@template.layout(context = context, title = "Message", section = "Dead letters", refreshSeconds = letter.state() == MessageState.RETRYING ? 1 : 10, content = @`
 <div id="heading" class="heading">
   <div>
-    <h1>${Show.brief(letter.messageId())} @template.pill(state = letter.state())</h1>
+    <h1>${Formats.brief(letter.messageId())} @template.pill(state = letter.state())</h1>
     <p>In <a href="${Link.queue(letter.queue())}">${letter.queue()}</a> · died @template.time(at = letter.diedAt()) · ${letter.reason().word()}</p>
   </div>
   <div class="row">
     @if(letter.state() == MessageState.DISCARDED)
-      @template.action(visit = visit, to = Link.to("/dead-letter/restore", "id", letter.id()), label = "Restore")
+      @template.action(context = context, to = Link.to("/dead-letter/restore", "id", letter.id()), label = "Restore")
     @else
-      @template.action(visit = visit, to = Link.to("/dead-letter/discard", "id", letter.id()), label = "Discard", unavailable = closed)
+      @template.action(context = context, to = Link.to("/dead-letter/discard", "id", letter.id()), label = "Discard", unavailable = closed)
     @endif
-    @template.action(visit = visit, to = Link.to("/dead-letter/replay", "id", letter.id()), label = "Replay", look = "primary", unavailable = closed)
+    @template.action(context = context, to = Link.to("/dead-letter/replay", "id", letter.id()), label = "Replay", look = "primary", unavailable = closed)
   </div>
 </div>
 @if(closed.isEmpty())
@@ -32,10 +33,10 @@
     <p><a href="${Link.to("/dead-letters", "group", letter.group())}">All with this cause</a></p>
   </div>
 @endif
-<div id="story" class="columns wide-left">
+<div id="details" class="columns wide-left">
   <div class="stack">
-    @template.body(visit = visit, details = details, body = body, edited = edited)
-    @template.editForm(visit = visit, id = letter.id(), editable = editable, closed = closed)
+    @template.body(context = context, details = details, body = body, edited = edited)
+    @template.editForm(context = context, id = letter.id(), editable = editable, closed = closed)
     <section id="attempts" class="card">
       <header><h2>Failed attempts <small>${details.attempts().size()}, newest first</small></h2></header>
       @template.attempts(attempts = details.attempts())

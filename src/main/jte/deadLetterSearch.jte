@@ -1,9 +1,8 @@
-@import dev.warren.operations.*
-@import dev.warren.store.Reason
+@import dev.warren.store.*
 @import java.util.*
-@param Visit visit
-@param Filter filter
-@param List<QueueStatus> queues
+@param PageContext context
+@param DeadLetterFilter filter
+@param List<String> queues
 @param String path
 <div id="heading" class="heading">
   <h1>Dead letters</h1>
@@ -14,14 +13,14 @@
 </div>
 <form id="filter" class="fields" action="${Link.to(path)}" data-keep>
   <label class="field grow">Search<input type="search" name="text" value="${filter.text()}" placeholder="Text in the id, error or body"></label>
-  @template.choice(visit = visit, name = "queue", options = queues.stream().map(QueueStatus::name).toList())
-  @template.choice(visit = visit, name = "reason", options = Arrays.stream(Reason.values()).map(Reason::word).toList())
+  @template.choice(context = context, name = "queue", options = queues)
+  @template.choice(context = context, name = "reason", options = Arrays.stream(Reason.values()).map(Reason::word).toList())
   @for(String time : List.of("since", "until"))
-    <label class="field">${Show.capital(time)}
-      <input name="${time}" value="${visit.text(time)}" placeholder="2h, or a time" title="How long ago, such as 30m, or a time, such as 2030-01-31T09:00Z">
+    <label class="field">${Formats.capital(time)}
+      <input name="${time}" value="${context.text(time)}" placeholder="2h, or a time" title="How long ago, such as 30m, or a time, such as 2030-01-31T09:00Z">
     </label>
   @endfor
-  @template.carry(fields = visit.sent(List.of("group")))
+  @template.hiddenFields(fields = filter.group() == null ? Map.of() : Map.of("group", filter.group()))
   <button>Filter</button>
   @if(!filter.given().isEmpty())<a class="button" href="${Link.to(path)}">Clear</a>@endif
 </form>

@@ -1,19 +1,19 @@
 @import dev.warren.doctor.*
 @import java.util.*
 @import java.util.stream.Collectors
-@param Visit visit
+@param PageContext context
 @param Report report
 !{var byRule = report.findings().stream().collect(Collectors.groupingBy(finding -> List.of(finding.rule(), finding.severity(), finding.risk(), finding.fix()), LinkedHashMap::new, Collectors.toList()));}
 !{var byReason = report.unchecked().stream().collect(Collectors.groupingBy(Unchecked::why, LinkedHashMap::new, Collectors.mapping(Unchecked::rule, Collectors.toList())));}
-@template.layout(visit = visit, title = "Doctor", section = "Doctor", refreshSeconds = 30, content = @`
+@template.layout(context = context, title = "Doctor", section = "Doctor", refreshSeconds = 30, content = @`
 <div id="heading" class="heading">
   <div>
     <h1>Doctor</h1>
     <p>The whole broker, other teams’ clients included, as read @template.time(at = report.at()).</p>
   </div>
   <div class="row">
-    <span class="pill ${report.findings().isEmpty() ? "quiet" : "warn"}">${Show.count(report.findings().size(), "finding")}</span>
-    <span class="pill quiet">${Show.count(report.unchecked().size(), "rule")} not fully checked</span>
+    <span class="pill ${report.findings().isEmpty() ? "quiet" : "warn"}">${Formats.count(report.findings().size(), "finding")}</span>
+    <span class="pill quiet">${Formats.count(report.unchecked().size(), "rule")} not fully checked</span>
   </div>
 </div>
 @if(report.findings().isEmpty())

@@ -1,5 +1,5 @@
 @import java.util.*
-@param Visit visit
+@param PageContext context
 @param UUID id
 @param Optional<EditableText> editable
 @param String closed
@@ -9,19 +9,19 @@
   <div class="pad form">
     @if(editable.isPresent())
       <form class="form" method="post" action="${edit}" hx-post="${edit}" hx-swap="none" hx-sync="this:drop">
-        @template.token(visit = visit)
+        @template.token(context = context)
         <%-- HTML drops the first line break in a text area, so there is one to spare. --%>
         <textarea name="body" rows="10" spellcheck="false" aria-label="New body" required data-keep>${"\n" + editable.get().text()}</textarea>
         <output role="alert" data-keep></output>
-        <div>@template.button(visit = visit, label = "Replay with this text", look = "primary", unavailable = closed)</div>
+        <div>@template.button(context = context, label = "Replay with this text", look = "primary", unavailable = closed)</div>
       </form>
     @else
       <p class="muted">${EditableText.WHY_NOT}</p>
     @endif
     <form class="row" method="post" action="${Link.to("/dead-letter/upload", "id", id)}" enctype="multipart/form-data">
-      @template.token(visit = visit)
+      @template.token(context = context)
       <input type="file" name="file" aria-label="A file with the new body" required>
-      @template.button(visit = visit, label = "Replay with this file", unavailable = closed)
+      @template.button(context = context, label = "Replay with this file", unavailable = closed)
     </form>
   </div>
 </details>

@@ -1,4 +1,4 @@
-@import dev.warren.operations.BulkJob
+@import dev.warren.store.JobTable.BulkJob
 @import java.util.List
 @param List<BulkJob> jobs
 @if(!jobs.isEmpty())
@@ -6,7 +6,7 @@
     <table class="rows headless" aria-label="Recent bulk actions">
       <tbody>
         @for(BulkJob job : jobs)
-          !{Progress progress = new Progress(job);}
+          !{JobProgress progress = new JobProgress(job);}
           <tr id="job-${job.id().toString()}">
             <td><a href="${Link.job(job.id())}">${progress.title()}</a> <small>by ${job.user()}, @template.time(at = job.createdAt())</small></td>
             <td class="number"><span class="pill ${progress.tone()}">${progress.label()}</span></td>

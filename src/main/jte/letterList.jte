@@ -1,12 +1,13 @@
-@import dev.warren.operations.*
+@import dev.warren.store.*
+@import dev.warren.store.HeldDeadLetters.*
 @import gg.jte.Content
 @import java.util.List
-@param Visit visit
-@param Filter filter
+@param PageContext context
+@param DeadLetterFilter filter
 @param Page<DeadLetter> letters
 @param boolean discarded
 @param Content none
-!{List<Move> moves = discarded ? List.of(Move.RESTORE) : List.of(Move.REPLAY, Move.DISCARD);}
+!{List<DeadLetterAction> actions = discarded ? List.of(DeadLetterAction.RESTORE) : List.of(DeadLetterAction.REPLAY, DeadLetterAction.DISCARD);}
 @if(letters.items().isEmpty())
   <section id="letters-none" class="card">
     @if(filter.given().isEmpty() && letters.total() == 0)${none}@else@template.noMatch(clear = Link.to(discarded ? "/discarded" : "/dead-letters"))@endif
@@ -14,20 +15,20 @@
 @else
   <form id="letters" class="card" data-selectable autocomplete="off">
     <header>
-      <h2 class="unless-selected">Messages <small>${Show.number(letters.total())}, newest first</small></h2>
+      <h2 class="unless-selected">Messages <small>${Formats.number(letters.total())}, newest first</small></h2>
       <h2 class="when-selected row"><span data-count></span> selected <small>The list holds still meanwhile.</small></h2>
       <div class="row unless-selected">
-        @for(Move move : moves)
-          @template.button(visit = visit, label = Show.capital(move.word()) + " all " + Show.number(letters.total()), look = "small", action = Link.to("/" + move.word()))
+        @for(DeadLetterAction action : actions)
+          @template.button(context = context, label = Formats.capital(action.word()) + " all " + Formats.number(letters.total()), look = "small", action = Link.to("/" + action.word()))
         @endfor
       </div>
       <div class="row when-selected">
-        @for(Move move : moves)
-          @template.button(visit = visit, label = Show.capital(move.word()) + " selected", look = "small", action = Link.to("/" + move.word()))
+        @for(DeadLetterAction action : actions)
+          @template.button(context = context, label = Formats.capital(action.word()) + " selected", look = "small", action = Link.to("/" + action.word()))
         @endfor
       </div>
     </header>
-    @template.carry(fields = filter.given())
+    @template.hiddenFields(fields = filter.given())
     <table class="rows">
       <thead>
         <tr>
@@ -38,16 +39,16 @@
       <tbody>
         @for(DeadLetter letter : letters.items())
           <tr id="letter-${letter.id().toString()}">
-            <td class="tight"><input type="checkbox" name="ids" value="${letter.id().toString()}" aria-label="Select ${Show.brief(letter.messageId())}"></td>
-            <td class="label"><a class="mono clamp" href="${Link.deadLetter(letter.id())}">${Show.brief(letter.messageId())}</a></td>
+            <td class="tight"><input type="checkbox" name="ids" value="${letter.id().toString()}" aria-label="Select ${Formats.brief(letter.messageId())}"></td>
+            <td class="label"><a class="mono clamp" href="${Link.deadLetter(letter.id())}">${Formats.brief(letter.messageId())}</a></td>
             <td class="label">${letter.queue()}</td>
-            <td class="prose"><span class="clamp">${Show.brief(letter.error())}</span></td>
+            <td class="prose"><span class="clamp">${Formats.brief(letter.error())}</span></td>
             <td class="number" data-label="Attempts">${letter.attemptCount()}</td>
             <td class="number muted">@template.time(at = letter.diedAt())</td>
           </tr>
         @endfor
       </tbody>
     </table>
-    @template.pager(visit = visit, page = letters)
+    @template.pager(context = context, page = letters)
   </form>
 @endif

@@ -1,14 +1,14 @@
-@param Visit visit
+@param PageContext context
 @param String problem
 @template.shell(title = "Log in", content = @`
-<main class="door">
+<main class="login">
   <h1 class="brand"><img src="/assets/icon.svg" alt="" width="32" height="32">Warren</h1>
-  @template.notice(visit = visit)
+  @template.notice(context = context)
   @if(!problem.isEmpty())<p class="banner bad" role="alert">${problem}</p>@endif
   <form class="card pad form" method="post" action="${Link.to("/login")}">
-    <input type="hidden" name="next" value="${visit.text("next")}">
+    <input type="hidden" name="next" value="${context.text("next")}">
     <label class="field">User
-      <input name="user" value="${visit.text("user")}" autocomplete="username" autocapitalize="none" required autofocus>
+      <input name="user" value="${context.text("user")}" autocomplete="username" autocapitalize="none" required autofocus>
     </label>
     <label class="field">Password
       <input type="password" name="password" autocomplete="current-password" required>

@@ -1,16 +1,16 @@
-@import dev.warren.operations.*
+@import dev.warren.store.HeldStatus.*
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param String id
 @param List<MessageStatus> found
 !{boolean awaited = found.stream().anyMatch(message -> message.state() == MessageState.UNKNOWN);}
-@template.layout(visit = visit, title = "Message", narrow = true, refreshSeconds = awaited ? 1 : 5, content = @`
-<div id="heading" class="heading"><div><h1>Message</h1><p class="mono">${Show.brief(id)}</p></div></div>
+@template.layout(context = context, title = "Message", narrow = true, refreshSeconds = awaited ? 1 : 5, content = @`
+<div id="heading" class="heading"><div><h1>Message</h1><p class="mono">${Formats.brief(id)}</p></div></div>
 @if(found.isEmpty())
   <section id="none" class="card">
     @template.state(kind = "no-match", title = "No queue knows this id", content = @`
       <p>It may still be in the broker, or was handled too long ago. For part of an id,
-        <a href="${Link.to("/dead-letters", "text", Show.brief(id))}">search the dead letters</a>.</p>
+        <a href="${Link.to("/dead-letters", "text", Formats.brief(id))}">search the dead letters</a>.</p>
     `)
   </section>
 @endif

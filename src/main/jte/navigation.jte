@@ -1,5 +1,5 @@
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param String section
 <header class="top">
   <div>
@@ -14,9 +14,9 @@
       <input type="search" name="id" placeholder="Find a message by id" aria-label="Find a message by id" required>
     </form>
     <form class="who" method="post" action="${Link.to("/logout")}">
-      @template.token(visit = visit)
-      <span>${visit.user()}</span>
-      @if(!visit.mayChange())<b class="pill quiet" title="${Guard.READ_ONLY}">read-only</b>@endif
+      @template.token(context = context)
+      <span>${context.user()}</span>
+      @if(!context.mayChange())<b class="pill quiet" title="${PageContext.READ_ONLY}">read-only</b>@endif
       <button class="small">Log out</button>
     </form>
   </div>

@@ -1,3 +1,3 @@
-@param Visit visit
-!{var notice = visit.takeNotice();}
+@param PageContext context
+!{var notice = context.takeNotice();}
 <p id="notice" class="banner info" role="status" data-keep hidden="${notice.isEmpty()}">${notice.orElse("")}</p>

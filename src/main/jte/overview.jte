@@ -1,28 +1,29 @@
 @import dev.warren.operations.*
+@import dev.warren.store.JobTable.BulkJob
 @import java.util.*
-@param Visit visit
+@param PageContext context
 @param Overview.Status status
 @param List<QueueStatus> queues
-@param List<Concern> concerns
+@param List<StatusWarning> warnings
 @param List<BulkJob> jobs
 @param Optional<Plot> plot
 @param Map<String, String> sparklines
-!{boolean grave = concerns.stream().anyMatch(concern -> concern.tone().equals("bad"));}
-!{String verdict = grave ? "Needs attention" : concerns.isEmpty() && !status.stale() ? "All is well" : "Worth a look";}
-@template.layout(visit = visit, title = verdict, section = "Overview", refreshSeconds = 5, content = @`
+!{boolean serious = warnings.stream().anyMatch(warning -> warning.tone().equals("bad"));}
+!{String verdict = serious ? "Needs attention" : warnings.isEmpty() && !status.stale() ? "All is well" : "Worth a look";}
+@template.layout(context = context, title = verdict, section = "Overview", refreshSeconds = 5, content = @`
 <div id="heading" class="heading">
   <h1>${verdict}</h1>
   <div class="row">
-    <span class="pill dot ${status.broker().up() ? "good" : "bad"}" title="Since ${Show.exact(status.broker().since())}">Broker ${status.broker().up() ? "up" : "down"}</span>
-    <span class="pill dot ${status.database().up() ? "good" : "bad"}" title="Since ${Show.exact(status.database().since())}">Database ${status.database().up() ? "up" : "down"}</span>
+    <span class="pill dot ${status.broker().up() ? "good" : "bad"}" title="Since ${Formats.exact(status.broker().since())}">Broker ${status.broker().up() ? "up" : "down"}</span>
+    <span class="pill dot ${status.database().up() ? "good" : "bad"}" title="Since ${Formats.exact(status.database().since())}">Database ${status.database().up() ? "up" : "down"}</span>
     @if(status.instances() != null && !status.stale())
-      <span class="pill quiet" title="This page is from ${status.instance()}">${Show.count(status.instances(), "instance")}</span>
+      <span class="pill quiet" title="This page is from ${status.instance()}">${Formats.count(status.instances(), "instance")}</span>
     @endif
   </div>
 </div>
-@if(!concerns.isEmpty())@template.concerns(concerns = concerns)@endif
+@if(!warnings.isEmpty())@template.warnings(warnings = warnings)@endif
 @template.jobs(jobs = jobs.stream().filter(job -> job.endedAt() == null).toList())
-@template.charts(visit = visit, plot = plot)
+@template.charts(context = context, plot = plot)
 <section id="queues" class="card">
   <header>
     <h2>Queues <small>${queues.size()}</small></h2>

@@ -1,16 +1,18 @@
-@import dev.warren.operations.*
+@import dev.warren.store.Page
+@import dev.warren.store.HeldPending.PendingMessage
+@import dev.warren.store.HeldStatus.MessageState
 @import java.util.*
-@param Visit visit
+@param PageContext context
 @param Page<PendingMessage> page
-@param List<QueueStatus> queues
-@param boolean filtered
-@template.layout(visit = visit, title = "Pending", section = "Pending", refreshSeconds = 5, content = @`
+@param List<String> queues
+!{boolean filtered = !context.parameters().withoutBlanks().with("cursor", "").toMap().isEmpty();}
+@template.layout(context = context, title = "Pending", section = "Pending", refreshSeconds = 5, content = @`
 <div id="heading" class="heading">
   <div><h1>Pending</h1><p>What waits in the database: scheduled, retrying, or parked behind its key. Oldest first.</p></div>
   <form class="fields" action="${Link.to("/pending")}" data-keep>
-    @template.choice(visit = visit, name = "queue", options = queues.stream().map(QueueStatus::name).toList())
-    @template.choice(visit = visit, name = "state", options = List.of("scheduled", "retrying", "parked"))
-    @template.choice(visit = visit, name = "unsendable", options = List.of("true", "false"))
+    @template.choice(context = context, name = "queue", options = queues)
+    @template.choice(context = context, name = "state", options = List.of("scheduled", "retrying", "parked"))
+    @template.choice(context = context, name = "unsendable", options = List.of("true", "false"))
     <button>Filter</button>
   </form>
 </div>
@@ -27,7 +29,7 @@
       <tbody>
         @for(PendingMessage message : page.items())
           <tr id="pending-${message.id().toString()}">
-            <td class="label"><a class="mono clamp" href="${Link.message(Objects.toString(message.queue(), ""), message.messageId())}">${Show.brief(message.messageId())}</a></td>
+            <td class="label"><a class="mono clamp" href="${Link.message(Objects.toString(message.queue(), ""), message.messageId())}">${Formats.brief(message.messageId())}</a></td>
             <td class="label">
               @if(message.queue() != null)${message.queue()}@else${message.exchange()} <small>${message.routingKey()}</small>@endif
               @if(message.key() != null)<small>key ${message.key()}</small>@endif
@@ -36,14 +38,14 @@
             <td data-label="Due">@if(message.dueAt() == null)<span class="zero">–</span>@else@template.time(at = message.dueAt())@endif</td>
             <td class="number" data-label="Attempts">@template.count(value = (long) message.attemptCount())</td>
             <td class="prose">
-              @if(message.sendError() != null)<span class="clamp toned bad">Cannot be sent: ${Show.brief(message.sendError())}</span>@endif
-              <span class="clamp">${Show.brief(message.error())}</span>
+              @if(message.sendError() != null)<span class="clamp toned bad">Cannot be sent: ${Formats.brief(message.sendError())}</span>@endif
+              <span class="clamp">${Formats.brief(message.error())}</span>
             </td>
             <td class="tight">
               @if(message.state() == MessageState.SCHEDULED)
                 <details>
                   <summary>Cancel</summary>
-                  @template.action(visit = visit, to = Link.to("/pending/cancel", "id", message.id()), label = "Delete it for good", look = "small danger")
+                  @template.action(context = context, to = Link.to("/pending/cancel", "id", message.id()), label = "Delete it for good", look = "small danger")
                 </details>
               @endif
             </td>
@@ -51,7 +53,7 @@
         @endfor
       </tbody>
     </table>
-    @template.pager(visit = visit, page = page)
+    @template.pager(context = context, page = page)
   @endif
 </section>
 `)

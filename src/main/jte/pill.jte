@@ -1,5 +1,5 @@
 @param Enum<?> state
-!{String word = Show.word(state);}
+!{String word = Formats.word(state);}
 !{String tone = switch (word) {
     case "running", "processed" -> "good";
     case "paused", "retrying", "warning" -> "warn";

@@ -1,39 +1,41 @@
 @import dev.warren.operations.*
+@import dev.warren.store.Page
+@import dev.warren.store.HeldPending.BlockedKey
 @import java.util.*
-@param Visit visit
+@param PageContext context
 @param QueueStatus queue
 @param Map<String, String> settings
 @param Optional<PrefetchAdvice> advice
 @param Optional<Plot> plot
-@param Optional<Page<BlockedKeys.BlockedKey>> blocked
+@param Optional<Page<BlockedKey>> blocked
 !{String name = queue.name();}
-!{List<Concern> concerns = Concern.of(queue);}
+!{List<StatusWarning> warnings = StatusWarning.of(queue);}
 !{String outage = plot.isEmpty() ? "The database is out of reach." : "";}
-@template.layout(visit = visit, title = name, section = "Overview", refreshSeconds = 5, content = @`
+@template.layout(context = context, title = name, section = "Overview", refreshSeconds = 5, content = @`
 <div id="heading" class="heading">
   <div>
     <h1>${name} @template.pill(state = queue.state())</h1>
-    <p>Handler ${queue.handler()} · ${Show.count(queue.instances(), "instance")} · ${Show.number(queue.processed())} handled in all</p>
+    <p>Handler ${queue.handler()} · ${Formats.count(queue.instances(), "instance")} · ${Formats.number(queue.processed())} handled in all</p>
   </div>
   <div class="row">
-    @template.action(visit = visit, to = Link.to("/queue/retry-now", "name", name), label = "Retry now",
+    @template.action(context = context, to = Link.to("/queue/retry-now", "name", name), label = "Retry now",
         unavailable = Objects.equals(queue.retrying(), 0L) ? "No message waits for a retry." : outage)
     @if(queue.state() == QueueStatus.State.PAUSED)
-      @template.action(visit = visit, to = Link.to("/queue/resume", "name", name), label = "Resume", look = "primary", unavailable = outage)
+      @template.action(context = context, to = Link.to("/queue/resume", "name", name), label = "Resume", look = "primary", unavailable = outage)
     @else
-      @template.action(visit = visit, to = Link.to("/queue/pause", "name", name), label = "Pause",
+      @template.action(context = context, to = Link.to("/queue/pause", "name", name), label = "Pause",
           unavailable = queue.pausable() ? outage : "A scratch queue, or one that Warren does not consume, cannot be paused.")
     @endif
   </div>
 </div>
-@if(!concerns.isEmpty())@template.concerns(concerns = concerns, here = Link.queue(name))@endif
+@if(!warnings.isEmpty())@template.warnings(warnings = warnings, here = Link.queue(name))@endif
 @if(queue.stale())<p id="last-known" class="banner warn">The figures from “Handled/s” on are the last known, as the database does not answer.</p>@endif
 @template.queueFigures(queue = queue)
-@template.charts(visit = visit, plot = plot)
-@if(blocked.isPresent())@template.blockedKeys(visit = visit, page = blocked.get())@endif
+@template.charts(context = context, plot = plot)
+@if(blocked.isPresent())@template.blockedKeys(context = context, page = blocked.get())@endif
 <div id="more" class="columns">
   <div class="stack">
-    @template.sendForm(visit = visit, queue = queue)
+    @template.sendForm(context = context, queue = queue)
     @template.advice(advice = advice)
   </div>
   <section id="settings" class="card">

@@ -16,10 +16,10 @@
         <td class="lead"><a class="name" href="${Link.queue(queue.name())}">${queue.name()}</a> <small>${queue.handler().equals("none") ? "declared only" : queue.handler()}</small></td>
         <td title="${queue.cause()}">@template.pill(state = queue.state())</td>
         <td class="number" data-label="Ready">@template.count(value = queue.ready())</td>
-        <td class="number" data-label="Oldest">@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Show.age(queue.oldestAt())}@endif</td>
+        <td class="number" data-label="Oldest">@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Formats.age(queue.oldestAt())}@endif</td>
         <td class="number" data-label="Unacked">@template.count(value = queue.unacked())</td>
         <td class="number" data-label="Consumers">@template.count(value = (long) queue.consumers())</td>
-        <td class="number ${queue.rate() == null || queue.rate() == 0 ? "zero" : ""}" data-label="Handled/s">${queue.rate() == null ? "–" : Show.rate(queue.rate())}</td>
+        <td class="number ${queue.rate() == null || queue.rate() == 0 ? "zero" : ""}" data-label="Handled/s">${queue.rate() == null ? "–" : Formats.rate(queue.rate())}</td>
         <td class="tight wide-only">
           <svg class="spark" viewBox="0 0 100 20" aria-hidden="true"><path d="${sparklines.get(queue.name())}"/></svg>
         </td>

@@ -1,11 +1,11 @@
 @import dev.warren.operations.QueueStatus
-@param Visit visit
+@param PageContext context
 @param QueueStatus queue
 !{String to = Link.to("/queue/send", "name", queue.name());}
 <section id="send" class="card">
   <header><h2>Send a test message <small>it is handled like any other</small></h2></header>
   <form class="pad form" method="post" action="${to}" hx-post="${to}" hx-swap="none" hx-sync="this:drop">
-    @template.token(visit = visit)
+    @template.token(context = context)
     <label class="field">Body<textarea name="body" rows="6" spellcheck="false" data-keep></textarea></label>
     <div class="fields">
       <label class="field">Content type<input name="type" value="application/json"></label>
@@ -13,6 +13,6 @@
       <label class="field">Key<input name="key" placeholder="none"></label>
     </div>
     <output role="alert" data-keep></output>
-    <div>@template.button(visit = visit, label = "Send", look = "primary")</div>
+    <div>@template.button(context = context, label = "Send", look = "primary")</div>
   </form>
 </section>

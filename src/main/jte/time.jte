@@ -1,4 +1,4 @@
 @import java.time.Instant
 @param Instant at
-<time datetime="${at.toString()}" title="${Show.exact(at)}">${Show.relative(at)}</time><%-- No line break follows, as punctuation may.
+<time datetime="${at.toString()}" title="${Formats.exact(at)}">${Formats.relative(at)}</time><%-- No line break follows, as punctuation may.
 --%>

@@ -1,2 +1,2 @@
-@param Visit visit
-<input type="hidden" name="${Guard.CSRF_FIELD}" value="${visit.csrfToken()}">
+@param PageContext context
+<input type="hidden" name="${PageContext.CSRF_FIELD}" value="${context.csrfToken()}">

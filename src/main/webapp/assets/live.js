@@ -9,7 +9,7 @@ let timer;
 
 export const parse = (xhr) => new DOMParser().parseFromString(xhr.responseText, "text/html");
 
-/** Why a request failed, in the server's words if it gave any. */
+/** Why a request failed, in the server's words if it sent any. */
 export function problem(xhr) {
   return parse(xhr).querySelector("[data-problem]")?.textContent ?? "Warren does not answer.";
 }
@@ -39,7 +39,7 @@ function refreshed({ detail: { xhr } }) {
     stale.firstElementChild.textContent = `Not live: this is how things stood at ${time} UTC. ${problem(xhr)}`;
   }
   // A page that already tells of the outage has nothing on it to go stale.
-  stale.hidden = Boolean(fresh || (xhr.status === 503 && document.querySelector("#refusal .unreachable")));
+  stale.hidden = Boolean(fresh || (xhr.status === 503 && document.querySelector("#problem .unreachable")));
   document.body.classList.toggle("is-stale", !stale.hidden);
   schedule();
 }

@@ -1,21 +1,24 @@
 package dev.warren;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import jakarta.annotation.security.PermitAll;
-import jakarta.annotation.security.RolesAllowed;
-import jakarta.ws.rs.HttpMethod;
+import dev.warren.store.Database;
+import dev.warren.store.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -97,25 +100,43 @@ class ArchitectureTest {
     }
 
     @Test
-    void everyResourceMethodNamesItsRoles() {
-        methods()
+    void onlyTheStoreRunsStatements() {
+        noClasses()
                 .that()
-                .areMetaAnnotatedWith(HttpMethod.class)
-                .and()
-                .areDeclaredInClassesThat()
-                .resideInAPackage("..rest")
+                .resideOutsideOfPackage("dev.warren.store")
                 .should()
-                .beAnnotatedWith(RolesAllowed.class)
-                .orShould()
-                .beDeclaredInClassesThat()
-                .areAnnotatedWith(RolesAllowed.class)
+                .callMethodWhere(DescribedPredicate.describe(
+                        "runs SQL",
+                        call -> (call.getTargetOwner().isEquivalentTo(Sql.class)
+                                        || call.getTargetOwner().isEquivalentTo(Database.class))
+                                && call.getName().matches("query|first|execute|batch")))
                 .check(SOURCE);
-        classes()
-                .that()
-                .resideInAPackage("..rest")
+    }
+
+    /** ArchUnit sees no string constants, so this reads the source. Settings and the queue warren.dead are no tables. */
+    @Test
+    void onlyTheStoreNamesWarrensTables() throws IOException {
+        Pattern table = Pattern.compile("(?i)\\b(from|into|update|join|table|select)\\s+warren\\.(?!dead\\b)");
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .filter(file -> table.matcher(withoutComments(file)).find()))
+                    .isNotEmpty()
+                    .allMatch(file -> file.getParent().endsWith("store"));
+        }
+    }
+
+    /** {@code EndpointRules} checks every request, and knows nothing of these. */
+    @Test
+    void noResourceReliesOnTheContainersRoleAnnotations() {
+        noClasses()
                 .should()
-                .notBeAnnotatedWith(PermitAll.class)
+                .dependOnClassesThat()
+                .resideInAPackage("jakarta.annotation.security")
                 .check(SOURCE);
+    }
+
+    private static String withoutComments(Path source) {
+        return contentOf(source.toFile(), UTF_8).replaceAll("(?m)^\\s*(/?\\*|//).*", "");
     }
 
     private static DescribedPredicate<JavaMethodCall> named(String pattern) {

@@ -25,7 +25,7 @@ record BodyView(String format, List<String> formats, String text, int shown, lon
     private static final int DEEPEST_INDENT = 20;
 
     /**
-     * A format that does not suit the body, such as none, gives the best one.
+     * A format that does not suit the body, such as none, selects the best one.
      *
      * @param body all of it, or at least its first {@link #MOST_TEXT} bytes
      */

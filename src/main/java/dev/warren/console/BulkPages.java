@@ -1,125 +1,130 @@
 package dev.warren.console;
 
 import dev.warren.config.Settings;
-import dev.warren.operations.BulkJob;
 import dev.warren.operations.BulkJobs;
-import dev.warren.operations.BulkRequest;
-import dev.warren.operations.DeadLetter;
-import dev.warren.operations.DeadLetterGroup;
 import dev.warren.operations.DeadLetters;
-import dev.warren.operations.Filter;
-import dev.warren.operations.Move;
-import dev.warren.operations.Page;
-import dev.warren.operations.Paging;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.Parameters;
+import dev.warren.store.DeadLetterFilter;
+import dev.warren.store.HeldDeadLetters.DeadLetter;
+import dev.warren.store.HeldDeadLetters.DeadLetterAction;
+import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
+import dev.warren.store.HeldState;
+import dev.warren.store.JobTable.BulkJob;
+import dev.warren.store.Page;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/** Actions on many dead letters: the question that comes first, the start, and the progress. */
+/** Actions on many dead letters: the confirmation, the start, and the progress. */
+@Path("/")
 @Singleton
-class BulkPages implements Site.SettingsSection {
-    private static final String TRIAL = "10";
-    private static final String RATE = "ratePerSecond";
-    private static final Duration LATELY = Duration.ofMinutes(15);
-    private static final int ENDED_JOBS = 3;
+public class BulkPages {
+    private static final String ACTION = "{action: replay|discard|restore}";
+    private static final Page.Request ONE = Page.Request.first(1);
 
+    private final PageContext context;
     private final BulkJobs jobs;
     private final DeadLetters deadLetters;
     private final Settings settings;
 
     @Inject
-    BulkPages(BulkJobs jobs, DeadLetters deadLetters, Settings settings) {
+    public BulkPages(PageContext context, BulkJobs jobs, DeadLetters deadLetters, Settings settings) {
+        this.context = context;
         this.jobs = jobs;
         this.deadLetters = deadLetters;
         this.settings = settings;
     }
 
-    @Override
-    public List<Route> routes() {
-        List<Route> routes = new ArrayList<>(List.of(
-                Route.show("/try", visit -> ask(visit, Move.REPLAY, true), "ids")
-                        .and(Filter.NAMES),
-                Route.show("/job", this::progress, "id"),
-                Route.change("/job/stop", this::stop, "id"),
-                Route.change("/job/undo", this::undo, "id")));
-        for (Move move : Move.values()) {
-            String path = "/" + move.word();
-            routes.add(Route.show(path, visit -> ask(visit, move, false), "ids").and(Filter.NAMES));
-            routes.add(Route.change(path, visit -> start(visit, move), "ids", "limit", RATE)
-                    .and(Filter.NAMES));
-        }
-        return routes;
-    }
-
-    /** Those that run, and the last few that have just ended. */
-    List<BulkJob> lately() {
-        List<BulkJob> recent =
-                jobs.recent(Set.of(Move.values()), new Paging(null, 20)).items();
-        Instant since = Instant.now().minus(LATELY);
-        return Stream.concat(
-                        recent.stream().filter(job -> job.endedAt() == null),
-                        recent.stream()
-                                .filter(job ->
-                                        job.endedAt() != null && job.endedAt().isAfter(since))
-                                .limit(ENDED_JOBS))
-                .toList();
+    @GET
+    @Path("try")
+    @Accepts({Parameters.FILTER, "ids"})
+    public Response confirmTrial() {
+        return confirmation(DeadLetterAction.REPLAY, context.parameters().with("limit", "10"), true);
     }
 
     /** The form carries the count and the newest time, so that the action covers no more than the question said. */
-    private void ask(Visit visit, Move move, boolean trial) throws IOException {
-        Map<String, String> fields = visit.sent(Filter.NAMES);
-        Filter filter = Filter.parse(fields);
-        Paging one = new Paging(null, 1);
+    @GET
+    @Path(ACTION)
+    @Accepts({Parameters.FILTER, "ids"})
+    public Response confirm(@PathParam("action") String word) {
+        DeadLetterAction action = DeadLetterAction.of(word);
+        Parameters given = context.parameters();
         List<DeadLetter> newest =
-                (move == Move.RESTORE ? deadLetters.discarded(filter, one) : deadLetters.open(filter, one)).items();
-        if (trial) {
-            fields.put("limit", TRIAL);
-        } else if (!newest.isEmpty()) {
-            fields.put("until", newest.get(0).diedAt().toString());
-        }
-        Map<String, String> dryRun = new HashMap<>(fields);
-        dryRun.put("dryRun", "true");
-        BulkJob plan = jobs.start(visit.user(), move, BulkRequest.parse(dryRun), visit.ids());
-        fields.put("limit", Long.toString(plan.total()));
-        visit.render(
+                deadLetters.list(action.from(), given.filter(), ONE).items();
+        return confirmation(
+                action,
+                newest.isEmpty()
+                        ? given
+                        : given.with("until", newest.get(0).diedAt().toString()),
+                false);
+    }
+
+    @POST
+    @Path(ACTION)
+    @Accepts({Parameters.FILTER, "ids", "limit", "ratePerSecond"})
+    public Response start(@PathParam("action") String word) {
+        context.required("limit");
+        Parameters given = context.parameters()
+                .with("ratePerSecond", context.text("ratePerSecond").strip());
+        return show(jobs.start(context.user(), DeadLetterAction.of(word), given));
+    }
+
+    @GET
+    @Path("job")
+    @Accepts("id")
+    public Response progress() {
+        BulkJob job = jobs.one(context.required("id"));
+        long rest = job.kind() == DeadLetterAction.REPLAY && job.endedAt() != null
+                ? deadLetters
+                        .list(HeldState.DEAD, Parameters.of(job.filter()).filter(), ONE)
+                        .total()
+                : 0;
+        return context.render("job", Map.of("progress", new JobProgress(job), "rest", rest, "scope", scope(job)));
+    }
+
+    @POST
+    @Path("job/stop")
+    @Accepts("id")
+    public Response stop() {
+        return show(jobs.cancel(context.user(), context.required("id")));
+    }
+
+    @POST
+    @Path("job/undo")
+    @Accepts("id")
+    public Response undo() {
+        return show(jobs.undo(context.user(), context.required("id")));
+    }
+
+    private Response show(BulkJob job) {
+        return context.redirect(Link.job(job.id()));
+    }
+
+    private Response confirmation(DeadLetterAction action, Parameters covered, boolean trial) {
+        BulkJob plan = jobs.start(context.user(), action, covered.with("dryRun", "true"));
+        DeadLetterFilter filter = context.parameters().filter();
+        Page<DeadLetterGroup> causes =
+                action == DeadLetterAction.RESTORE || !covered.ids().isEmpty()
+                        ? new Page<>(List.of(), 0, null)
+                        : deadLetters.groups(filter, Page.Request.first(3));
+        Parameters fields = covered.with("ids", "").with("limit", Long.toString(plan.total()));
+        return context.render(
                 "confirm",
                 Map.of(
                         "plan", plan,
                         "filter", filter,
-                        "fields", fields,
+                        "fields", fields.toMap(),
                         "trial", trial,
                         "kept", settings.discardedRetention(),
-                        "causes",
-                                move == Move.RESTORE || !visit.ids().isEmpty()
-                                        ? new Page<DeadLetterGroup>(List.of(), 0, null)
-                                        : deadLetters.groups(filter, new Paging(null, 3))));
-    }
-
-    private void start(Visit visit, Move move) {
-        Map<String, String> given = visit.sent(Filter.NAMES);
-        given.put("limit", visit.required("limit"));
-        given.putAll(visit.filledIn(List.of(RATE)));
-        visit.redirect(Link.job(jobs.start(visit.user(), move, BulkRequest.parse(given), visit.ids())
-                .id()));
-    }
-
-    private void progress(Visit visit) throws IOException {
-        BulkJob job = jobs.one(visit.required("id"));
-        long rest = job.kind() == Move.REPLAY && job.endedAt() != null
-                ? deadLetters
-                        .open(Filter.parse(job.filter()), new Paging(null, 1))
-                        .total()
-                : 0;
-        visit.render("job", Map.of("progress", new Progress(job), "rest", rest, "scope", scope(job)));
+                        "causes", causes));
     }
 
     /** The job's filter, with its cause in words for as long as any dead letter has that cause. */
@@ -127,22 +132,13 @@ class BulkPages implements Site.SettingsSection {
         Map<String, String> scope = new LinkedHashMap<>(job.filter());
         String group = scope.get("group");
         if (group != null) {
-            for (DeadLetterGroup cause : deadLetters
-                    .groups(Filter.parse(Map.of("group", group)), new Paging(null, 1))
-                    .items()) {
+            DeadLetterFilter byGroup = Parameters.NONE.with("group", group).filter();
+            for (DeadLetterGroup cause : deadLetters.groups(byGroup, ONE).items()) {
                 scope.remove("group");
                 scope.put("queue", cause.queue());
                 scope.put("cause", cause.cause());
             }
         }
         return scope;
-    }
-
-    private void stop(Visit visit) {
-        visit.redirect(Link.job(jobs.cancel(visit.user(), visit.required("id")).id()));
-    }
-
-    private void undo(Visit visit) {
-        visit.redirect(Link.job(jobs.undo(visit.user(), visit.required("id")).id()));
     }
 }

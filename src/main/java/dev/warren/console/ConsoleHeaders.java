@@ -10,10 +10,13 @@ import java.io.IOException;
 
 /** Tells the browser to run nothing but Warren's own files, and to keep no page. */
 @WebFilter({"/console/*", "/assets/*", "/webjars/*"})
-public class ConsoleHeaders extends HttpFilter {
+class ConsoleHeaders extends HttpFilter {
     private static final long serialVersionUID = 1;
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    /** The container needs a public constructor. */
+    public ConsoleHeaders() {}
 
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)

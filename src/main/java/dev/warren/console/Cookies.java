@@ -2,13 +2,13 @@ package dev.warren.console;
 
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The console's cookies: hidden from scripts, not sent with other sites' posts, and gone when the browser closes. */
-record Cookies(HttpServletRequest request, HttpServletResponse response) {
+record Cookies(HttpServletRequest request, List<String> setCookieHeaders) {
     Optional<String> get(String name) {
         return Stream.ofNullable(request.getCookies())
                 .flatMap(Arrays::stream)
@@ -31,7 +31,6 @@ record Cookies(HttpServletRequest request, HttpServletResponse response) {
         boolean https = request.getAttribute("jakarta.servlet.request.cipher_suite") != null
                 || String.valueOf(request.getHeader("Origin")).startsWith("https:")
                 || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
-        response.addHeader(
-                "Set-Cookie", cookie + "; Path=" + Link.ROOT + "; HttpOnly; SameSite=Lax" + (https ? "; Secure" : ""));
+        setCookieHeaders.add(cookie + "; Path=" + Link.ROOT + "; HttpOnly; SameSite=Lax" + (https ? "; Secure" : ""));
     }
 }

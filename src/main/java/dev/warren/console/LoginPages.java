@@ -1,61 +1,77 @@
 package dev.warren.console;
 
 import dev.warren.message.Texts;
+import dev.warren.operations.EndpointRules;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.EndpointRules.AlsoFor;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
-import java.util.List;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
 import java.util.Map;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 
 /** Logging in against the server's user registry, and out again. */
+@Path("/")
 @Singleton
-class LoginPages implements Site.SettingsSection {
+public class LoginPages {
     private static final Logger LOG = Logger.getLogger(LoginPages.class.getName());
 
     /** Only the console's own addresses, so that a link to the login cannot lead on to another site. */
     private static final Pattern OWN_ADDRESS = Pattern.compile(Link.ROOT + "(/[a-z-]*+)*+(\\?[!-~]*+)?");
 
-    private final Logins logins;
+    private final PageContext context;
+    private final LoginService logins;
 
     @Inject
-    LoginPages(Logins logins) {
+    public LoginPages(PageContext context, LoginService logins) {
+        this.context = context;
         this.logins = logins;
     }
 
-    @Override
-    public List<Route> routes() {
-        return List.of(
-                Route.show("/login", this::form, "next").openTo(Route.Access.ANYONE),
-                Route.change("/login", this::logIn, "user", "password", "next").openTo(Route.Access.ANYONE),
-                Route.change("/logout", this::logOut).openTo(Route.Access.VIEWER));
+    @GET
+    @Path("login")
+    @AlsoFor(EndpointRules.ANYONE)
+    @Accepts("next")
+    public Response form() {
+        return context.loggedIn() ? context.redirect(next()) : context.render("login", Map.of("problem", ""));
     }
 
-    private void form(Visit visit) throws IOException {
-        if (visit.loggedIn()) {
-            visit.redirect(next(visit));
-        } else {
-            visit.render("login", Map.of("problem", ""));
+    @POST
+    @Path("login")
+    @AlsoFor(EndpointRules.ANYONE)
+    @Accepts({"user", "password", "next"})
+    public Response logIn(@Context HttpServletRequest request) {
+        String user = context.text("user").strip();
+        if (!authenticate(request, user, context.text("password"))) {
+            return refuse("The user name or the password is wrong.");
         }
+        boolean admin = request.isUserInRole(EndpointRules.ADMIN);
+        if (!admin && !request.isUserInRole(EndpointRules.VIEWER)) {
+            return refuse("The console needs the role admin or viewer.");
+        }
+        logins.begin(context.cookies(), request.getRemoteUser(), admin);
+        LOG.info(() -> Texts.forLog(user) + " logged in to the console");
+        return context.redirect(next());
     }
 
-    private void logIn(Visit visit) throws IOException {
-        HttpServletRequest request = visit.request();
-        String user = visit.text("user").strip();
-        if (!authenticate(request, user, visit.text("password"))) {
-            // Not 401, which must offer a scheme, and then the browser would open its own dialog.
-            visit.render(403, "login", Map.of("problem", "The user name or the password is wrong."));
-        } else if (request.isUserInRole("admin") || request.isUserInRole("viewer")) {
-            logins.end(visit.cookies());
-            logins.begin(visit.cookies(), request.getRemoteUser(), request.isUserInRole("admin"));
-            LOG.info(() -> Texts.forLog(user) + " logged in to the console");
-            visit.redirect(next(visit));
-        } else {
-            visit.render(403, "login", Map.of("problem", "The console needs the role admin or viewer."));
-        }
+    @POST
+    @Path("logout")
+    @AlsoFor(EndpointRules.VIEWER)
+    public Response logOut() {
+        logins.end(context.cookies());
+        return context.redirect(Link.to("/login"), "You are logged out.");
+    }
+
+    /** Not with 401, which must offer a scheme, and then the browser would open its own dialog. */
+    private Response refuse(String reason) {
+        return context.render(Response.status(Response.Status.FORBIDDEN), "login", Map.of("problem", reason));
     }
 
     private static boolean authenticate(HttpServletRequest request, String user, String password) {
@@ -74,12 +90,7 @@ class LoginPages implements Site.SettingsSection {
         }
     }
 
-    private void logOut(Visit visit) {
-        logins.end(visit.cookies());
-        visit.redirect(Link.to("/login"), "You are logged out.");
-    }
-
-    private static String next(Visit visit) {
-        return OWN_ADDRESS.matcher(visit.text("next")).matches() ? visit.text("next") : Link.ROOT;
+    private String next() {
+        return OWN_ADDRESS.matcher(context.text("next")).matches() ? context.text("next") : Link.ROOT;
     }
 }

@@ -1,197 +1,165 @@
 package dev.warren.operations;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.warren.message.Ids;
-import dev.warren.message.JsonText;
+import dev.warren.broker.ConfirmingSender;
+import dev.warren.publish.Relay;
+import dev.warren.store.AuditTable;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.HeldDeadLetters.DeadLetterAction;
+import dev.warren.store.HeldPending;
+import dev.warren.store.JobTable;
+import dev.warren.store.JobTable.BulkJob;
+import dev.warren.store.JobTable.BulkRequest;
+import dev.warren.store.Page;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import jakarta.json.JsonObjectBuilder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/** Starts, shows and cancels bulk actions. A job notes the dead letters that match, and any instance then works it off. */
+/** Starts, shows and cancels bulk actions on dead letters, and runs those of all instances. */
 @Singleton
 public class BulkJobs {
     private static final String WHAT = "bulk job";
 
+    /** Each item may take a key's advisory lock, and the server has room for only some thousands. */
+    private static final int ITEMS_PER_TRANSACTION = 500;
+
+    /** A replay waits while the relay is this far behind, so that the outbox is not stuck behind it. */
+    private static final int RELAY_BACKLOG = 2_000;
+
+    private static final Duration IDLE = Duration.ofSeconds(1);
+    private static final Duration BUSY = Duration.ofMillis(100);
+
     private final Transactions transactions;
-    private final BulkRunner runner;
+    private final DatabaseHealth database;
+    private final ConfirmingSender sender;
+    private final Relay relay;
+    private final Semaphore wakes = new Semaphore(0);
 
     @Inject
-    BulkJobs(Transactions transactions, BulkRunner runner) {
+    BulkJobs(Transactions transactions, DatabaseHealth database, ConfirmingSender sender, Relay relay) {
         this.transactions = transactions;
-        this.runner = runner;
+        this.database = database;
+        this.sender = sender;
+        this.relay = relay;
     }
 
-    public BulkJob replay(String user, BulkRequest request) {
-        return start(user, Move.REPLAY, request, List.of());
-    }
-
-    public BulkJob discard(String user, BulkRequest request) {
-        return start(user, Move.DISCARD, request, List.of());
+    /** Reads a filter, {@code ids}, {@code limit}, {@code ratePerSecond} and {@code dryRun}. */
+    public BulkJob start(String user, DeadLetterAction action, Parameters given) {
+        BulkRequest request = given.bulkRequest(action);
+        if (given.flag("dryRun")) {
+            return transactions.run(request.filter(), sql -> JobTable.dryRun(sql, user, request));
+        }
+        BulkJob job = transactions.run(request.filter(), sql -> firstStep(sql, JobTable.create(sql, user, request)));
+        wake();
+        return job;
     }
 
     /** Stops a bulk discard if it still runs, and starts a job that restores what it has discarded. */
     public BulkJob undo(String user, String discardId) {
-        return begin(Filter.ALL, sql -> {
-            BulkJob discard = lock(sql, discardId);
-            if (discard.kind() != Move.DISCARD) {
-                throw Parameters.missing("bulk discard", discardId);
-            }
-            UUID id = requireNonNull(discard.id());
-            stop(sql, id);
-            Where rows = Where.of("state = 'discarded' and job_id = ?", id);
-            BulkJob job = create(
+        UUID id = Parameters.id(discardId, WHAT);
+        BulkJob job = transactions.run(sql -> {
+            BulkJob discard = JobTable.find(sql, id)
+                    .filter(found -> found.kind() == DeadLetterAction.DISCARD)
+                    .orElseThrow(() -> Problem.notFound("bulk discard", discardId));
+            boolean wasRunning = JobTable.cancel(sql, id);
+            BulkJob restore = firstStep(
                     sql,
-                    user,
-                    Move.RESTORE,
-                    new BulkRequest(Filter.parse(discard.filter()), null, null, false),
-                    rows,
-                    0,
-                    List.of());
-            if (job.total() == 0 && discard.state() != BulkJob.State.RUNNING) {
-                throw new OperationException.NotOpen("Nothing that this job discarded is still there to restore.");
+                    JobTable.createRestore(
+                            sql, user, Parameters.of(discard.filter()).filter(), id));
+            if (restore.total() == 0 && !wasRunning) {
+                throw Problem.notOpen("Nothing that this job discarded is still there to restore.");
             }
-            return job;
+            return restore;
         });
+        wake();
+        return job;
     }
 
     /** What it has sent stays sent. */
     public BulkJob cancel(String user, String id) {
+        UUID row = Parameters.id(id, WHAT);
         return transactions.run(sql -> {
-            BulkJob job = lock(sql, id);
-            UUID found = requireNonNull(job.id());
-            if (!stop(sql, found)) {
-                throw new OperationException.NotOpen("The job has ended already.");
+            boolean wasRunning = JobTable.cancel(sql, row);
+            BulkJob job = find(sql, row);
+            if (!wasRunning) {
+                throw Problem.notOpen("The job has ended already.");
             }
-            Audit.record(
-                    sql,
-                    user,
-                    "cancel-bulk-" + job.kind().word(),
-                    job.filter().get("queue"),
-                    found,
-                    "after " + job.sent() + " of " + job.total());
-            return read(sql, found);
+            String detail = "after " + job.sent() + " of " + job.total();
+            AuditTable.add(
+                    sql, user, "cancel-bulk-" + job.kind().word(), job.filter().get("queue"), row, detail);
+            return job;
         });
     }
 
     public BulkJob one(String id) {
-        return transactions.run(sql -> read(sql, Parameters.id(id, WHAT)));
+        UUID row = Parameters.id(id, WHAT);
+        return transactions.run(sql -> find(sql, row));
     }
 
     /** Newest first. */
-    public Page<BulkJob> recent(Set<Move> kinds, Paging paging) {
-        Where all = Where.of(
-                "kind = any (?)", (Object) kinds.stream().map(Move::name).toArray(String[]::new));
-        Where page = all.and(
-                "id < ?", paging.after(1, last -> UUID.fromString(last.get(0))).orElse(null));
-        return transactions.run(sql -> paging.page(
-                sql.query(
-                        BulkJob.SELECT + "where " + page.text() + " order by id desc limit ?",
-                        BulkJob::read,
-                        page.with(paging.rows())),
-                Transactions.number(sql, "select count(*) from warren.job where " + all.text(), all.with()),
-                job -> String.valueOf(job.id())));
+    public Page<BulkJob> list(Set<DeadLetterAction> kinds, Page.Request page) {
+        return transactions.run(sql -> JobTable.list(sql, kinds, page));
     }
 
-    /** If {@code picked} has any ids, the job covers only the matches among those. */
-    public BulkJob start(String user, Move move, BulkRequest request, List<UUID> picked) {
-        Where matching = request.filter()
-                .rows(move.from())
-                .and("id = any (?::uuid[])", picked.isEmpty() ? null : picked.toArray(UUID[]::new));
-        Where rows = move == Move.REPLAY ? matching.and(Where.of("reason <> 'conflict'")) : matching;
-        return begin(request.filter(), sql -> {
-            long conflicts = move == Move.REPLAY ? count(sql, matching.and(Where.of("reason = 'conflict'"))) : 0;
-            if (!request.dryRun()) {
-                return create(sql, user, move, request, rows, conflicts, picked);
+    /** Those that run, and then the last three that ended in the last quarter of an hour. */
+    public List<BulkJob> recent() {
+        List<BulkJob> newest =
+                list(Set.of(DeadLetterAction.values()), Page.Request.first(20)).items();
+        Instant since = Instant.now().minus(Duration.ofMinutes(15));
+        return Stream.concat(
+                        newest.stream().filter(job -> job.endedAt() == null),
+                        newest.stream()
+                                .filter(job ->
+                                        job.endedAt() != null && job.endedAt().isAfter(since))
+                                .limit(3))
+                .toList();
+    }
+
+    /** Advances each job that is due, or waits a second at most for one. */
+    public void step() throws InterruptedException {
+        List<UUID> running = database.isUp() ? transactions.run(JobTable::running) : List.of();
+        boolean more = false;
+        for (UUID job : running) {
+            int taken = transactions.run(sql -> advance(sql, job));
+            if (taken > 0) {
+                relay.nudge();
             }
-            long total = Math.min(count(sql, rows), limit(request));
-            return new BulkJob(
-                    null,
-                    move,
-                    BulkJob.State.DRY_RUN,
-                    user,
-                    request.filter().given(),
-                    request.ratePerSecond(),
-                    total,
-                    conflicts,
-                    0,
-                    0,
-                    0,
-                    0,
-                    Instant.now(),
-                    null);
-        });
+            more |= taken == ITEMS_PER_TRANSACTION;
+        }
+        if (!more && wakes.tryAcquire((running.isEmpty() ? IDLE : BUSY).toMillis(), TimeUnit.MILLISECONDS)) {
+            wakes.drainPermits();
+        }
     }
 
-    /** Takes the first step in the same transaction, so that a small job is done when the caller hears of it. */
-    private BulkJob begin(Filter filter, Function<Sql, BulkJob> creation) {
-        BulkJob job = transactions.run(filter, sql -> {
-            BulkJob created = creation.apply(sql);
-            UUID id = created.id();
-            if (id == null) {
-                return created;
-            }
-            runner.advance(sql, id);
-            return read(sql, id);
-        });
-        runner.wake();
-        return job;
+    /** Ends the wait in {@link #step}, and the relay's. */
+    public void wake() {
+        relay.nudge();
+        wakes.release();
     }
 
-    private static BulkJob create(
-            Sql sql, String user, Move move, BulkRequest request, Where rows, long conflicts, List<UUID> picked) {
-        UUID id = Ids.next();
-        int total = sql.execute("""
-                with matched as (select id, generation, died_at from warren.held where %s order by died_at, id limit ?)
-                insert into warren.job_item select ?, row_number() over (order by died_at, id), id, generation from matched
-                """.formatted(rows.text()), rows.with(limit(request), id));
-        JsonObjectBuilder given = JsonText.PROVIDER.createObjectBuilder();
-        request.filter().given().forEach(given::add);
-        String filter = given.build().toString();
-        sql.execute("""
-                insert into warren.job (id, kind, actor, filter, rate, total, conflicts) values (?, ?, ?, ?, ?::float8, ?, ?)
-                """, id, move.name(), user, filter, request.ratePerSecond(), total, conflicts);
-        Audit.record(
+    /** In the transaction that creates the job, so that a small one is done when the caller hears of it. */
+    private BulkJob firstStep(Sql sql, UUID job) {
+        advance(sql, job);
+        return find(sql, job);
+    }
+
+    /** A replay waits for the broker, or what piled up meanwhile would all be sent at once, whatever the rate. */
+    private int advance(Sql sql, UUID job) {
+        return JobTable.advance(
                 sql,
-                user,
-                "bulk-" + move.word(),
-                request.filter().queue(),
-                id,
-                total + (picked.isEmpty() ? " matching " + filter : " picked: " + picked));
-        return read(sql, id);
+                job,
+                ITEMS_PER_TRANSACTION,
+                () -> sender.trouble().isEmpty() && HeldPending.countDue(sql, RELAY_BACKLOG) < RELAY_BACKLOG);
     }
 
-    private static long limit(BulkRequest request) {
-        return requireNonNullElse(request.limit(), Long.MAX_VALUE);
-    }
-
-    private static long count(Sql sql, Where rows) {
-        return Transactions.number(sql, "select count(*) from warren.held where " + rows.text(), rows.with());
-    }
-
-    private static boolean stop(Sql sql, UUID id) {
-        sql.execute("delete from warren.job_item where job_id = ?", id);
-        return sql.execute(
-                        "update warren.job set state = 'CANCELLED', ended_at = now() where id = ? and state = 'RUNNING'",
-                        id)
-                > 0;
-    }
-
-    private static BulkJob lock(Sql sql, String id) {
-        UUID job = Parameters.id(id, WHAT);
-        sql.execute("select from warren.job where id = ? for update", job);
-        return read(sql, job);
-    }
-
-    private static BulkJob read(Sql sql, UUID id) {
-        return sql.first(BulkJob.SELECT + "where id = ?", BulkJob::read, id)
-                .orElseThrow(() -> Parameters.missing(WHAT, id));
+    private static BulkJob find(Sql sql, UUID id) {
+        return JobTable.find(sql, id).orElseThrow(() -> Problem.notFound(WHAT, id.toString()));
     }
 }

@@ -1,23 +1,38 @@
 package dev.warren.operations;
 
-import dev.warren.message.Ids;
+import dev.warren.message.Texts;
+import dev.warren.store.AuditTable;
+import dev.warren.store.HeldPending;
+import dev.warren.store.HeldPending.Deletion;
+import dev.warren.store.HeldPending.PendingMessage;
+import dev.warren.store.HeldStatus;
+import dev.warren.store.HeldStatus.MessageState;
+import dev.warren.store.HeldStatus.MessageStatus;
 import dev.warren.store.Inbox;
+import dev.warren.store.Page;
 import dev.warren.store.QueueRegistry;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
-/** Looks a message up by its id. */
+/** Looks messages up by their ids, lists those that wait in the database, and cancels scheduled ones. */
 @Singleton
 public class Messages {
-    private record Row(
-            UUID id, MessageState state, @Nullable Instant dueAt, Instant changedAt, boolean died) {}
+    public static final String PENDING_FILTER = "queue state unsendable";
+
+    private static final List<MessageState> PENDING =
+            List.of(MessageState.SCHEDULED, MessageState.RETRYING, MessageState.PARKED);
+
+    /**
+     * The result of cancelling.
+     *
+     * @param cancelled more than one if the id was scheduled more than once
+     * @param triedBefore whether the relay had tried to send it, in which case an unconfirmed copy may have arrived
+     */
+    public record Cancellation(int cancelled, boolean triedBefore) {}
 
     private final Transactions transactions;
     private final QueueRegistry registry;
@@ -32,77 +47,66 @@ public class Messages {
 
     /** A queue that no instance runs is not found, unless the database holds the message. */
     public MessageStatus status(String queue, String id) {
-        checkId(id);
-        if (!Parameters.couldNameQueue(queue)) {
-            throw Queues.missing(queue);
-        }
+        checkName(queue);
         MessageStatus status = transactions.run(sql -> status(sql, queue, id));
         if (status.state() == MessageState.UNKNOWN && registry.settings(queue) == null) {
-            throw Queues.missing(queue);
+            throw Queues.notFound(queue);
         }
         return status;
     }
 
     /** In every queue that knows the id. */
     public List<MessageStatus> find(String id) {
-        checkId(id);
-        return transactions.run(sql -> {
-            // Steps from one queue to the next in each index, which all begin with the queue.
-            List<String> queues = sql.query("""
-                    with recursive names (queue) as (
-                        select '' collate "C"
-                        union all
-                        select least(
-                            (select min(queue) from warren.inbox where queue > names.queue),
-                            (select min(queue) from warren.held where queue > names.queue and state <> 'scheduled'),
-                            (select min(queue) from warren.held where queue > names.queue and state = 'scheduled'))
-                        from names where queue is not null)
-                    select queue from names where queue is not null
-                    """, row -> row.getString(1));
-            return queues.stream()
-                    .map(queue -> status(sql, queue, id))
-                    .filter(status -> status.state() != MessageState.UNKNOWN)
-                    .toList();
-        });
+        return transactions.run(sql -> HeldStatus.queues(sql).stream()
+                .map(queue -> status(sql, queue, id))
+                .filter(status -> status.state() != MessageState.UNKNOWN)
+                .toList());
     }
 
-    static void checkId(String id) {
-        if (id.isEmpty()) {
-            throw new OperationException.Invalid("Give the message's id as \"id\".");
-        }
+    /** Oldest first. */
+    public Page<PendingMessage> pending(Parameters filter, Page.Request page) {
+        String queue = filter.queue();
+        MessageState state =
+                filter.choice("state", PENDING, choice -> choice.name().toLowerCase(Locale.ROOT));
+        Boolean unsendable = filter.bool("unsendable");
+        return transactions.run(sql -> HeldPending.list(sql, queue, state, unsendable, page));
     }
 
-    /** An id can have several bodies. One that still needs something speaks for the id, before one that was handled. */
+    /** Cancels a scheduled message, by the id in the {@link #pending} list, unless it is due. */
+    public Cancellation cancel(String user, String id) {
+        UUID row = Parameters.id(id, "pending message");
+        return transactions.run(sql -> cancellation(sql, user, id, HeldPending.deleteScheduled(sql, row)));
+    }
+
+    /** The same, by the id that it was published with. */
+    public Cancellation cancel(String user, String queue, String id) {
+        checkName(queue);
+        return transactions.run(sql -> cancellation(sql, user, id, HeldPending.deleteScheduled(sql, queue, id)));
+    }
+
     private MessageStatus status(Sql sql, String queue, String id) {
-        byte[] key = Ids.indexKey(id);
-        Row row = sql.first("""
-                        select id, state, due_at, changed_at, died_at is not null as died from (
-                            select * from warren.held where queue = ? and message_key = ? and state <> 'scheduled'
-                            union all
-                            select * from warren.held where queue = ? and message_key = ? and state = 'scheduled') as found
-                        order by state in ('forwarded', 'discarded', 'processed'), state <> 'processed', seq desc limit 1
-                        """, Messages::read, queue, key, queue, key).orElse(null);
-        Instant processedAt = inbox.processedAt(queue, id).orElse(null);
-        if (row == null) {
-            MessageState state = processedAt == null ? MessageState.UNKNOWN : MessageState.PROCESSED;
-            return new MessageStatus(queue, id, state, List.of(), null, processedAt, null);
-        }
-        return new MessageStatus(
-                queue,
-                id,
-                row.state().open() || processedAt == null ? row.state() : MessageState.PROCESSED,
-                Attempt.of(sql, row.id(), false),
-                row.dueAt(),
-                processedAt == null && row.state() == MessageState.PROCESSED ? row.changedAt() : processedAt,
-                row.died() ? row.id() : null);
+        return HeldStatus.of(sql, queue, id, () -> inbox.processedAt(queue, id));
     }
 
-    private static Row read(ResultSet row) throws SQLException {
-        return new Row(
-                row.getObject("id", UUID.class),
-                MessageState.read(row),
-                Sql.instantOrNull(row, "due_at"),
-                Sql.instant(row, "changed_at"),
-                row.getBoolean("died"));
+    private static Cancellation cancellation(Sql sql, String user, String id, Deletion result) {
+        List<PendingMessage> deleted = result.deleted();
+        if (result.due()) {
+            throw Problem.notOpen("The message is due, and may be on its way.");
+        }
+        if (deleted.isEmpty()) {
+            throw result.delivered()
+                    ? Problem.notOpen("The message has been delivered. Only a scheduled one can be cancelled.")
+                    : Problem.notFound("No message \"" + Texts.clip(id, 300)
+                            + "\" is scheduled. It may have been sent or cancelled already.");
+        }
+        deleted.forEach(message ->
+                AuditTable.add(sql, user, "cancel", message.queue(), message.id(), "message " + message.messageId()));
+        return new Cancellation(deleted.size(), deleted.stream().anyMatch(message -> message.sendError() != null));
+    }
+
+    private static void checkName(String queue) {
+        if (!Parameters.couldNameQueue(queue)) {
+            throw Queues.notFound(queue);
+        }
     }
 }

@@ -5,16 +5,22 @@ import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Consuming;
 import dev.warren.broker.Publishing;
 import dev.warren.config.ThisInstance;
+import dev.warren.store.AuditTable;
+import dev.warren.store.AuditTable.AuditEntry;
 import dev.warren.store.DatabaseHealth;
+import dev.warren.store.HeldStatus.QueueCounts;
+import dev.warren.store.Page;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Whether all is well with what the queues depend on. It answers quickly whatever is down. */
+/** The installation as a whole: its status and its audit log. */
 @Singleton
 public class Overview {
+    public static final String AUDIT_FILTER = "queue user action subject";
+
     /**
      * The broker or the database, as this instance sees it.
      *
@@ -52,7 +58,8 @@ public class Overview {
     private final BrokerConnection consuming;
     private final DatabaseHealth database;
     private final BrokerSupervisor supervisor;
-    private final HeldCounts held;
+    private final LiveFigures figures;
+    private final Transactions transactions;
 
     @Inject
     Overview(
@@ -60,29 +67,38 @@ public class Overview {
             @Consuming BrokerConnection consuming,
             DatabaseHealth database,
             BrokerSupervisor supervisor,
-            HeldCounts held) {
+            LiveFigures figures,
+            Transactions transactions) {
         this.publishing = publishing;
         this.consuming = consuming;
         this.database = database;
         this.supervisor = supervisor;
-        this.held = held;
+        this.figures = figures;
+        this.transactions = transactions;
     }
 
+    /** Answers quickly whatever is down. */
     public Status status() {
         BrokerConnection broker = consuming.isOpen() ? publishing : consuming;
-        Optional<HeldCounts.Counts> counts = held.read();
+        Optional<LiveFigures.Stored> stored = figures.stored();
         return new Status(
                 ThisInstance.NAME,
                 new Dependency(broker.trouble(), broker.changedAt()),
                 new Dependency(database.trouble(), database.changedAt()),
                 supervisor.unreadable(),
-                counts.map(HeldCounts.Counts::instances).orElse(null),
-                counts.map(all -> all.queues().values().stream()
-                                .mapToLong(HeldCounts.OfQueue::dead)
+                stored.map(LiveFigures.Stored::instances).orElse(null),
+                stored.map(all -> all.counts().values().stream()
+                                .mapToLong(QueueCounts::dead)
                                 .sum())
                         .orElse(null),
-                counts.map(HeldCounts.Counts::lagSeconds).orElse(null),
-                counts.map(HeldCounts.Counts::unsendable).orElse(null),
-                counts.map(HeldCounts.Counts::stale).orElse(true));
+                stored.map(all -> all.relay().lagSeconds()).orElse(null),
+                stored.map(all -> all.relay().unsendable()).orElse(null),
+                stored.map(LiveFigures.Stored::stale).orElse(true));
+    }
+
+    /** Newest first. */
+    public Page<AuditEntry> audit(Parameters filter, Page.Request page) {
+        return transactions.run(sql -> AuditTable.list(
+                sql, filter.queue(), filter.text("user"), filter.text("action"), filter.text("subject"), page));
     }
 }

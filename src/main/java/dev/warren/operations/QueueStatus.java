@@ -1,6 +1,16 @@
 package dev.warren.operations;
 
+import dev.warren.broker.Declarations;
+import dev.warren.config.ThisInstance;
+import dev.warren.store.HeldStatus.QueueCounts;
+import dev.warren.store.QueueReport;
+import dev.warren.store.RegisteredQueue;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,5 +48,73 @@ public record QueueStatus(
         RUNNING,
         PAUSED,
         WAITING
+    }
+
+    /** {@code othersUnacked} is the broker's figure, for a queue that Warren does not consume. */
+    static QueueStatus of(
+            RegisteredQueue queue,
+            Declarations.@Nullable Depth depth,
+            @Nullable Long othersUnacked,
+            Optional<LiveFigures.Stored> stored,
+            Optional<String> databaseTrouble) {
+        // The other instances' reports come through the database, and say nothing of the present while it is down.
+        List<QueueReport> reports = queue.reports().stream()
+                .filter(report -> databaseTrouble.isEmpty() || report.instance().equals(ThisInstance.ID))
+                .toList();
+        Optional<QueueReport> troubled =
+                reports.stream().filter(report -> report.cause() != null).findFirst();
+        boolean handled = queue.settings().handled();
+        boolean paused = queue.paused() && !queue.settings().shape().scratch();
+        boolean running = reports.stream()
+                .anyMatch(report -> report.cause() == null && (troubled.isEmpty() || !handled || !report.idle()));
+        Long ready = depth != null
+                ? Long.valueOf(depth.ready())
+                : reports.stream()
+                        .filter(QueueReport::connected)
+                        .map(QueueReport::ready)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null);
+        Optional<QueueCounts> counts = stored.map(all -> all.counts().getOrDefault(queue.name(), QueueCounts.NONE));
+        return new QueueStatus(
+                queue.name(),
+                paused ? State.PAUSED : running ? State.RUNNING : State.WAITING,
+                reports.isEmpty()
+                        ? databaseTrouble.orElse("No instance that has this queue is running")
+                        : troubled.map(QueueReport::cause).orElse(null),
+                paused ? queue.pausedAt() : troubled.map(QueueReport::since).orElse(null),
+                queue.handlerName(),
+                queue.settings().ordered(),
+                isPausable(queue),
+                reports.size(),
+                ready,
+                handled
+                        ? Long.valueOf(
+                                reports.stream().mapToLong(QueueReport::unacked).sum())
+                        : othersUnacked,
+                !handled && depth != null
+                        ? depth.consumers()
+                        : reports.stream().mapToInt(QueueReport::consumers).sum(),
+                ready == null || ready == 0 ? null : first(reports, QueueReport::oldestAt),
+                queue.processed(),
+                stored.map(all -> all.rates().getOrDefault(queue.name(), 0.0)).orElse(null),
+                counts.map(QueueCounts::scheduled).orElse(null),
+                counts.map(QueueCounts::retrying).orElse(null),
+                counts.map(QueueCounts::parked).orElse(null),
+                counts.map(QueueCounts::dead).orElse(null),
+                stored.map(LiveFigures.Stored::stale).orElse(true),
+                first(reports, QueueReport::difference));
+    }
+
+    static boolean isPausable(RegisteredQueue queue) {
+        return queue.settings().handled() && !queue.settings().shape().scratch();
+    }
+
+    private static <T extends Comparable<T>> @Nullable T first(
+            List<QueueReport> reports, Function<QueueReport, @Nullable T> part) {
+        return reports.stream()
+                .map(part)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 }

@@ -1,41 +1,70 @@
 package dev.warren.operations;
 
 import dev.warren.broker.Declarations;
-import dev.warren.config.ThisInstance;
+import dev.warren.doctor.Doctor;
+import dev.warren.doctor.ExpectedQueue;
+import dev.warren.doctor.Report;
 import dev.warren.message.Texts;
+import dev.warren.publish.Relay;
+import dev.warren.store.AuditTable;
 import dev.warren.store.DatabaseHealth;
+import dev.warren.store.HeldPending;
+import dev.warren.store.HeldPending.BlockedKey;
+import dev.warren.store.Page;
 import dev.warren.store.QueueRegistry;
 import dev.warren.store.QueueReport;
+import dev.warren.store.QueueTable;
 import dev.warren.store.RegisteredQueue;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.util.Comparator;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The status of the queues of all instances. It answers quickly whatever is down, with what is known. */
+/** Shows and controls the queues of all instances. The status answers quickly whatever is down, with what is known. */
 @Singleton
 public class Queues {
+    private static final Duration PAUSE_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration PAUSE_POLL = Duration.ofMillis(25);
+
     private final QueueRegistry registry;
     private final DatabaseHealth database;
-    private final HeldCounts held;
-    private final BrokerFigures broker;
+    private final LiveFigures figures;
+    private final Transactions transactions;
+    private final Relay relay;
+    private final Doctor doctor;
+    private final Declarations declarations;
 
     @Inject
-    Queues(QueueRegistry registry, DatabaseHealth database, HeldCounts held, BrokerFigures broker) {
+    Queues(
+            QueueRegistry registry,
+            DatabaseHealth database,
+            LiveFigures figures,
+            Transactions transactions,
+            Relay relay,
+            Doctor doctor,
+            Declarations declarations) {
         this.registry = registry;
         this.database = database;
-        this.held = held;
-        this.broker = broker;
+        this.figures = figures;
+        this.transactions = transactions;
+        this.relay = relay;
+        this.doctor = doctor;
+        this.declarations = declarations;
     }
 
     /** By name. */
     public List<QueueStatus> all() {
         return describe(registry.all());
+    }
+
+    /** In order. It asks neither the broker nor the database. */
+    public List<String> names() {
+        return registry.all().stream().map(RegisteredQueue::name).toList();
     }
 
     public QueueStatus one(String name) {
@@ -52,82 +81,100 @@ public class Queues {
         return PrefetchAdvice.of(registered(name));
     }
 
-    RegisteredQueue registered(String name) {
-        return registry.find(name).orElseThrow(() -> missing(name));
+    /** With a null name, the sums over all queues. */
+    public QueueTable.Series samples(@Nullable String name, Duration span) {
+        Optional.ofNullable(name).ifPresent(this::registered);
+        return transactions.run(sql -> QueueTable.samples(sql, name, span));
     }
 
-    static OperationException missing(String name) {
-        return new OperationException.NotFound("No Warren instance has the queue \"" + Texts.clip(name, 300) + "\".");
+    public Page<BlockedKey> blockedKeys(String name, Page.Request page) {
+        registered(name);
+        return transactions.run(sql -> HeldPending.blockedKeys(sql, name, page));
+    }
+
+    /** Has the doctor examine the broker, and compare the queues that Warren declares with their settings. */
+    public Report doctorsReport() {
+        return doctor.examine(registry.all().stream()
+                .filter(queue -> !queue.reports().isEmpty())
+                .map(RegisteredQueue::settings)
+                .flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
+                .toList());
+    }
+
+    /** Returns when no instance handles the queue's messages any more. Pausing it again changes nothing. */
+    public QueueStatus pause(String user, String name) {
+        RegisteredQueue queue = registered(name);
+        if (!QueueStatus.isPausable(queue)) {
+            throw Problem.invalid(
+                    queue.settings().handled()
+                            ? "A scratch queue cannot be paused: the broker would delete it, with its messages."
+                            : "Warren does not consume this queue (handler=none), so it cannot pause it.");
+        }
+        setPaused(user, name, true);
+        Instant deadline = Instant.now().plus(PAUSE_TIMEOUT);
+        while (isStopping(registered(name))) {
+            if (Instant.now().isAfter(deadline) || Thread.currentThread().isInterrupted()) {
+                throw new Problem(
+                        504,
+                        "still-pausing",
+                        "The pause is stored, but a worker is still busy. Repeat the request to wait for it.");
+            }
+            LockSupport.parkNanos(PAUSE_POLL.toNanos());
+        }
+        return one(name);
+    }
+
+    public QueueStatus resume(String user, String name) {
+        registered(name);
+        setPaused(user, name, false);
+        return one(name);
+    }
+
+    /** Makes every retry that waits for its time due now, and returns their number. */
+    public int retryNow(String user, String name) {
+        registered(name);
+        int due = transactions.run(sql -> {
+            int changed = HeldPending.retryNow(sql, name);
+            AuditTable.add(sql, user, "retry-now", name, null, changed + " made due");
+            return changed;
+        });
+        relay.nudge();
+        return due;
+    }
+
+    static Problem notFound(String name) {
+        return Problem.notFound("No Warren instance has the queue \"" + Texts.clip(name, 300) + "\".");
+    }
+
+    private RegisteredQueue registered(String name) {
+        return registry.find(name).orElseThrow(() -> notFound(name));
     }
 
     private List<QueueStatus> describe(List<RegisteredQueue> queues) {
-        Map<String, Declarations.Depth> depths = broker.depths(queues);
-        Map<String, Long> unacked = broker.unacked(queues);
-        Optional<HeldCounts.Counts> counts = held.read();
+        Map<String, Declarations.Depth> depths = figures.depths(queues);
+        Map<String, Long> unacked = figures.unacked(queues);
+        Optional<LiveFigures.Stored> stored = figures.stored();
         return queues.stream()
-                .map(queue -> describe(queue, depths.get(queue.name()), unacked.get(queue.name()), counts))
+                .map(queue -> QueueStatus.of(
+                        queue, depths.get(queue.name()), unacked.get(queue.name()), stored, database.trouble()))
                 .toList();
     }
 
-    private QueueStatus describe(
-            RegisteredQueue queue,
-            Declarations.@Nullable Depth depth,
-            @Nullable Long othersUnacked,
-            Optional<HeldCounts.Counts> counts) {
-        // The other instances' reports come through the database, and say nothing of the present while it is down.
-        List<QueueReport> reports = queue.reports().stream()
-                .filter(report -> database.isUp() || report.instance().equals(ThisInstance.ID))
-                .toList();
-        Optional<QueueReport> troubled =
-                reports.stream().filter(report -> report.cause() != null).findFirst();
-        boolean handled = queue.settings().handled();
-        boolean paused = queue.paused() && !queue.settings().shape().scratch();
-        boolean running = reports.stream()
-                .anyMatch(report -> report.cause() == null && (troubled.isEmpty() || !handled || !report.idle()));
-        Long ready = depth != null
-                ? Long.valueOf(depth.ready())
-                : reports.stream()
-                        .filter(QueueReport::connected)
-                        .map(QueueReport::ready)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null);
-        Optional<HeldCounts.OfQueue> stored = counts.map(all -> all.of(queue.name()));
-        return new QueueStatus(
-                queue.name(),
-                paused ? QueueStatus.State.PAUSED : running ? QueueStatus.State.RUNNING : QueueStatus.State.WAITING,
-                reports.isEmpty()
-                        ? database.trouble().orElse("No instance that has this queue is running")
-                        : troubled.map(QueueReport::cause).orElse(null),
-                paused ? queue.pausedAt() : troubled.map(QueueReport::since).orElse(null),
-                queue.handlerName(),
-                queue.settings().ordered(),
-                QueueControl.pausable(queue),
-                reports.size(),
-                ready,
-                handled
-                        ? Long.valueOf(
-                                reports.stream().mapToLong(QueueReport::unacked).sum())
-                        : othersUnacked,
-                !handled && depth != null
-                        ? depth.consumers()
-                        : reports.stream().mapToInt(QueueReport::consumers).sum(),
-                ready == null || ready == 0 ? null : first(reports, QueueReport::oldestAt),
-                queue.processed(),
-                stored.map(HeldCounts.OfQueue::rate).orElse(null),
-                stored.map(HeldCounts.OfQueue::scheduled).orElse(null),
-                stored.map(HeldCounts.OfQueue::retrying).orElse(null),
-                stored.map(HeldCounts.OfQueue::parked).orElse(null),
-                stored.map(HeldCounts.OfQueue::dead).orElse(null),
-                counts.map(HeldCounts.Counts::stale).orElse(true),
-                first(reports, QueueReport::difference));
+    private static boolean isStopping(RegisteredQueue queue) {
+        return queue.paused() && !queue.reports().stream().allMatch(QueueReport::idle);
     }
 
-    private static <T extends Comparable<T>> @Nullable T first(
-            List<QueueReport> reports, Function<QueueReport, @Nullable T> part) {
-        return reports.stream()
-                .map(part)
-                .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder())
-                .orElse(null);
+    private void setPaused(String user, String name, boolean paused) {
+        if (registry.stored(name).isEmpty()) {
+            registry.exchange(); // just after a start, the queue has no row to pause yet
+        }
+        transactions.run(sql -> {
+            boolean changed = QueueTable.setPaused(sql, name, paused);
+            if (changed) {
+                AuditTable.add(sql, user, paused ? "pause" : "resume", name, null, "");
+            }
+            return changed;
+        });
+        registry.exchange();
     }
 }

@@ -3,6 +3,7 @@ package dev.warren.operations;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
 import dev.warren.store.DatabaseHealth;
+import dev.warren.store.DeadLetterFilter;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -39,7 +40,7 @@ class Transactions {
     }
 
     /** For work that applies a filter, which reads every body if it has a text. */
-    <T> T run(Filter filter, Function<Sql, T> work) {
+    <T> T run(DeadLetterFilter filter, Function<Sql, T> work) {
         return filter.text() == null
                 ? run(work)
                 : holding(
@@ -56,7 +57,7 @@ class Transactions {
 
     private void requireDatabase() {
         health.trouble().ifPresent(trouble -> {
-            throw new OperationException.Unavailable(trouble);
+            throw Problem.unavailable(trouble);
         });
     }
 
@@ -72,7 +73,7 @@ class Transactions {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        throw new OperationException.Unavailable("Too many " + what + " are waiting for the database. Try again.");
+        throw Problem.unavailable("Too many " + what + " are waiting for the database. Try again.");
     }
 
     private <T> T repeatAfterDeadlock(Function<Sql, T> work) {
@@ -80,12 +81,7 @@ class Transactions {
         for (int tried = 1; ; tried++) {
             try {
                 return database.transaction(LIMIT, sql -> {
-                    // The best plan depends on the filter's values, and compiling one takes longer than running it.
-                    // The planner expects a text to match many rows, and would search for it on one core.
-                    sql.execute("""
-                            select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true),
-                                   set_config('parallel_tuple_cost', '0', true)
-                            """);
+                    sql.planEachCall();
                     return work.apply(sql);
                 });
             } catch (DatabaseException e) {
@@ -94,9 +90,5 @@ class Transactions {
                 }
             }
         }
-    }
-
-    static long number(Sql sql, String query, Object... parameters) {
-        return sql.first(query, row -> row.getLong(1), parameters).orElse(0L);
     }
 }

@@ -1,15 +1,22 @@
 package dev.warren.rest;
 
-import dev.warren.config.Settings;
-import dev.warren.operations.DeadLetterActions;
-import dev.warren.operations.DeadLetterDetails;
+import static dev.warren.rest.ApiFilters.page;
+import static dev.warren.rest.ApiFilters.query;
+import static dev.warren.rest.JsonResponses.ok;
+
+import dev.warren.operations.BulkJobs;
 import dev.warren.operations.DeadLetters;
-import dev.warren.operations.Filter;
-import dev.warren.operations.Paging;
-import jakarta.annotation.security.RolesAllowed;
-import jakarta.enterprise.context.ApplicationScoped;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.Parameters;
+import dev.warren.operations.Problem;
+import dev.warren.store.HeldDeadLetters.DeadLetterAction;
+import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
+import dev.warren.store.HeldState;
+import dev.warren.store.JobTable.BulkJob;
 import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -18,61 +25,61 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.Set;
 
-/** Dead letters, one at a time. */
+/** Dead letters, singly and in bulk. The job that undoes a discard is listed among the discards. */
 @Path("/")
-@ApplicationScoped
-@RolesAllowed({Api.ADMIN, Api.VIEWER})
+@Singleton
 public class DeadLetterResource {
-    @Inject
-    DeadLetters letters;
+    private static final int LARGEST_FILTER = 16 << 10;
+    private static final List<String> BULK_MEMBERS =
+            List.of((Parameters.FILTER + " limit ratePerSecond dryRun").split(" "));
+    private static final Set<DeadLetterAction> REPLAYS = Set.of(DeadLetterAction.REPLAY);
+    private static final Set<DeadLetterAction> DISCARDS = Set.of(DeadLetterAction.DISCARD, DeadLetterAction.RESTORE);
+
+    private final DeadLetters letters;
+    private final BulkJobs jobs;
+    private final RequestBodies bodies;
 
     @Inject
-    DeadLetterActions actions;
-
-    @Inject
-    RequestBodies bodies;
-
-    @Inject
-    Settings settings;
+    public DeadLetterResource(DeadLetters letters, BulkJobs jobs, RequestBodies bodies) {
+        this.letters = letters;
+        this.jobs = jobs;
+        this.bodies = bodies;
+    }
 
     @GET
     @Path("dead-letters")
+    @Accepts({Parameters.FILTER, Parameters.PAGE, "discarded"})
     public Response list(@Context HttpServletRequest request) {
-        String[] others = {"cursor", "limit", "discarded"};
-        Map<String, String> query = filterAnd(request, others);
-        Filter filter = Filter.parse(query, others);
-        Paging paging = Paging.parse(query);
-        return Answers.ok(
-                Query.flag(query, "discarded") ? letters.discarded(filter, paging) : letters.open(filter, paging));
+        HeldState state = query(request).flag("discarded") ? HeldState.DISCARDED : HeldState.DEAD;
+        return ok(letters.list(state, query(request).filter(), page(request)));
     }
 
     @GET
     @Path("dead-letter-groups")
+    @Accepts({Parameters.FILTER, Parameters.PAGE})
     public Response groups(@Context HttpServletRequest request) {
-        String[] others = {"cursor", "limit"};
-        Map<String, String> query = filterAnd(request, others);
-        return Answers.ok(letters.groups(Filter.parse(query, others), Paging.parse(query)));
+        return ok(letters.groups(query(request).filter(), page(request)));
     }
 
     @GET
     @Path("dead-letters/{id}")
-    public Response one(@PathParam("id") String id, @Context HttpServletRequest request) {
-        Query.of(request);
-        DeadLetterDetails details = letters.one(id);
-        return Answers.ok(Answers.members(details.letter())
-                .addAll(Answers.members(details).remove("letter"))
+    public Response one(@PathParam("id") String id) {
+        DeadLetterDetails details = letters.details(id);
+        return ok(JsonResponses.members(details.letter())
+                .addAll(JsonResponses.members(details).remove("letter"))
                 .build());
     }
 
-    /** Never with its own content type: a browser would run a stranger's page with the operator's login. */
+    /** Never with its own content type: a browser would run a producer's page with the operator's login. */
     @GET
     @Path("dead-letters/{id}/body")
+    @Accepts("edited")
     public Response body(@PathParam("id") String id, @Context HttpServletRequest request) {
-        boolean edited = Query.flag(Query.of(request, "edited"), "edited");
-        return Response.ok(letters.body(id, edited, Integer.MAX_VALUE), MediaType.APPLICATION_OCTET_STREAM_TYPE)
+        byte[] body = letters.body(id, query(request).flag("edited"), Integer.MAX_VALUE);
+        return Response.ok(body, MediaType.APPLICATION_OCTET_STREAM_TYPE)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + id.strip() + ".bin\"")
                 .header("X-Content-Type-Options", "nosniff")
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
@@ -81,34 +88,97 @@ public class DeadLetterResource {
 
     @POST
     @Path("dead-letters/{id}/replay")
-    @RolesAllowed(Api.ADMIN)
     public Response replay(@PathParam("id") String id, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(bodies.read(
-                request,
-                settings.maxMessageSize(),
-                "warren.publish.max-size",
-                body -> actions.replay(request.getRemoteUser(), id, body)));
+        return ok(bodies.readMessage(request, body -> letters.replay(request.getRemoteUser(), id, body)));
     }
 
     @POST
     @Path("dead-letters/{id}/discard")
-    @RolesAllowed(Api.ADMIN)
     public Response discard(@PathParam("id") String id, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(actions.discard(request.getRemoteUser(), id));
+        return ok(letters.apply(request.getRemoteUser(), DeadLetterAction.DISCARD, id));
     }
 
     @POST
     @Path("dead-letters/{id}/restore")
-    @RolesAllowed(Api.ADMIN)
     public Response restore(@PathParam("id") String id, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(actions.restore(request.getRemoteUser(), id));
+        return ok(letters.apply(request.getRemoteUser(), DeadLetterAction.RESTORE, id));
     }
 
-    private static Map<String, String> filterAnd(HttpServletRequest request, String... others) {
-        return Query.of(
-                request, Stream.concat(Filter.NAMES.stream(), Stream.of(others)).toArray(String[]::new));
+    @POST
+    @Path("replays")
+    public Response startReplay(@Context HttpServletRequest request) {
+        return start("replays", DeadLetterAction.REPLAY, request);
+    }
+
+    @GET
+    @Path("replays")
+    @Accepts(Parameters.PAGE)
+    public Response replays(@Context HttpServletRequest request) {
+        return ok(jobs.list(REPLAYS, page(request)));
+    }
+
+    @GET
+    @Path("replays/{id}")
+    public Response oneReplay(@PathParam("id") String id) {
+        return ok(job(REPLAYS, id));
+    }
+
+    @DELETE
+    @Path("replays/{id}")
+    public Response cancelReplay(@PathParam("id") String id, @Context HttpServletRequest request) {
+        job(REPLAYS, id);
+        return ok(jobs.cancel(request.getRemoteUser(), id));
+    }
+
+    @POST
+    @Path("discards")
+    public Response startDiscard(@Context HttpServletRequest request) {
+        return start("discards", DeadLetterAction.DISCARD, request);
+    }
+
+    @GET
+    @Path("discards")
+    @Accepts(Parameters.PAGE)
+    public Response discards(@Context HttpServletRequest request) {
+        return ok(jobs.list(DISCARDS, page(request)));
+    }
+
+    @GET
+    @Path("discards/{id}")
+    public Response oneDiscard(@PathParam("id") String id) {
+        return ok(job(DISCARDS, id));
+    }
+
+    @DELETE
+    @Path("discards/{id}")
+    public Response cancelDiscard(@PathParam("id") String id, @Context HttpServletRequest request) {
+        job(DISCARDS, id);
+        return ok(jobs.cancel(request.getRemoteUser(), id));
+    }
+
+    @POST
+    @Path("discards/{id}/restore")
+    public Response undoDiscard(@PathParam("id") String id, @Context HttpServletRequest request) {
+        return started("discards", jobs.undo(request.getRemoteUser(), id));
+    }
+
+    private Response start(String collection, DeadLetterAction action, HttpServletRequest request) {
+        Parameters given = bodies.read(request, LARGEST_FILTER, "the limit for a filter", Parameters::ofJson);
+        return started(collection, jobs.start(request.getRemoteUser(), action, given.only(BULK_MEMBERS)));
+    }
+
+    private BulkJob job(Set<DeadLetterAction> kinds, String id) {
+        BulkJob job = jobs.one(id);
+        if (!kinds.contains(job.kind())) {
+            throw Problem.notFound("That job is a " + job.kind().word() + ".");
+        }
+        return job;
+    }
+
+    private static Response started(String collection, BulkJob job) {
+        String location = "/api/" + collection + "/" + job.id();
+        return job.id() == null
+                ? ok(job)
+                : JsonResponses.of(Response.accepted().header(HttpHeaders.LOCATION, location), job);
     }
 }

@@ -9,6 +9,7 @@ import dev.warren.config.Durations;
 import dev.warren.config.Names;
 import dev.warren.config.Times;
 import dev.warren.message.Texts;
+import dev.warren.operations.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
 import java.nio.charset.CharacterCodingException;

@@ -7,9 +7,12 @@ import dev.warren.PublishResult;
 import dev.warren.Publisher;
 import dev.warren.config.Settings;
 import dev.warren.message.JsonText;
-import jakarta.annotation.security.RolesAllowed;
-import jakarta.enterprise.context.ApplicationScoped;
+import dev.warren.operations.EndpointRules;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.EndpointRules.AlsoFor;
+import dev.warren.operations.Problem;
 import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.servlet.http.HttpServletRequest;
@@ -28,40 +31,45 @@ import java.util.function.Function;
 
 /** Publishing. A 202 means that the broker confirmed and routed the message, or that the database holds it. */
 @Path("/")
-@ApplicationScoped
-@RolesAllowed({Api.ADMIN, Api.PUBLISHER})
+@Singleton
 public class PublishResource {
-    @Inject
-    Publisher publisher;
+    private final Publisher publisher;
+    private final RequestBodies bodies;
+    private final Settings settings;
 
     @Inject
-    RequestBodies bodies;
-
-    @Inject
-    Settings settings;
+    public PublishResource(Publisher publisher, RequestBodies bodies, Settings settings) {
+        this.publisher = publisher;
+        this.bodies = bodies;
+        this.settings = settings;
+    }
 
     @POST
     @Path("queues/{queue}/messages")
+    @AlsoFor(EndpointRules.PUBLISHER)
     public Response toQueue(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        Query.of(request);
         return publish(request, body -> OutboundMessage.toQueue(queue, body));
     }
 
     @POST
     @Path("exchanges/{exchange}/messages")
+    @AlsoFor(EndpointRules.PUBLISHER)
+    @Accepts("routingKey")
     public Response toExchange(@PathParam("exchange") String exchange, @Context HttpServletRequest request) {
-        String routingKey = Query.of(request, "routingKey").getOrDefault("routingKey", "");
+        String routingKey = ApiFilters.query(request).raw("routingKey");
         return publish(request, body -> OutboundMessage.toExchange(exchange, routingKey, body));
     }
 
     @POST
     @Path("queues/{queue}/batches")
+    @AlsoFor(EndpointRules.PUBLISHER)
+    @Accepts("pack")
     public Response batch(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        boolean pack = Query.flag(Query.of(request, "pack"), "pack");
+        boolean pack = ApiFilters.query(request).flag("pack");
         PublishHeaders headers = new PublishHeaders(request);
         return bodies.read(request, settings.maxBatchSize(), "the limit for a batch", body -> {
             List<OutboundMessage> messages = new ArrayList<>();
-            for (Batch.Item item : Batch.parse(body, settings.maxMessageSize())) {
+            for (BatchReader.BatchItem item : BatchReader.parse(body, settings.maxMessageSize())) {
                 String sharedKey = headers.idempotencyKey();
                 String id = item.id() == null && sharedKey != null ? sharedKey + ":" + messages.size() : item.id();
                 OutboundMessage message = headers.applyTo(OutboundMessage.toQueue(queue, item.body()))
@@ -75,10 +83,8 @@ public class PublishResource {
 
     private Response publish(HttpServletRequest request, Function<byte[], OutboundMessage> address) {
         PublishHeaders headers = new PublishHeaders(request);
-        String id = bodies.read(
+        String id = bodies.readMessage(
                 request,
-                settings.maxMessageSize(),
-                "warren.publish.max-size",
                 body -> publisher.send(headers.applyTo(address.apply(body))
                         .withId(headers.idempotencyKey())
                         .withContentType(headers.value(HttpHeaders.CONTENT_TYPE))
@@ -93,14 +99,16 @@ public class PublishResource {
             JsonObjectBuilder item = JsonText.PROVIDER
                     .createObjectBuilder()
                     .add("id", result.id())
-                    .add("status", Problem.code(result.status()));
+                    .add("status", Problem.httpStatus(result.status()));
             each.add(result.accepted() ? item : item.add("type", result.status().word()));
         }
         JsonObjectBuilder members = JsonText.PROVIDER.createObjectBuilder().add("results", each);
-        PublishResult worst = Collections.max(results, Comparator.comparing(result -> Problem.code(result.status())));
+        PublishResult worst =
+                Collections.max(results, Comparator.comparing(result -> Problem.httpStatus(result.status())));
         return worst.accepted()
                 ? accepted(members)
-                : Problem.of(worst.status(), worst.detail()).toResponse(members);
+                : ProblemMapper.response(Problem.of(worst.status(), worst.detail()), members)
+                        .build();
     }
 
     private static Response accepted(JsonObjectBuilder body) {

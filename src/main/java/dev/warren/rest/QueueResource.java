@@ -1,103 +1,146 @@
 package dev.warren.rest;
 
-import dev.warren.config.Durations;
-import dev.warren.operations.BlockedKeys;
-import dev.warren.operations.Charts;
-import dev.warren.operations.Paging;
-import dev.warren.operations.QueueControl;
+import static dev.warren.rest.ApiFilters.page;
+import static dev.warren.rest.ApiFilters.query;
+import static dev.warren.rest.JsonResponses.ok;
+
+import dev.warren.operations.EndpointRules;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.EndpointRules.AlsoFor;
+import dev.warren.operations.Messages;
+import dev.warren.operations.Overview;
+import dev.warren.operations.Parameters;
 import dev.warren.operations.Queues;
-import jakarta.annotation.security.RolesAllowed;
-import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
-import java.time.Duration;
 import java.util.Map;
 
-/** Queues. It shares its root with {@link PublishResource}, since JAX-RS looks no further than the best-matching root. */
+/**
+ * Queues, their messages and the installation. All resources share one root, since JAX-RS looks no further than the
+ * best-matching root.
+ */
 @Path("/")
-@ApplicationScoped
-@RolesAllowed({Api.ADMIN, Api.VIEWER})
+@Singleton
 public class QueueResource {
-    private static final Duration USUAL_SPAN = Duration.ofMinutes(15);
+    private final Queues queues;
+    private final Messages messages;
+    private final Overview overview;
 
     @Inject
-    Queues queues;
-
-    @Inject
-    QueueControl control;
-
-    @Inject
-    Charts charts;
-
-    @Inject
-    BlockedKeys blockedKeys;
+    public QueueResource(Queues queues, Messages messages, Overview overview) {
+        this.queues = queues;
+        this.messages = messages;
+        this.overview = overview;
+    }
 
     @GET
     @Path("queues")
-    public Response all(@Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.items(queues.all());
+    public Response all() {
+        return JsonResponses.items(queues.all());
     }
 
     @GET
     @Path("queues/{queue}")
-    public Response one(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        Query.of(request);
-        JsonObjectBuilder members =
-                Answers.members(queues.one(queue)).add("settings", Answers.members(queues.settings(queue)));
-        queues.advice(queue)
-                .ifPresentOrElse(
-                        advice -> members.add("prefetchAdvice", Answers.members(advice)),
-                        () -> members.addNull("prefetchAdvice"));
-        return Answers.ok(members.build());
+    public Response one(@PathParam("queue") String queue) {
+        JsonObjectBuilder members = JsonResponses.members(queues.one(queue))
+                .add("settings", JsonResponses.members(queues.settings(queue)))
+                .addNull("prefetchAdvice");
+        queues.advice(queue).ifPresent(advice -> members.add("prefetchAdvice", JsonResponses.members(advice)));
+        return ok(members.build());
     }
 
     @GET
     @Path("queues/{queue}/samples")
+    @Accepts("span")
     public Response samples(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        String span = Query.of(request, "span").get("span");
-        return Answers.ok(charts.of(
-                queue,
-                span == null
-                        ? USUAL_SPAN
-                        : Durations.parse(span)
-                                .orElseThrow(() -> Problem.invalid("The span must be a duration such as 15m or 2h."))));
+        return ok(queues.samples(queue, query(request).span()));
     }
 
     @GET
     @Path("queues/{queue}/blocked-keys")
+    @Accepts(Parameters.PAGE)
     public Response blockedKeys(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return Answers.ok(blockedKeys.of(queue, Paging.parse(Query.of(request, "cursor", "limit"))));
+        return ok(queues.blockedKeys(queue, page(request)));
     }
 
     @POST
     @Path("queues/{queue}/pause")
-    @RolesAllowed(Api.ADMIN)
     public Response pause(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(control.pause(request.getRemoteUser(), queue));
+        return ok(queues.pause(request.getRemoteUser(), queue));
     }
 
     @POST
     @Path("queues/{queue}/resume")
-    @RolesAllowed(Api.ADMIN)
     public Response resume(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(control.resume(request.getRemoteUser(), queue));
+        return ok(queues.resume(request.getRemoteUser(), queue));
     }
 
     @POST
     @Path("queues/{queue}/retry-now")
-    @RolesAllowed(Api.ADMIN)
     public Response retryNow(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        Query.of(request);
-        return Answers.ok(Map.of("due", control.retryNow(request.getRemoteUser(), queue)));
+        return ok(Map.of("due", queues.retryNow(request.getRemoteUser(), queue)));
+    }
+
+    @GET
+    @Path("queues/{queue}/messages")
+    @AlsoFor(EndpointRules.PUBLISHER)
+    @Accepts("id")
+    public Response message(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        return ok(messages.status(queue, query(request).required("id")));
+    }
+
+    @DELETE
+    @Path("queues/{queue}/messages")
+    @Accepts("id")
+    public Response cancelMessage(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        return ok(messages.cancel(request.getRemoteUser(), queue, query(request).required("id")));
+    }
+
+    @GET
+    @Path("messages")
+    @Accepts("id")
+    public Response find(@Context HttpServletRequest request) {
+        return JsonResponses.items(messages.find(query(request).required("id")));
+    }
+
+    @GET
+    @Path("pending")
+    @Accepts({Messages.PENDING_FILTER, Parameters.PAGE})
+    public Response pending(@Context HttpServletRequest request) {
+        return ok(messages.pending(query(request), page(request)));
+    }
+
+    @DELETE
+    @Path("pending/{id}")
+    public Response cancelPending(@PathParam("id") String id, @Context HttpServletRequest request) {
+        return ok(messages.cancel(request.getRemoteUser(), id));
+    }
+
+    @GET
+    @Path("status")
+    public Response status() {
+        return ok(overview.status());
+    }
+
+    @GET
+    @Path("audit")
+    @Accepts({Overview.AUDIT_FILTER, Parameters.PAGE})
+    public Response audit(@Context HttpServletRequest request) {
+        return ok(overview.audit(query(request), page(request)));
+    }
+
+    @GET
+    @Path("doctor")
+    public Response doctor() {
+        return ok(queues.doctorsReport());
     }
 }

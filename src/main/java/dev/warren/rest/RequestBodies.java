@@ -3,6 +3,7 @@ package dev.warren.rest;
 import dev.warren.PublishStatus;
 import dev.warren.config.Settings;
 import dev.warren.message.Texts;
+import dev.warren.operations.Problem;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.servlet.http.HttpServletRequest;
@@ -25,22 +26,28 @@ class RequestBodies {
     private static final int FREE = 64 << 10;
 
     private final Semaphore budget = new Semaphore(BUDGET, true);
-    private final Duration patience;
+    private final Duration timeout;
+    private final int maxMessageSize;
 
     @Inject
     RequestBodies(Settings settings) {
-        patience = settings.publishTimeout();
+        timeout = settings.publishTimeout();
+        maxMessageSize = settings.maxMessageSize();
+    }
+
+    <T> T readMessage(HttpServletRequest request, Function<byte[], T> use) {
+        return read(request, maxMessageSize, "warren.publish.max-size", use);
     }
 
     /**
-     * Gives the body to {@code use}, and counts it against the budget until that returns.
+     * Passes the body to {@code use}, and counts it against the budget until that returns.
      *
      * @param limitName the setting or rule that the limit comes from
      */
     <T> T read(HttpServletRequest request, int limit, String limitName, Function<byte[], T> use) {
         long declared = request.getContentLengthLong();
         if (declared > limit) {
-            throw tooLarge(limit, limitName);
+            throw Problem.tooLarge("The body", limit, limitName);
         }
         int reserved = 0;
         try {
@@ -58,7 +65,7 @@ class RequestBodies {
                 body = more ? body : Arrays.copyOf(body, length);
             }
             if (body.length > limit) {
-                throw tooLarge(limit, limitName);
+                throw Problem.tooLarge("The body", limit, limitName);
             }
             if (body.length < declared) {
                 throw new EOFException("it is shorter than its Content-Length");
@@ -75,18 +82,12 @@ class RequestBodies {
 
     private int reserve(int bytes) {
         try {
-            if (budget.tryAcquire(bytes, patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (budget.tryAcquire(bytes, timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 return bytes;
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         throw Problem.of(PublishStatus.NOT_SENT, "Too many large bodies are being posted at once.");
-    }
-
-    private static Problem tooLarge(int limit, String limitName) {
-        return Problem.of(
-                PublishStatus.TOO_LARGE,
-                "The body is larger than the limit of " + limit + " bytes (" + limitName + ").");
     }
 }

@@ -9,8 +9,7 @@ import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Consumers;
 import dev.warren.doctor.PolicyGuard;
 import dev.warren.handler.QueueAssignment;
-import dev.warren.operations.BulkRunner;
-import dev.warren.operations.Housekeeping;
+import dev.warren.operations.BulkJobs;
 import dev.warren.publish.Relay;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
@@ -77,10 +76,7 @@ class Engine {
     Consumers consumers;
 
     @Inject
-    BulkRunner bulkRunner;
-
-    @Inject
-    Housekeeping housekeeping;
+    BulkJobs bulkJobs;
 
     @Inject
     Gauges gauges;
@@ -120,7 +116,7 @@ class Engine {
         loops.start("policy guard", policyGuard::step);
         loops.start("purge", this::purge);
         loops.start("bulk runner", () -> {
-            bulkRunner.step();
+            bulkJobs.step();
             return Duration.ZERO;
         });
         loops.start("census", this::census);
@@ -138,7 +134,7 @@ class Engine {
         }
         try {
             relay.nudge();
-            bulkRunner.wake();
+            bulkJobs.wake();
             loops.stop();
             if (database.isUp()) {
                 registry.leave();
@@ -198,7 +194,7 @@ class Engine {
         }
         gauges.refresh();
         if (database.isUp()) {
-            housekeeping.tidy();
+            retention.compactCounts();
         }
         return CENSUS;
     }

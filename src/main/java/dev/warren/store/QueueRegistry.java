@@ -100,8 +100,7 @@ public class QueueRegistry {
         Map<String, QueueSettings> registering = new HashMap<>();
         Map<String, LocalQueue.Counts> counted = new HashMap<>();
         Map<String, RegisteredQueue> queues = database.transaction(LIMIT, sql -> {
-            // One instance at a time, or their updates of the same rows could deadlock.
-            sql.execute("select pg_advisory_xact_lock(hashtextextended('warren.queue', 0))");
+            QueueTable.lock(sql);
             List<QueueTable.Update> updates = new ArrayList<>();
             local.forEach((name, queue) -> {
                 boolean replace = queue.settled() && !queue.settings().equals(written.get(name));
@@ -129,6 +128,6 @@ public class QueueRegistry {
     /** Records the last counts, and lets the other instances take over this one's shards at once. */
     public void leave() {
         exchange();
-        database.transaction(LIMIT, sql -> sql.execute("delete from warren.instance where id = ?", ThisInstance.ID));
+        database.transaction(LIMIT, QueueTable::removeThisInstance);
     }
 }

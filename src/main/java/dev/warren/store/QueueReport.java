@@ -1,12 +1,8 @@
 package dev.warren.store;
 
-import dev.warren.message.JsonText;
 import dev.warren.message.Texts;
-import jakarta.json.JsonObject;
-import jakarta.json.JsonObjectBuilder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -37,38 +33,8 @@ public record QueueReport(
         Duration handling,
         Duration roundTrip) {
 
-    String toJson() {
-        JsonObjectBuilder json = JsonText.PROVIDER
-                .createObjectBuilder()
-                .add("connected", connected)
-                .add("idle", idle)
-                .add("ready", ready)
-                .add("unacked", unacked)
-                .add("consumers", consumers)
-                .add("prefetch", prefetch)
-                .add("handling", handling.toString())
-                .add("roundTrip", roundTrip.toString());
-        Optional.ofNullable(cause).ifPresent(text -> json.add("cause", Texts.clip(text, 1_000)));
-        Optional.ofNullable(since).ifPresent(time -> json.add("since", time.toString()));
-        Optional.ofNullable(difference).ifPresent(text -> json.add("difference", Texts.clip(text, 1_000)));
-        Optional.ofNullable(oldestAt).ifPresent(time -> json.add("oldestAt", time.toString()));
-        return json.build().toString();
-    }
-
-    static QueueReport fromJson(UUID instance, JsonObject json) {
-        return new QueueReport(
-                instance,
-                json.getString("cause", null),
-                json.containsKey("since") ? Instant.parse(json.getString("since")) : null,
-                json.getBoolean("connected"),
-                json.getBoolean("idle"),
-                json.getString("difference", null),
-                json.getJsonNumber("ready").longValue(),
-                json.getInt("unacked"),
-                json.getInt("consumers"),
-                json.getInt("prefetch"),
-                json.containsKey("oldestAt") ? Instant.parse(json.getString("oldestAt")) : null,
-                Duration.parse(json.getString("handling")),
-                Duration.parse(json.getString("roundTrip")));
+    public QueueReport {
+        cause = cause == null ? null : Texts.clip(cause, 1_000);
+        difference = difference == null ? null : Texts.clip(difference, 1_000);
     }
 }

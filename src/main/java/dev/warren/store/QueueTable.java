@@ -3,30 +3,82 @@ package dev.warren.store;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
 import dev.warren.config.ThisInstance;
-import dev.warren.message.JsonText;
-import jakarta.json.JsonObject;
-import jakarta.json.JsonObjectBuilder;
+import jakarta.json.bind.Jsonb;
+import jakarta.json.bind.JsonbBuilder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The statements behind the {@link QueueRegistry}, and the clock by which instances share a queue's rate. */
+/** The queues with their reports and samples, the instances, and the clock by which those share a queue's rate. */
 public final class QueueTable {
     private static final Logger LOG = Logger.getLogger(QueueTable.class.getName());
 
     /** An instance reports every second. */
     private static final Duration SILENT_MEANS_GONE = Duration.ofSeconds(5);
 
+    private static final Jsonb JSON = JsonbBuilder.create();
+    private static final int SAMPLE_SECONDS = 5;
+    private static final int MOST_POINTS = 360;
+
+    /**
+     * One step of a series. A step in which no instance ran is left out.
+     *
+     * @param processed a second
+     * @param failed attempts a second
+     * @param ready the most that were seen
+     */
+    public record Point(Instant at, double processed, double failed, long ready) {}
+
+    /** Oldest first. The step that is not over yet is left out. */
+    public record Series(long stepSeconds, List<Point> items) {}
+
     private QueueTable() {}
 
-    /** Gives false if there is no such queue, or it was in that state already. */
+    /** With a null queue, the sums over all queues. */
+    public static Series samples(Sql sql, @Nullable String queue, Duration span) {
+        long step = SAMPLE_SECONDS * (1 + (span.toSeconds() - 1) / (SAMPLE_SECONDS * MOST_POINTS));
+        Where query = Where.of("true").and("name = ?", queue).in("""
+                select bucket, sum(processed), sum(failed), sum(ready)
+                from (select name from warren.queue where %s) as queues, make_interval(secs => ?) as step,
+                date_bin(step, now(), 'epoch') as latest, lateral (
+                    select date_bin(step, at, 'epoch') as bucket, sum(processed) as processed, sum(failed) as failed,
+                           max(ready) as ready
+                    from warren.queue_sample where queue = name and at >= latest - ? * step and at < latest
+                    group by 1) as samples
+                group by bucket order by bucket
+                """);
+        Sql.RowReader<Point> point = row ->
+                new Point(Sql.instant(row, "bucket"), row.getDouble(2) / step, row.getDouble(3) / step, row.getLong(4));
+        return new Series(step, sql.query(query.text(), point, query.with(step, span.toSeconds() / step)));
+    }
+
+    /** Messages handled a second over the last ten, by queue. */
+    public static Map<String, Double> rates(Sql sql) {
+        return Rows.byName(sql, """
+                select name, (select sum(processed) / 10.0 from warren.queue_sample
+                              where queue = name and at >= bucket - interval '10 s' and at < bucket)
+                from warren.queue, date_bin('5 s', now(), 'epoch') as bucket
+                """, row -> row.getDouble(2));
+    }
+
+    public static int runningInstances(Sql sql) {
+        return (int) Rows.number(
+                sql,
+                Where.of(
+                        "select count(*) from warren.instance where seen_at > now() - ? * interval '1 ms'",
+                        SILENT_MEANS_GONE.toMillis()));
+    }
+
+    /** Returns false if there is no such queue, or it was in that state already. */
     public static boolean setPaused(Sql sql, String queue, boolean paused) {
         return sql.execute("""
                 update warren.queue set paused_at = case when ? then now() end where name = ? and (paused_at is null) = ?
@@ -51,22 +103,33 @@ public final class QueueTable {
 
     /** Adds the queue if it is missing, and replaces its settings only if {@code replace}. */
     static void register(Sql sql, LocalQueue queue, boolean replace) {
-        JsonObjectBuilder keys = JsonText.PROVIDER.createObjectBuilder();
-        queue.settings().given().forEach(keys::add);
-        keys.add("name", queue.settings().name());
-        sql.execute(
-                """
+        Map<String, String> keys = new LinkedHashMap<>(queue.settings().given());
+        keys.put("name", queue.settings().name());
+        sql.execute("""
                 insert into warren.queue (name, settings, handler, group_commit) values (?, ?::jsonb, ?, ?)
                 on conflict (name) do update
                 set settings = excluded.settings, handler = excluded.handler, group_commit = excluded.group_commit,
                     next_slot = case when queue.settings -> 'rate' = excluded.settings -> 'rate' then queue.next_slot else now() end
                 where ?
-                """,
-                queue.settings().name(),
-                keys.build().toString(),
-                queue.handlerName(),
-                queue.groupCommit(),
-                replace);
+                """, queue.settings().name(), Rows.toJson(keys), queue.handlerName(), queue.groupCommit(), replace);
+    }
+
+    /** Until the transaction ends. Instances write one at a time, or their updates of the same rows could deadlock. */
+    static void lock(Sql sql) {
+        sql.execute("select pg_advisory_xact_lock(hashtextextended('warren.queue', 0))");
+    }
+
+    static int removeThisInstance(Sql sql) {
+        return sql.execute("delete from warren.instance where id = ?", ThisInstance.ID);
+    }
+
+    static int purge(Sql sql) {
+        return Retention.delete(sql, "warren.queue_sample", "at < %s", Duration.ofHours(24))
+                + Retention.delete(sql, "warren.instance", "seen_at < %s", Duration.ofHours(1))
+                + Retention.delete(sql, "warren.queue", """
+                        paused_at is null and seen_at < %s
+                        and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')
+                        """, Duration.ofDays(7));
     }
 
     record Update(String queue, QueueReport report, LocalQueue.Counts added) {}
@@ -92,25 +155,18 @@ public final class QueueTable {
                         update.added().failed(),
                         update.report().ready(),
                         ThisInstance.ID,
-                        update.report().toJson()));
+                        JSON.toJson(update.report())));
     }
 
     static Map<String, RegisteredQueue> read(Sql sql) {
-        Map<String, List<QueueReport>> reports = sql
-                .query(
-                        """
-                        select queue, instance, report from warren.queue_report
-                        where seen_at > now() - ? * interval '1 ms' order by instance
-                        """,
-                        row -> Map.entry(
-                                row.getString(1),
-                                QueueReport.fromJson(
-                                        row.getObject(2, UUID.class),
-                                        JsonText.parse(row.getString(3)).asJsonObject())),
-                        SILENT_MEANS_GONE.toMillis())
-                .stream()
-                .collect(Collectors.groupingBy(
-                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+        Map<String, List<QueueReport>> reports = Rows.byName(
+                sql,
+                """
+                select queue, jsonb_agg(report || jsonb_build_object('instance', instance) order by instance)
+                from warren.queue_report where seen_at > now() - ? * interval '1 ms' group by queue
+                """,
+                row -> List.of(JSON.fromJson(row.getString(2), QueueReport[].class)),
+                SILENT_MEANS_GONE.toMillis());
         return sql.query("select * from warren.queue", row -> read(row, reports)).stream()
                 .flatMap(Optional::stream)
                 .collect(Collectors.toMap(RegisteredQueue::name, queue -> queue));
@@ -119,11 +175,9 @@ public final class QueueTable {
     private static Optional<RegisteredQueue> read(ResultSet row, Map<String, List<QueueReport>> reports)
             throws SQLException {
         String name = row.getString("name");
-        JsonObject given = JsonText.parse(row.getString("settings")).asJsonObject();
         try {
             return Optional.of(new RegisteredQueue(
-                    QueueSettings.of(
-                            name, given.keySet().stream().collect(Collectors.toMap(key -> key, given::getString))),
+                    QueueSettings.of(name, Rows.fromJson(row.getString("settings"))),
                     row.getString("handler"),
                     row.getBoolean("group_commit"),
                     Sql.instantOrNull(row, "paused_at"),

@@ -11,8 +11,6 @@ import java.util.List;
 @Singleton
 public class Retention {
     private static final int AT_ONCE = 5_000;
-    private static final Duration SAMPLES = Duration.ofHours(24);
-    private static final Duration SILENT_INSTANCES = Duration.ofHours(1);
 
     private final Database database;
     private final Settings settings;
@@ -21,31 +19,45 @@ public class Retention {
 
     @Inject
     Retention(Database database, Settings settings, Inbox inbox, Leases leases) {
-        this.inbox = inbox;
-        this.leases = leases;
         this.database = database;
         this.settings = settings;
+        this.inbox = inbox;
+        this.leases = leases;
     }
 
-    /** Deletes one portion of each kind, and tells whether there may be more. */
+    /** Deletes one portion of each kind, and returns whether there may be more. */
     public boolean purgeSome() {
-        int most = Collections.max(List.of(
-                purge("held", "state in ('processed', 'forwarded') and changed_at", settings.inboxRetention(), ""),
-                purge("held", "state = 'discarded' and changed_at", settings.discardedRetention(), ""),
+        Duration jobAge = Collections.max(List.of(settings.discardedRetention(), Duration.ofDays(1)));
+        List<Integer> deleted = List.of(
+                database.transaction(sql -> HeldStatus.purgeClosed(sql, settings.inboxRetention())),
+                database.transaction(sql -> HeldDeadLetters.purgeDiscarded(sql, settings.discardedRetention())),
                 database.transaction(sql -> inbox.purge(settings.inboxRetention(), AT_ONCE)),
                 database.transaction(leases::purge),
-                purge("queue_sample", "at", SAMPLES, ""),
-                purge("instance", "seen_at", SILENT_INSTANCES, ""),
-                purge("queue", "paused_at is null and seen_at", Duration.ofDays(7), """
-                        and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')""")));
-        return most == AT_ONCE;
+                database.transaction(sql -> JobTable.purge(sql, jobAge)),
+                database.transaction(QueueTable::purge));
+        return Collections.max(deleted) >= AT_ONCE;
     }
 
-    private int purge(String table, String time, Duration age, String rest) {
-        return database.execute("""
-                delete from warren.%1$s where ctid = any (array(
-                    select ctid from warren.%1$s where %2$s < now() - ? * interval '1 ms' %3$s
-                    limit ? for update skip locked))
-                """.formatted(table, time, rest), age.toMillis(), AT_ONCE);
+    /** Keeps the count tables small. Returns false, and does nothing, while another instance is doing so. */
+    public boolean compactCounts() {
+        return database.transaction(sql -> {
+            boolean locked = sql.first(
+                            "select pg_try_advisory_xact_lock(hashtextextended('warren.dead_count', 0))",
+                            row -> row.getBoolean(1))
+                    .orElseThrow();
+            if (locked) {
+                HeldDeadLetters.compactCounts(sql);
+                JobTable.compactCounts(sql);
+            }
+            return locked;
+        });
+    }
+
+    /** Deletes one portion. The {@code %s} in the condition stands for the time that lies {@code age} back. */
+    static int delete(Sql sql, String table, String condition, Duration age) {
+        return sql.execute(
+                """
+                delete from %1$s where ctid = any (array(select ctid from %1$s where %2$s limit ? for update skip locked))
+                """.formatted(table, condition.formatted("now() - ? * interval '1 ms'")), age.toMillis(), AT_ONCE);
     }
 }

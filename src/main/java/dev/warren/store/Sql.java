@@ -112,6 +112,17 @@ public final class Sql implements AutoCloseable {
         execute("set local enable_seqscan = off");
     }
 
+    /**
+     * For the rest of the transaction, whose best plans depend on a filter's values. Compiling a plan would take longer
+     * than running it. The planner expects a text to match many rows, and would search for it on one core.
+     */
+    public void planEachCall() {
+        execute("""
+                select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true),
+                       set_config('parallel_tuple_cost', '0', true)
+                """);
+    }
+
     /** Breaks the connection from any thread, which frees whoever waits on it and ends the transaction. */
     public void abort() {
         aborted = true;

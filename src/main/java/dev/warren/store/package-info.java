@@ -1,4 +1,4 @@
-/** Warren's tables: the inbox, held messages with their attempts, and the queue registry. */
+/** All SQL on Warren's tables. Each table has one class; the classes named Held* share warren.held by job. */
 @NullMarked
 package dev.warren.store;
 

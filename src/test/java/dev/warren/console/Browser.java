@@ -100,7 +100,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Script errors, violations of the content security policy and failed requests, since the last call. */
-    List<String> complaints() {
+    List<String> loggedErrors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
                 .toList();

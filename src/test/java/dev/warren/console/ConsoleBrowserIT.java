@@ -38,14 +38,14 @@ class ConsoleBrowserIT {
 
     @AfterEach
     void noScriptErrorOrPolicyViolationWasLogged() {
-        assertThat(browser.complaints()).isEmpty();
+        assertThat(browser.loggedErrors()).isEmpty();
         API.post(
                 "/api/discards",
                 Json.createObjectBuilder().add("queue", QUEUE).build().toString());
     }
 
     @Test
-    void thePersonOnCallMendsABadDeploy() {
+    void thePersonOnCallFixesABadDeploy() {
         DATABASE.execute("alter table console_orders add constraint bad_deploy check (order_id > 1000)");
         publish(
                 IntStream.range(0, 200)
@@ -53,7 +53,7 @@ class ConsoleBrowserIT {
                         .toList(),
                 "order-");
         browser.openAs("admin", "/");
-        browser.awaitText("#concerns", "200 dead letters in " + QUEUE + " since 20", "bad_deploy");
+        browser.awaitText("#warnings", "200 dead letters in " + QUEUE + " since 20", "bad_deploy");
         assertThat(browser.all("[data-chart] canvas")).hasSize(2);
         browser.find("[aria-label^='Inspect: 200 dead letters in <img']").click();
 
@@ -120,7 +120,7 @@ class ConsoleBrowserIT {
         browser.click("#edit", "Replay with this text");
         browser.awaitText("#notice", "Sent again");
         assertThat(API.get("/api/dead-letters/" + id + "/body").text()).isEqualTo(body);
-        assertThat(Visitor.loggedIn(API, "viewer")
+        assertThat(ConsoleUser.loggedIn(API, "viewer")
                         .get("/console/dead-letter/body?edited=true&id=" + id)
                         .text())
                 .isEqualTo(body + "\r\nmore");
@@ -166,7 +166,7 @@ class ConsoleBrowserIT {
         browser.awaitText("#stale", "Not live", "Your login has ended");
         browser.awaitText("h1", QUEUE);
         browser.open("/console/login");
-        assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("403"));
+        assertThat(browser.loggedErrors()).allMatch(error -> error.contains("403"));
     }
 
     /** Publishes bodies that the queue refuses, and waits until they are dead letters. */

@@ -5,6 +5,8 @@ import static dev.warren.testing.Shared.DATABASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,39 +17,41 @@ class ConsoleLoginIT {
     private static final String PAUSE = "/console/queue/pause?name=console-bodies";
 
     @Test
-    void aStrangerIsLedToTheLoginAndNeverToTheBrowsersOwnDialog() {
+    void anAnonymousUserIsLedToTheLoginAndNeverToTheBrowsersOwnDialog() {
         assertThat(API.as(null).get("/").expect(302).header("Location")).isEqualTo("/console");
         assertThat(API.as(null).get("/console/audit?user=a").expect(303).header("Location"))
                 .isEqualTo("/console/login?next=%2Fconsole%2Faudit%3Fuser%3Da");
         API.get("/console").expect(303);
 
-        Api.Answer wrong = Visitor.logIn(API, "admin", "wrong", "").expect(403);
+        Api.Answer wrong = ConsoleUser.logIn(API, "admin", "wrong", "").expect(403);
         assertThat(wrong.text()).contains("The user name or the password is wrong.");
         assertThat(wrong.headers().map()).doesNotContainKeys("www-authenticate", "set-cookie");
-        assertThat(Visitor.logIn(API, "publisher", Api.PASSWORD, "").expect(403).text())
+        assertThat(ConsoleUser.logIn(API, "publisher", Api.PASSWORD, "")
+                        .expect(403)
+                        .text())
                 .contains("needs the role admin or viewer");
     }
 
     @Test
     void aBasicLoginThatTheBrowserRemembersLendsNoRole() {
-        String cookie = Visitor.logIn(API, "viewer", Api.PASSWORD, "", "Authorization", API.authorization())
+        String cookie = ConsoleUser.logIn(API, "viewer", Api.PASSWORD, "", "Authorization", API.authorization())
                 .expect(303)
                 .header("Set-Cookie");
 
-        new Visitor(API, cookie.substring(0, cookie.indexOf(';')))
+        new ConsoleUser(API, cookie.substring(0, cookie.indexOf(';')))
                 .submit(PAUSE, "")
                 .expect(403);
     }
 
     @Test
     void theCookieIsGuardedAndOpensOnlyTheConsole() {
-        assertThat(Visitor.logIn(API, " admin ", Api.PASSWORD, "").header("Set-Cookie"))
+        assertThat(ConsoleUser.logIn(API, " admin ", Api.PASSWORD, "").header("Set-Cookie"))
                 .contains("; Path=/console", "; HttpOnly", "; SameSite=Lax")
                 .doesNotContain("Secure");
-        assertThat(Visitor.logIn(API, "admin", Api.PASSWORD, "", "X-Forwarded-Proto", "https")
+        assertThat(ConsoleUser.logIn(API, "admin", Api.PASSWORD, "", "X-Forwarded-Proto", "https")
                         .header("Set-Cookie"))
                 .contains("; Secure");
-        Visitor.loggedIn(API, "admin").get("/api/queues").expect(401);
+        ConsoleUser.loggedIn(API, "admin").get("/api/queues").expect(401);
     }
 
     @ParameterizedTest
@@ -57,14 +61,14 @@ class ConsoleLoginIT {
         "/console/../api/queues, /console"
     })
     void aLoginLeadsOnOnlyWithinTheConsole(String next, String expected) {
-        assertThat(Visitor.logIn(API, "viewer", Api.PASSWORD, next).header("Location"))
+        assertThat(ConsoleUser.logIn(API, "viewer", Api.PASSWORD, next).header("Location"))
                 .isEqualTo(expected);
     }
 
     @Test
     void aLogoutEndsEveryCopyOfThatCookieAndNoOtherLogin() {
-        Visitor leaving = Visitor.loggedIn(API, "admin");
-        Visitor staying = Visitor.loggedIn(API, "admin");
+        ConsoleUser leaving = ConsoleUser.loggedIn(API, "admin");
+        ConsoleUser staying = ConsoleUser.loggedIn(API, "admin");
         String id = leaving.token();
 
         leaving.submit("/console/logout", "").expect(303);
@@ -77,7 +81,7 @@ class ConsoleLoginIT {
 
     @Test
     void aLogoutOnAnotherInstanceCountsAtOnce() {
-        Visitor admin = Visitor.loggedIn(API, "admin");
+        ConsoleUser admin = ConsoleUser.loggedIn(API, "admin");
 
         DATABASE.execute("insert into warren.ended_login values (?::uuid, now() + interval '1 hour')", admin.token());
 
@@ -86,25 +90,45 @@ class ConsoleLoginIT {
 
     @Test
     void aFormNeedsItsOwnLoginsTokenAndThisSitesOrigin() {
-        Visitor admin = Visitor.loggedIn(API, "admin");
+        ConsoleUser admin = ConsoleUser.loggedIn(API, "admin");
 
         admin.post("/console/queue/pause", "name=console-bodies").expect(403);
-        admin.post(PAUSE, "csrf=" + Visitor.loggedIn(API, "admin").token()).expect(403);
+        admin.post(PAUSE, "csrf=" + ConsoleUser.loggedIn(API, "admin").token()).expect(403);
         admin.submit(PAUSE, "", "Sec-Fetch-Site", "same-site").expect(403);
         admin.submit(PAUSE, "", "Origin", "http://elsewhere.invalid").expect(403);
         admin.post("/console/logout", "csrf=").expect(403);
         admin.get(PAUSE).expect(404);
-        Visitor.logIn(API, "admin", Api.PASSWORD, "", "Sec-Fetch-Site", "cross-site")
+        ConsoleUser.logIn(API, "admin", Api.PASSWORD, "", "Sec-Fetch-Site", "cross-site")
                 .expect(403);
 
         assertThat(API.queue("console-bodies").getString("state")).isEqualTo("running");
     }
 
     @Test
+    void everyPageButTheLoginNeedsALoginAndRefusesAnUnknownParameter() {
+        ConsoleUser admin = ConsoleUser.loggedIn(API, "admin");
+        String token = "csrf=" + admin.token();
+        assertThat(new ConsoleApplication().getClasses().stream().flatMap(type -> Stream.of(type.getMethods())))
+                .filteredOn(method -> method.isAnnotationPresent(Path.class)
+                        && !method.getAnnotation(Path.class).value().equals("login"))
+                .hasSizeGreaterThan(20)
+                .allSatisfy(method -> {
+                    String path = "/console/"
+                            + method.getAnnotation(Path.class).value().replaceAll("\\{.*}", "discard") + "?typo=1";
+                    boolean get = method.isAnnotationPresent(GET.class);
+                    (get ? API.get(path) : API.post(path, token)).expect(303);
+                    assertThat((get ? admin.get(path) : admin.post(path, token))
+                                    .expect(400)
+                                    .text())
+                            .contains("typo");
+                });
+    }
+
+    @Test
     void aViewerWhoPostsTheFormsDirectlyChangesNothing() {
         API.publish("console-bodies", "for-viewer", "not JSON");
         String id = "?id=" + API.awaitDeadLetter("console-bodies", "for-viewer").getString("id");
-        Visitor viewer = Visitor.loggedIn(API, "viewer");
+        ConsoleUser viewer = ConsoleUser.loggedIn(API, "viewer");
 
         Stream.of(
                         Stream.of("pause", "resume", "retry-now", "send")
@@ -116,7 +140,7 @@ class ConsoleLoginIT {
                 .flatMap(paths -> paths)
                 .forEach(path -> assertThat(
                                 viewer.submit("/console" + path, "").expect(403).text())
-                        .contains("<p data-problem>" + Guard.READ_ONLY));
+                        .contains("<p data-problem>" + PageContext.READ_ONLY));
 
         assertThat(API.message("console-bodies", "for-viewer").getString("state"))
                 .isEqualTo("dead");

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ConsolePagesIT {
     private static final String QUEUE = "console-bodies";
 
-    private final Visitor admin = Visitor.loggedIn(API, "admin");
+    private final ConsoleUser admin = ConsoleUser.loggedIn(API, "admin");
 
     @ParameterizedTest
     @org.junit.jupiter.params.provider.ValueSource(
@@ -153,6 +153,21 @@ class ConsolePagesIT {
                 .header("Location");
         assertThat(admin.get(page).expect(200).text()).contains("<h1>50%;a?b#c d+e&amp;f=g");
         admin.submit("/console/dead-letter/discard?id=" + letter, "").expect(303);
+    }
+
+    @Test
+    void aFormThatIsTooLargeOrMalformedIsRefused() {
+        admin.post("/console/login", "user=" + "a".repeat(17 << 10)).expect(413);
+        admin.submit("/console/queue/send?name=" + QUEUE, "body=caf%E9").expect(400);
+        admin.http()
+                .post(
+                        "/console/dead-letter/upload?id=1",
+                        "x",
+                        "Cookie",
+                        admin.cookie(),
+                        "Content-Type",
+                        "multipart/form-data")
+                .expect(400);
     }
 
     private Api.Answer upload(String id, String latin1) {

@@ -131,7 +131,7 @@ class BulkIT {
         assertThat(API.post("/api/discards", body).problem(400, "invalid")).contains(named);
     }
 
-    /** Gives the job's path. */
+    /** Returns the job's path. */
     private String start(String kind, String more) {
         return API.post("/api/" + kind, rows.filter(more)).expect(202).header("Location");
     }

@@ -243,6 +243,7 @@ class DeadLettersIT {
             reason=bad                | exhausted
             group=1                   | hex
             since=2030-01-01T00:00:00 | ambiguous
+            cursor=MQ                 | cursor
             cursor=eCB5               | cursor
             """)
     void refusesAFilterThatItCannotFollow(String query, String named) {

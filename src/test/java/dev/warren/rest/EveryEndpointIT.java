@@ -5,20 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.warren.operations.Attempt;
-import dev.warren.operations.Audit;
-import dev.warren.operations.BlockedKeys;
-import dev.warren.operations.BulkJob;
-import dev.warren.operations.Charts;
-import dev.warren.operations.DeadLetter;
-import dev.warren.operations.DeadLetterDetails;
-import dev.warren.operations.DeadLetterGroup;
-import dev.warren.operations.MessageStatus;
+import dev.warren.operations.Messages;
 import dev.warren.operations.Overview;
-import dev.warren.operations.Pending;
-import dev.warren.operations.PendingMessage;
 import dev.warren.operations.PrefetchAdvice;
 import dev.warren.operations.QueueStatus;
+import dev.warren.store.AuditTable.AuditEntry;
+import dev.warren.store.HeldDeadLetters.DeadLetter;
+import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
+import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
+import dev.warren.store.HeldPending.BlockedKey;
+import dev.warren.store.HeldPending.PendingMessage;
+import dev.warren.store.HeldStatus.Attempt;
+import dev.warren.store.HeldStatus.MessageStatus;
+import dev.warren.store.JobTable.BulkJob;
+import dev.warren.store.QueueTable;
 import dev.warren.testing.Api;
 import dev.warren.testing.Shared;
 import jakarta.json.JsonObject;
@@ -125,25 +125,24 @@ class EveryEndpointIT {
         return Stream.of(
                         QueueStatus.class,
                         PrefetchAdvice.class,
-                        Charts.Series.class,
-                        Charts.Point.class,
-                        BlockedKeys.BlockedKey.class,
+                        QueueTable.Series.class,
+                        QueueTable.Point.class,
+                        BlockedKey.class,
                         MessageStatus.class,
                         Attempt.class,
                         PendingMessage.class,
-                        Pending.Cancellation.class,
+                        Messages.Cancellation.class,
                         DeadLetter.class,
                         DeadLetterDetails.class,
                         DeadLetterGroup.class,
                         BulkJob.class,
-                        Audit.Entry.class,
+                        AuditEntry.class,
                         Overview.Status.class,
                         Overview.Dependency.class,
                         dev.warren.doctor.Report.class,
                         dev.warren.doctor.Finding.class,
                         dev.warren.doctor.Unchecked.class)
-                .map(record ->
-                        new Object[] {record, record == Audit.Entry.class ? "AuditEntry" : record.getSimpleName()});
+                .map(record -> new Object[] {record, record.getSimpleName()});
     }
 
     private static JsonObject description() {

@@ -200,7 +200,7 @@ class PublishIT {
     }
 
     @Test
-    void ofACrowdThatFillsOneQueueExactlyThoseInItAreAccepted() throws Exception {
+    void ofManyCallersThatFillOneQueueExactlyThoseInItAreAccepted() throws Exception {
         BROKER.with(channel -> channel.queueDeclare(
                 "crowded", true, false, false, Map.of("x-max-length", 100, "x-overflow", "reject-publish")));
         Callable<Api.Answer> post = () -> API.post("/api/queues/crowded/messages", "{}");
@@ -284,6 +284,9 @@ class PublishIT {
         assertThat(API.post("/api/queues/raw/batches", "{\"body\":1}\n".repeat(10_001))
                         .problem(413, "too-large"))
                 .contains("10000");
+        assertThat(API.post("/api/queues/raw/batches", "[{\"body\":1,\"body\":2}]")
+                        .problem(400, "invalid"))
+                .contains("Duplicate");
         assertThat(API.post("/api/queues/raw/batches?pack=true", "{\"body\":1}").problem(400, "invalid"))
                 .contains("handler=none");
     }
@@ -300,7 +303,7 @@ class PublishIT {
                 .containsExactly("7 404", "k:1 404");
     }
 
-    /** Sends the rest of a request as it is, which the JDK's client would not, and gives the status line. */
+    /** Sends the rest of a request as it is, which the JDK's client would not, and returns the status line. */
     private static String exchange(String rest) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), Shared.SERVER.port())) {
             socket.setSoTimeout(30_000);

@@ -47,7 +47,7 @@ class QueuesIT {
     }
 
     @Test
-    void retryNowHurriesAWaitingRetry() {
+    void retryNowMakesAWaitingRetryDue() {
         Rows rows = Rows.in("ops-retry").publish(1);
         API.awaitState("ops-retry", rows.id(1), "retrying");
         JsonObject pending =

@@ -1,0 +1,212 @@
+package dev.warren.console;
+
+import dev.warren.config.Durations;
+import dev.warren.config.Settings;
+import dev.warren.operations.BulkJobs;
+import dev.warren.operations.DeadLetters;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.Messages;
+import dev.warren.operations.Parameters;
+import dev.warren.operations.Problem;
+import dev.warren.operations.Queues;
+import dev.warren.store.DeadLetterFilter;
+import dev.warren.store.HeldDeadLetters.DeadLetter;
+import dev.warren.store.HeldDeadLetters.DeadLetterAction;
+import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
+import dev.warren.store.HeldState;
+import dev.warren.store.HeldStatus.MessageStatus;
+import dev.warren.store.Page;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** The lists of dead letters, and one message: where it is and, for a dead letter, its details and actions. */
+@Path("/")
+@Singleton
+public class DeadLetterPages {
+    private static final int CAUSES = 8;
+    private static final int ALL_CAUSES = 200;
+
+    private final PageContext context;
+    private final DeadLetters deadLetters;
+    private final Messages messages;
+    private final Queues queues;
+    private final BulkJobs jobs;
+    private final Settings settings;
+
+    @Inject
+    public DeadLetterPages(
+            PageContext context,
+            DeadLetters deadLetters,
+            Messages messages,
+            Queues queues,
+            BulkJobs jobs,
+            Settings settings) {
+        this.context = context;
+        this.deadLetters = deadLetters;
+        this.messages = messages;
+        this.queues = queues;
+        this.jobs = jobs;
+        this.settings = settings;
+    }
+
+    @GET
+    @Path("dead-letters")
+    @Accepts({Parameters.FILTER, "cursor", "causes"})
+    public Response open() {
+        Page.Request causes = Page.Request.first(context.text("causes").isEmpty() ? CAUSES : ALL_CAUSES);
+        return withFilter(
+                "/dead-letters",
+                filter -> context.render(
+                        "deadLetters",
+                        Map.of(
+                                "filter", filter,
+                                "queues", queues.names(),
+                                "jobs", jobs.recent(),
+                                "causes", deadLetters.groups(filter, causes),
+                                "letters", deadLetters.list(HeldState.DEAD, filter, context.page()))));
+    }
+
+    @GET
+    @Path("discarded")
+    @Accepts({Parameters.FILTER, "cursor"})
+    public Response discarded() {
+        return withFilter(
+                "/discarded",
+                filter -> context.render(
+                        "discarded",
+                        Map.of(
+                                "filter", filter,
+                                "queues", queues.names(),
+                                "kept", settings.discardedRetention(),
+                                "letters", deadLetters.list(HeldState.DISCARDED, filter, context.page()))));
+    }
+
+    @GET
+    @Path("message")
+    @Accepts({"id", "queue"})
+    public Response message() {
+        String queue = context.text("queue");
+        List<MessageStatus> found = queue.isEmpty() ? find(id()) : List.of(messages.status(queue, id()));
+        UUID deadLetter = found.size() == 1 ? found.get(0).deadLetterId() : null;
+        return deadLetter != null && !context.scripted()
+                ? context.redirect(Link.deadLetter(deadLetter))
+                : context.render("message", Map.of("id", id(), "found", found));
+    }
+
+    @GET
+    @Path("dead-letter")
+    @Accepts({"id", "format", "original"})
+    public Response details() {
+        DeadLetterDetails details = deadLetters.details(id());
+        Long editedSize = context.text("original").isEmpty() ? details.editedSize() : null;
+        BodyView body = BodyView.of(
+                deadLetters.body(id(), editedSize != null, BodyView.MOST_TEXT),
+                editedSize == null ? details.letter().size() : editedSize,
+                context.text("format"));
+        return context.render(
+                "deadLetter",
+                Map.of("details", details, "body", body, "edited", editedSize != null, "editable", editable(details)));
+    }
+
+    /** Never under the message's own type, which could make a browser run it. */
+    @GET
+    @Path("dead-letter/body")
+    @Accepts({"id", "edited"})
+    public Response download() {
+        boolean edited = context.parameters().withoutBlanks().flag("edited");
+        String fileName = id().strip() + (edited ? "-edited.bin" : ".bin");
+        return Response.ok(deadLetters.body(id(), edited, Integer.MAX_VALUE), MediaType.APPLICATION_OCTET_STREAM_TYPE)
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName + "\"")
+                .build();
+    }
+
+    @POST
+    @Path("dead-letter/{action: replay|discard|restore}")
+    @Accepts("id")
+    public Response apply(@PathParam("action") String word) {
+        DeadLetterAction action = DeadLetterAction.of(word);
+        return done(action, deadLetters.apply(context.user(), action, id()));
+    }
+
+    @POST
+    @Path("dead-letter/edit")
+    @Accepts({"id", "body"})
+    public Response edit() {
+        EditableText before =
+                editable(deadLetters.details(id())).orElseThrow(() -> Problem.notOpen(EditableText.WHY_NOT));
+        return replayWith(before.bytesOf(context.required("body")));
+    }
+
+    @POST
+    @Path("dead-letter/upload")
+    @Accepts({"id", "file"})
+    public Response upload() {
+        return replayWith(context.file());
+    }
+
+    private String id() {
+        return context.required("id");
+    }
+
+    /**
+     * A time may be typed as how long ago it was. Then, or if a field is blank, it redirects to an address that means
+     * the same to whoever opens it later.
+     */
+    private Response withFilter(String path, Function<DeadLetterFilter, Response> page) {
+        Parameters sent = context.parameters().with("cursor", "").with("causes", "");
+        Parameters given = sent.withoutBlanks();
+        for (String time : List.of("since", "until")) {
+            Optional<Instant> at =
+                    Durations.parse(given.raw(time)).map(Instant.now().truncatedTo(ChronoUnit.SECONDS)::minus);
+            given = at.isPresent() ? given.with(time, at.get().toString()) : given;
+        }
+        DeadLetterFilter filter = given.filter();
+        return sent.toMap().equals(filter.given())
+                ? page.apply(filter)
+                : context.redirect(Link.with(path, filter.given()));
+    }
+
+    /** An id may have spaces around it, but one that was pasted is more likely to have gained them. */
+    private List<MessageStatus> find(String id) {
+        List<MessageStatus> exact = messages.find(id);
+        return exact.isEmpty() && !id.isBlank() && !id.equals(id.strip()) ? messages.find(id.strip()) : exact;
+    }
+
+    private Response replayWith(byte[] body) {
+        if (body.length == 0) {
+            throw Problem.invalid("The new body is empty.");
+        }
+        return done(DeadLetterAction.REPLAY, deadLetters.replay(context.user(), id(), body));
+    }
+
+    private Response done(DeadLetterAction action, DeadLetter letter) {
+        String notice = switch (action) {
+            case REPLAY -> "Sent again. This page shows how it goes.";
+            case DISCARD -> "Discarded. Restore undoes that.";
+            case RESTORE -> "Restored: it is an open dead letter again.";
+        };
+        return context.redirect(Link.deadLetter(letter.id()), notice);
+    }
+
+    /** Reads one byte more than can be edited, so that the start of a long body never passes for all of it. */
+    private Optional<EditableText> editable(DeadLetterDetails details) {
+        return EditableText.of(
+                deadLetters.body(id(), details.editedSize() != null, EditableText.LARGEST + 1),
+                (String) details.properties().get("contentType"),
+                (String) details.properties().get("contentEncoding"));
+    }
+}

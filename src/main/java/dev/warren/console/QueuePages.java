@@ -1,0 +1,211 @@
+package dev.warren.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warren.OutboundMessage;
+import dev.warren.Publisher;
+import dev.warren.operations.BulkJobs;
+import dev.warren.operations.DeadLetters;
+import dev.warren.operations.EndpointRules.Accepts;
+import dev.warren.operations.Messages;
+import dev.warren.operations.Overview;
+import dev.warren.operations.Problem;
+import dev.warren.operations.QueueStatus;
+import dev.warren.operations.Queues;
+import dev.warren.store.DatabaseException;
+import dev.warren.store.DeadLetterFilter;
+import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
+import dev.warren.store.Page;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The overview, each queue with its controls, and the lists of pending messages, findings and audit entries. */
+@Path("/")
+@Singleton
+public class QueuePages {
+    /** Each costs a query at every refresh. */
+    private static final int MOST_SPARKLINES = 25;
+
+    private static final Duration SPARKLINE_SPAN = Duration.ofMinutes(5);
+
+    private final PageContext context;
+    private final Overview overview;
+    private final Queues queues;
+    private final Messages messages;
+    private final DeadLetters deadLetters;
+    private final BulkJobs jobs;
+    private final Publisher publisher;
+
+    @Inject
+    public QueuePages(
+            PageContext context,
+            Overview overview,
+            Queues queues,
+            Messages messages,
+            DeadLetters deadLetters,
+            BulkJobs jobs,
+            Publisher publisher) {
+        this.context = context;
+        this.overview = overview;
+        this.queues = queues;
+        this.messages = messages;
+        this.deadLetters = deadLetters;
+        this.jobs = jobs;
+        this.publisher = publisher;
+    }
+
+    /** Answers whatever is down. */
+    @GET
+    @Accepts("span")
+    public Response overview() {
+        Overview.Status status = overview.status();
+        List<QueueStatus> all = queues.all();
+        Page.Request largest = Page.Request.first(StatusWarning.CAUSES);
+        List<DeadLetterGroup> causes = unlessOutage(
+                        () -> deadLetters.groups(DeadLetterFilter.ALL, largest).items())
+                .orElse(List.of());
+        return context.render(
+                "overview",
+                Map.of(
+                        "status", status,
+                        "queues", all,
+                        "warnings", StatusWarning.all(status, all, causes),
+                        "jobs", unlessOutage(jobs::recent).orElse(List.of()),
+                        "plot",
+                                unlessOutage(() -> plot(
+                                        null,
+                                        context.parameters().withoutBlanks().span())),
+                        "sparklines", unlessOutage(this::sparklines).orElse(Map.of())));
+    }
+
+    @GET
+    @Path("queue")
+    @Accepts({"name", "span", "cursor"})
+    public Response queue() {
+        QueueStatus queue = queues.one(name());
+        return context.render(
+                "queue",
+                Map.of(
+                        "queue", queue,
+                        "settings", queues.settings(name()),
+                        "advice", queues.advice(name()),
+                        "plot",
+                                unlessOutage(() -> plot(
+                                        name(),
+                                        context.parameters().withoutBlanks().span())),
+                        "blocked",
+                                queue.ordered()
+                                        ? unlessOutage(() -> queues.blockedKeys(name(), context.page()))
+                                        : Optional.empty()));
+    }
+
+    @POST
+    @Path("queue/pause")
+    @Accepts("name")
+    public Response pause() {
+        queues.pause(context.user(), name());
+        return context.redirect(Link.queue(name()), "Paused on every instance.");
+    }
+
+    @POST
+    @Path("queue/resume")
+    @Accepts("name")
+    public Response resume() {
+        queues.resume(context.user(), name());
+        return context.redirect(Link.queue(name()), "Resumed.");
+    }
+
+    @POST
+    @Path("queue/retry-now")
+    @Accepts("name")
+    public Response retryNow() {
+        int due = queues.retryNow(context.user(), name());
+        return context.redirect(Link.queue(name()), Formats.count(due, "message") + " will be tried again now.");
+    }
+
+    @POST
+    @Path("queue/send")
+    @Accepts({"name", "body", "id", "key", "type"})
+    public Response send() {
+        Map<String, String> given = context.parameters().withoutBlanks().toMap();
+        given.replaceAll((field, value) -> value.strip());
+        byte[] body = EditableText.withLineEnding(context.text("body"), "\n").getBytes(UTF_8);
+        String id = publisher.send(OutboundMessage.toQueue(queues.one(name()).name(), body)
+                .withId(given.get("id"))
+                .withKey(given.get("key"))
+                .withContentType(given.get("type")));
+        return context.redirect(Link.message(name(), id), "The broker has confirmed the message.");
+    }
+
+    @GET
+    @Path("pending")
+    @Accepts({Messages.PENDING_FILTER, "cursor"})
+    public Response pending() {
+        Page<?> page = messages.pending(context.parameters().withoutBlanks(), context.page());
+        return context.render("pending", Map.of("page", page, "queues", queues.names()));
+    }
+
+    @POST
+    @Path("pending/cancel")
+    @Accepts("id")
+    public Response cancel() {
+        boolean triedBefore =
+                messages.cancel(context.user(), context.required("id")).triedBefore();
+        String notice = triedBefore ? "Cancelled, but an earlier try at sending it may have arrived." : "Cancelled.";
+        return context.redirect(Link.to("/pending"), notice);
+    }
+
+    @GET
+    @Path("doctor")
+    public Response doctor() {
+        return context.render("doctor", Map.of("report", queues.doctorsReport()));
+    }
+
+    @GET
+    @Path("audit")
+    @Accepts({Overview.AUDIT_FILTER, "cursor"})
+    public Response audit() {
+        Page<?> page = overview.audit(context.parameters().withoutBlanks(), context.page());
+        return context.render("audit", Map.of("page", page, "queues", queues.names()));
+    }
+
+    private String name() {
+        return context.required("name");
+    }
+
+    private Plot plot(@Nullable String queue, Duration span) {
+        return new Plot(queues.samples(queue, span), span);
+    }
+
+    private Map<String, String> sparklines() {
+        List<String> names = queues.names();
+        return names.size() > MOST_SPARKLINES
+                ? Map.of()
+                : names.stream()
+                        .collect(Collectors.toMap(
+                                name -> name, name -> plot(name, SPARKLINE_SPAN).sparkline()));
+    }
+
+    /** For the parts of a page that can be left out while the database is down. */
+    private static <T> Optional<T> unlessOutage(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (Problem | DatabaseException e) {
+            if (e instanceof Problem problem ? problem.status() != 503 : !DatabaseException.looksLikeOutage(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.warren.store;
+
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which dead letters are meant. Every part is optional, and both times are inclusive.
+ *
+ * @param group the id of a group, in hex
+ * @param text what the message id, the last error or the body contains
+ */
+public record DeadLetterFilter(
+        @Nullable String queue,
+        @Nullable Reason reason,
+        @Nullable String group,
+        @Nullable Instant since,
+        @Nullable Instant until,
+        @Nullable String text) {
+    public static final DeadLetterFilter ALL = new DeadLetterFilter(null, null, null, null, null, null);
+
+    /** The parts that are set, as request parameters. */
+    public Map<String, String> given() {
+        Map<String, String> given = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Object> put =
+                (name, value) -> given.compute(name, (same, none) -> Objects.toString(value, null));
+        put.accept("queue", queue);
+        put.accept("reason", reason == null ? null : reason.word());
+        put.accept("group", group);
+        put.accept("since", since);
+        put.accept("until", until);
+        put.accept("text", text);
+        return given;
+    }
+
+    /** Whether {@code warren.dead_count} can answer for it. */
+    boolean byCauseAlone() {
+        return since == null && until == null && text == null;
+    }
+
+    Where causes() {
+        return Where.of("true")
+                .and("queue = ?", queue)
+                .and("reason = ?", reason == null ? null : reason.word())
+                .and("cause_group = ?", group == null ? null : Long.valueOf(HexFormat.fromHexDigitsToLong(group)));
+    }
+
+    /** The state is written out, as the indexes are partial. */
+    Where rows(HeldState state) {
+        Where where = Where.of("state = '" + state.word() + "'")
+                .and(causes())
+                .and("died_at >= ?", since)
+                .and("died_at <= ?", until);
+        return text == null ? where : where.and(TextSearch.of(text));
+    }
+}

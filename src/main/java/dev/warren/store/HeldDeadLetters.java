@@ -1,0 +1,246 @@
+package dev.warren.store;
+
+import dev.warren.message.Envelope;
+import dev.warren.store.HeldStatus.Attempt;
+import dev.warren.store.HeldStatus.MessageState;
+import dev.warren.store.PagedQuery.SortKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of {@code warren.held} that are or were dead letters, and their counts in {@code warren.dead_count}. */
+public final class HeldDeadLetters {
+    private static final String GROUP = "lpad(to_hex(cause_group), 16, '0') as group";
+    private static final String COLUMNS =
+            "id, queue, message_id, %s, reason, %s, error, attempt_count, died_at, octet_length(body) as size"
+                    .formatted(HeldStatus.STATE, GROUP);
+
+    /**
+     * A dead letter, in a list.
+     *
+     * @param group the id of its {@link DeadLetterGroup}
+     * @param error the last one
+     * @param size of the body as it was received, in bytes
+     */
+    public record DeadLetter(
+            UUID id,
+            String queue,
+            String messageId,
+            MessageState state,
+            Reason reason,
+            String group,
+            String error,
+            int attemptCount,
+            Instant diedAt,
+            long size) {}
+
+    /**
+     * All but the body.
+     *
+     * @param editedSize of the body that an operator gave it; null if it has none
+     * @param key null unless its queue is ordered
+     * @param properties the AMQP properties that are set, by names such as {@code contentType}
+     * @param headers each value is text, a finite number, a boolean, null, or a list or map of those
+     */
+    public record DeadLetterDetails(
+            DeadLetter letter,
+            @Nullable Long editedSize,
+            @Nullable String key,
+            String exchange,
+            String routingKey,
+            Map<String, Object> properties,
+            Map<String, @Nullable Object> headers,
+            List<Attempt> attempts) {}
+
+    /**
+     * The open dead letters of one queue that have one cause.
+     *
+     * @param cause their error, with # for what differs between them
+     * @param error the latest one's, whole
+     */
+    public record DeadLetterGroup(
+            String group,
+            String queue,
+            Reason reason,
+            String cause,
+            String error,
+            long count,
+            Instant firstAt,
+            Instant lastAt) {}
+
+    /** What can be done to a dead letter, singly or in bulk. */
+    public enum DeadLetterAction {
+        REPLAY(HeldState.DEAD, "state = 'retrying', failures = 0, due_at = now()"),
+        DISCARD(HeldState.DEAD, "state = 'discarded'"),
+        RESTORE(HeldState.DISCARDED, "state = 'dead'");
+
+        private final HeldState from;
+        private final String change;
+
+        DeadLetterAction(HeldState from, String change) {
+            this.from = from;
+            this.change = change;
+        }
+
+        public static DeadLetterAction of(String word) {
+            return valueOf(word.toUpperCase(Locale.ROOT));
+        }
+
+        public HeldState from() {
+            return from;
+        }
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private HeldDeadLetters() {}
+
+    /** The dead or the discarded ones, newest first. */
+    public static Page<DeadLetter> list(Sql sql, HeldState state, DeadLetterFilter filter, Page.Request page) {
+        Where rows = filter.rows(state).in("select id, died_at from warren.held where %s");
+        PagedQuery query = PagedQuery.of(rows, "desc", SortKey.time("died_at"), SortKey.uuid("id"))
+                .costly(filter.text() != null);
+        if (state == HeldState.DEAD && filter.byCauseAlone()) {
+            query = query.withTotal(filter.causes().in("select sum(change) from warren.dead_count where %s"));
+        }
+        return query.read(
+                sql, page, "select " + COLUMNS + " from warren.held where id = page.id", Rows.as(DeadLetter.class));
+    }
+
+    /** The largest first. */
+    public static Page<DeadLetterGroup> groups(Sql sql, DeadLetterFilter filter, Page.Request page) {
+        Where groups = filter.byCauseAlone()
+                ? filter.causes().in("""
+                select cause_group, sum(change)::bigint as count, timestamptz '-infinity' as first_at,
+                       timestamptz 'infinity' as last_at
+                from warren.dead_count where %s group by cause_group having sum(change) > 0""")
+                : filter.rows(HeldState.DEAD).in("""
+                select cause_group, count(*), min(died_at) as first_at, max(died_at) as last_at
+                from warren.held where %s group by cause_group""");
+        String details = """
+                select %s, page.count, * from (
+                    select queue, reason, error, died_at as latest from warren.held
+                    where state = 'dead' and cause_group = page.cause_group and died_at <= page.last_at
+                    order by died_at desc limit 1) as latest, (
+                    select died_at as earliest from warren.held
+                    where state = 'dead' and cause_group = page.cause_group and died_at >= page.first_at
+                    order by died_at limit 1) as earliest""".formatted(GROUP);
+        return PagedQuery.of(groups, "desc", SortKey.number("count"), SortKey.number("cause_group"))
+                .costly(true)
+                .read(
+                        sql,
+                        page,
+                        details,
+                        row -> new DeadLetterGroup(
+                                row.getString("group"),
+                                row.getString("queue"),
+                                Rows.constant(Reason.class, row.getString("reason")),
+                                ErrorGrouping.of(row.getString("error")),
+                                row.getString("error"),
+                                row.getLong("count"),
+                                Sql.instant(row, "earliest"),
+                                Sql.instant(row, "latest")));
+    }
+
+    /** Also after a replay or a discard, for as long as the row is kept. */
+    public static Optional<DeadLetterDetails> details(Sql sql, UUID id) {
+        List<Attempt> attempts = HeldStatus.attempts(sql, id, true);
+        String query = """
+                select %s, %s as key, octet_length(edited_body)::bigint as edited_size, exchange, routing_key, properties
+                from warren.held where id = ? and died_at is not null
+                """.formatted(COLUMNS, HeldPending.KEY);
+        return sql.first(
+                query,
+                row -> {
+                    Envelope envelope = HeldRow.envelope(row, new byte[0]);
+                    return new DeadLetterDetails(
+                            Rows.as(DeadLetter.class).read(row),
+                            row.getObject("edited_size", Long.class),
+                            row.getBytes("key") == null ? null : Sql.text(row, "key"),
+                            envelope.exchange(),
+                            envelope.routingKey(),
+                            DisplayedProperties.properties(envelope.properties()),
+                            DisplayedProperties.table(envelope.headers()),
+                            attempts);
+                },
+                id);
+    }
+
+    /** At most so many bytes from the start of the body as it was received or, if {@code edited}, of its edit. */
+    public static Optional<byte[]> body(Sql sql, UUID id, boolean edited, int most) {
+        String query =
+                "select substring(%1$s for ?) from warren.held where id = ? and died_at is not null and %1$s is not null";
+        return sql.first(
+                query.formatted(edited ? "edited_body" : "body"), row -> row.getBytes(1), Math.min(most, 1 << 30), id);
+    }
+
+    /** Until the transaction ends. */
+    public static Optional<DeadLetter> lock(Sql sql, UUID id) {
+        String query = "select " + COLUMNS + " from warren.held where id = ? and died_at is not null for update";
+        return sql.first(query, Rows.as(DeadLetter.class), id);
+    }
+
+    public static void edit(Sql sql, UUID id, byte[] body) {
+        sql.execute("update warren.held set edited_body = nullif(?, body) where id = ?", body, id);
+    }
+
+    /** Applies the action to a locked dead letter, unless its state does not allow that. */
+    public static boolean apply(Sql sql, DeadLetterAction action, DeadLetter letter) {
+        if (action == DeadLetterAction.REPLAY && letter.reason() == Reason.CONFLICT) {
+            // Its own id is in the inbox, and it would only conflict again.
+            sql.execute(
+                    "update warren.held set run_as = convert_to('replay:' || id, 'UTF8') where id = ?", letter.id());
+        }
+        return apply(sql, action, Where.of("id = ? and state = ?", letter.id(), action.from.word()), null) > 0;
+    }
+
+    /**
+     * Returns how many rows it changed. Their next generation makes stale every copy in the broker, and every other
+     * job's item for them. Wake the relay after the commit.
+     */
+    static int apply(Sql sql, DeadLetterAction action, Where rows, @Nullable UUID job) {
+        List<Map.Entry<String, Optional<byte[]>>> changed = sql.query(
+                """
+                update warren.held set %s, generation = generation + 1, changed_at = now(), job_id = ?::uuid
+                where %s returning queue, order_key
+                """.formatted(action.change, rows.text()),
+                row -> Map.entry(row.getString(1), Optional.ofNullable(row.getBytes(2))),
+                Stream.concat(Stream.of(job), rows.values().stream()).toArray());
+        Map<String, List<byte[]>> keysByQueue = new TreeMap<>();
+        changed.forEach(row -> row.getValue()
+                .ifPresent(key -> keysByQueue
+                        .computeIfAbsent(row.getKey(), queue -> new ArrayList<>())
+                        .add(key)));
+        keysByQueue.forEach((queue, keys) -> {
+            KeyOrder.lock(sql, queue, keys);
+            KeyOrder.release(sql, queue, keys);
+        });
+        return changed.size();
+    }
+
+    /** Adds up the rows that the triggers append. */
+    static void compactCounts(Sql sql) {
+        sql.execute("""
+                with taken as (
+                    delete from warren.dead_count
+                    where cause_group in (select cause_group from warren.dead_count group by 1 having count(*) > 1)
+                    returning *)
+                insert into warren.dead_count
+                select queue, reason, cause_group, sum(change) from taken group by 1, 2, 3 having sum(change) <> 0
+                """);
+    }
+
+    static int purgeDiscarded(Sql sql, Duration age) {
+        return Retention.delete(sql, "warren.held", "state = 'discarded' and changed_at < %s", age);
+    }
+}

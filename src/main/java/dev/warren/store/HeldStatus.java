@@ -1,0 +1,160 @@
+package dev.warren.store;
+
+import dev.warren.message.Ids;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code warren.held} says of one message id, and how many messages it holds. */
+public final class HeldStatus {
+    /** The column {@code state} as a {@link MessageState}. */
+    static final String STATE =
+            "case state when 'sent' then 'retrying' when 'forwarded' then 'unknown' else state end as state";
+
+    /** Where a message is, as far as the database knows. */
+    public enum MessageState {
+        SCHEDULED,
+        RETRYING,
+        PARKED,
+        DEAD,
+        DISCARDED,
+        PROCESSED,
+        /** Still in the broker, or never seen. */
+        UNKNOWN
+    }
+
+    /**
+     * What has become of a message id in one queue.
+     *
+     * @param queue empty for a message that is scheduled for an exchange
+     * @param attempts those that failed, without their stack traces
+     * @param dueAt when it is sent next, if it waits for a time
+     * @param processedAt when a message with this id was handled; with the state {@code DEAD}, this one is a conflict
+     * @param deadLetterId set if it is or was a dead letter
+     */
+    public record MessageStatus(
+            String queue,
+            String id,
+            MessageState state,
+            List<Attempt> attempts,
+            @Nullable Instant dueAt,
+            @Nullable Instant processedAt,
+            @Nullable UUID deadLetterId) {}
+
+    public record Attempt(
+            int number,
+            Instant failedAt,
+            long millis,
+            String instance,
+            String error,
+            @Nullable String stackTrace) {}
+
+    public record QueueCounts(long scheduled, long retrying, long parked, long dead) {
+        public static final QueueCounts NONE = new QueueCounts(0, 0, 0, 0);
+    }
+
+    /**
+     * How far the relay is behind.
+     *
+     * @param lagSeconds how long its oldest row has been due
+     * @param unsendable rows whose last sending failed
+     */
+    public record RelayBacklog(double lagSeconds, long unsendable) {}
+
+    record Row(
+            UUID id,
+            MessageState state,
+            boolean closed,
+            @Nullable Instant dueAt,
+            Instant changedAt,
+            boolean died) {}
+
+    private HeldStatus() {}
+
+    /**
+     * An id can have several bodies. One that is still open stands for the id, before one that was handled.
+     *
+     * @param inbox when the id was handled; asked last, so that a message that is handled meanwhile is seen there
+     */
+    public static MessageStatus of(Sql sql, String queue, String id, Supplier<Optional<Instant>> inbox) {
+        byte[] key = Ids.indexKey(id);
+        Row row = sql.first("""
+                select id, %s, state in ('forwarded', 'discarded', 'processed') as closed, due_at, changed_at,
+                       died_at is not null as died
+                from (select * from warren.held where queue = ? and message_key = ? and state <> 'scheduled'
+                      union all
+                      select * from warren.held where queue = ? and message_key = ? and state = 'scheduled') as found
+                order by closed, state <> 'processed', seq desc limit 1
+                """.formatted(STATE), Rows.as(Row.class), queue, key, queue, key)
+                .orElse(null);
+        Instant processedAt = inbox.get().orElse(null);
+        if (row == null) {
+            MessageState state = processedAt == null ? MessageState.UNKNOWN : MessageState.PROCESSED;
+            return new MessageStatus(queue, id, state, List.of(), null, processedAt, null);
+        }
+        return new MessageStatus(
+                queue,
+                id,
+                row.closed() && processedAt != null ? MessageState.PROCESSED : row.state(),
+                attempts(sql, row.id(), false),
+                row.dueAt(),
+                processedAt == null && row.state() == MessageState.PROCESSED ? row.changedAt() : processedAt,
+                row.died() ? row.id() : null);
+    }
+
+    /** Every queue with a row here or in the inbox. It steps from one to the next in the indexes. */
+    public static List<String> queues(Sql sql) {
+        return sql.query("""
+                with recursive names (queue) as (
+                    select '' collate "C"
+                    union all
+                    select least(
+                        (select min(queue) from warren.inbox where queue > names.queue),
+                        (select min(queue) from warren.held where queue > names.queue and state <> 'scheduled'),
+                        (select min(queue) from warren.held where queue > names.queue and state = 'scheduled'))
+                    from names where queue is not null)
+                select queue from names where queue is not null
+                """, row -> row.getString(1));
+    }
+
+    /** By queue. */
+    public static Map<String, QueueCounts> counts(Sql sql) {
+        return Rows.byName(
+                sql, """
+                select queue, sum(n) filter (where state = 'scheduled'), sum(n) filter (where state in ('retrying', 'sent')),
+                       sum(n) filter (where state = 'parked'), sum(n) filter (where state = 'dead')
+                from (select queue, state, count(*) as n from warren.held
+                      where state in ('scheduled', 'retrying', 'sent', 'parked') group by queue, state
+                      union all
+                      select queue, 'dead', change from warren.dead_count) as parts
+                group by queue
+                """, row -> new QueueCounts(row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)));
+    }
+
+    public static RelayBacklog relayBacklog(Sql sql) {
+        return sql.first("""
+                select greatest(0, extract(epoch from now() - least(
+                           (select min(due_at) from warren.held where send_failures = 0 and state in ('scheduled', 'retrying')),
+                           (select min(due_at) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying'))))),
+                       (select count(*) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying'))
+                """, row -> new RelayBacklog(row.getDouble(1), row.getLong(2)))
+                .orElseThrow();
+    }
+
+    static List<Attempt> attempts(Sql sql, UUID row, boolean withTraces) {
+        return sql.query("""
+                select number, failed_at, millis, instance, error, case when ? then stack_trace end as stack_trace
+                from warren.attempt where held_id = ? order by number
+                """, Rows.as(Attempt.class), withTraces, row);
+    }
+
+    /** A closed row is kept only so that its id can be looked up. */
+    static int purgeClosed(Sql sql, Duration age) {
+        return Retention.delete(sql, "warren.held", "state in ('processed', 'forwarded') and changed_at < %s", age);
+    }
+}

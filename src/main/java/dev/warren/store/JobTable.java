@@ -1,0 +1,225 @@
+package dev.warren.store;
+
+import dev.warren.message.Ids;
+import dev.warren.store.HeldDeadLetters.DeadLetterAction;
+import dev.warren.store.PagedQuery.SortKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Bulk jobs. A job lists the dead letters that match when it begins, and any instance then works through the list. */
+public final class JobTable {
+    private static final String SELECT = """
+            select *, actor as user, rate as rate_per_second from warren.job, lateral (
+                select coalesce(sum(processed), 0)::bigint as processed, coalesce(sum(failed_again), 0)::bigint as failed_again
+                from warren.job_count where job_id = job.id) as counts
+            """;
+
+    /**
+     * Which dead letters a job is to cover, and how fast.
+     *
+     * @param picked if it has any ids, only the matches among those
+     * @param limit only so many, the oldest
+     * @param ratePerSecond null for as fast as the relay sends
+     */
+    public record BulkRequest(
+            DeadLetterAction action,
+            DeadLetterFilter filter,
+            List<UUID> picked,
+            long limit,
+            @Nullable Double ratePerSecond) {
+        /** A conflict is replayed only singly. */
+        private Where rows() {
+            return action == DeadLetterAction.REPLAY ? matching().and(Where.of("reason <> 'conflict'")) : matching();
+        }
+
+        private Where matching() {
+            return filter.rows(action.from())
+                    .and("id = any (?::uuid[])", picked.isEmpty() ? null : picked.toArray(UUID[]::new));
+        }
+    }
+
+    /**
+     * A bulk replay, discard or restore, and how far it is.
+     *
+     * @param id null for a dry run
+     * @param total the dead letters that it covers
+     * @param conflicts those that matched but are left out
+     * @param sent those that it has replayed, discarded or restored so far
+     * @param skipped those that someone else had dealt with by their turn
+     * @param processed replayed ones that were handled, or that reached a queue which Warren does not consume
+     * @param failedAgain replayed ones that became dead letters again
+     * @param endedAt when it sent its last, or was cancelled
+     */
+    public record BulkJob(
+            @Nullable UUID id,
+            DeadLetterAction kind,
+            JobState state,
+            String user,
+            Map<String, String> filter,
+            @Nullable Double ratePerSecond,
+            long total,
+            long conflicts,
+            long sent,
+            long skipped,
+            long processed,
+            long failedAgain,
+            Instant createdAt,
+            @Nullable Instant endedAt) {}
+
+    public enum JobState {
+        DRY_RUN,
+        RUNNING,
+        /** All are sent. Some may not have been handled yet. */
+        DONE,
+        CANCELLED
+    }
+
+    /** {@code allowed} is how many items the job's rate lets through now. */
+    record Turn(DeadLetterAction kind, long done, int allowed) {}
+
+    private JobTable() {}
+
+    /** Counts what a job would cover, and stores nothing. */
+    public static BulkJob dryRun(Sql sql, String user, BulkRequest request) {
+        long total = Math.min(
+                request.limit(), Rows.number(sql, request.rows().in("select count(*) from warren.held where %s")));
+        return new BulkJob(
+                null,
+                request.action(),
+                JobState.DRY_RUN,
+                user,
+                request.filter().given(),
+                request.ratePerSecond(),
+                total,
+                conflicts(sql, request),
+                0,
+                0,
+                0,
+                0,
+                Instant.now(),
+                null);
+    }
+
+    public static UUID create(Sql sql, String user, BulkRequest request) {
+        return create(sql, user, request, request.rows());
+    }
+
+    /** For the dead letters that an earlier job discarded. */
+    public static UUID createRestore(Sql sql, String user, DeadLetterFilter filter, UUID discard) {
+        BulkRequest request = new BulkRequest(DeadLetterAction.RESTORE, filter, List.of(), Long.MAX_VALUE, null);
+        return create(sql, user, request, Where.of("state = 'discarded' and job_id = ?", discard));
+    }
+
+    private static UUID create(Sql sql, String user, BulkRequest request, Where rows) {
+        UUID id = Ids.next();
+        int total = sql.execute("""
+                with matched as (select id, generation, died_at from warren.held where %s order by died_at, id limit ?)
+                insert into warren.job_item select ?, row_number() over (order by died_at, id), id, generation from matched
+                """.formatted(rows.text()), rows.with(request.limit(), id));
+        String filter = Rows.toJson(request.filter().given());
+        sql.execute(
+                """
+                insert into warren.job (id, kind, actor, filter, rate, total, conflicts) values (?, ?, ?, ?, ?::float8, ?, ?)
+                """,
+                id,
+                request.action().name(),
+                user,
+                filter,
+                request.ratePerSecond(),
+                total,
+                conflicts(sql, request));
+        String detail = total + (request.picked().isEmpty() ? " matching " + filter : " picked: " + request.picked());
+        AuditTable.add(
+                sql, user, "bulk-" + request.action().word(), request.filter().queue(), id, detail);
+        return id;
+    }
+
+    private static long conflicts(Sql sql, BulkRequest request) {
+        return request.action() == DeadLetterAction.REPLAY
+                ? Rows.number(
+                        sql, request.matching().in("select count(*) from warren.held where %s and reason = 'conflict'"))
+                : 0;
+    }
+
+    public static Optional<BulkJob> find(Sql sql, UUID id) {
+        return sql.first(SELECT + "where id = ?", Rows.as(BulkJob.class), id);
+    }
+
+    /** Newest first. */
+    public static Page<BulkJob> list(Sql sql, Set<DeadLetterAction> kinds, Page.Request page) {
+        Object names = kinds.stream().map(DeadLetterAction::name).toArray(String[]::new);
+        return PagedQuery.of(
+                        Where.of("select id from warren.job where kind = any (?)", names), "desc", SortKey.uuid("id"))
+                .read(sql, page, SELECT + "where id = page.id", Rows.as(BulkJob.class));
+    }
+
+    public static List<UUID> running(Sql sql) {
+        return sql.query(
+                "select id from warren.job where state = 'RUNNING' order by id", row -> row.getObject(1, UUID.class));
+    }
+
+    /** Waits for an instance that is advancing the job, and returns whether it was still running. */
+    public static boolean cancel(Sql sql, UUID id) {
+        boolean running = sql.execute(
+                        "update warren.job set state = 'CANCELLED', ended_at = now() where id = ? and state = 'RUNNING'",
+                        id)
+                > 0;
+        sql.execute("delete from warren.job_item where job_id = ?", id);
+        return running;
+    }
+
+    /**
+     * Applies the job's action to its next items, and returns how many it took. They commit with the job's position, so
+     * a crash repeats nothing. Time lost to an outage is not made up, past half a second.
+     */
+    public static int advance(Sql sql, UUID job, int most, BooleanSupplier mayReplay) {
+        Turn turn = sql.first("""
+                select kind, sent + skipped as done,
+                       least(?, floor(rate * least(0.5, extract(epoch from now() - next_at))) + 1)::int as allowed
+                from warren.job where id = ? and state = 'RUNNING' and next_at <= now() for update skip locked
+                """, Rows.as(Turn.class), most, job).orElse(null);
+        if (turn == null || (turn.kind() == DeadLetterAction.REPLAY && !mayReplay.getAsBoolean())) {
+            return 0;
+        }
+        Where items =
+                Where.of("job_id = ? and place > ? and place <= ?", job, turn.done(), turn.done() + turn.allowed());
+        int changed = HeldDeadLetters.apply(
+                sql,
+                turn.kind(),
+                items.in("(id, generation) in (select held_id, generation from warren.job_item where %s)"),
+                job);
+        int taken = sql.execute("delete from warren.job_item where " + items.text(), items.with());
+        sql.execute("""
+                update warren.job
+                set sent = sent + ?, skipped = skipped + ?,
+                    next_at = greatest(next_at, now() - interval '0.5 s') + make_interval(secs => coalesce(? / rate, 0))
+                where id = ?
+                """, changed, taken - changed, taken, job);
+        sql.execute(
+                "update warren.job set state = 'DONE', ended_at = now() where id = ? and sent + skipped = total", job);
+        return taken;
+    }
+
+    /** Adds up the rows that the trigger appends. */
+    static void compactCounts(Sql sql) {
+        sql.execute("""
+                with taken as (
+                    delete from warren.job_count
+                    where job_id in (select job_id from warren.job_count group by 1 having count(*) > 1)
+                    returning *)
+                insert into warren.job_count select job_id, sum(processed), sum(failed_again) from taken group by 1
+                """);
+        sql.execute("delete from warren.job_count where not exists (select from warren.job where id = job_id)");
+    }
+
+    static int purge(Sql sql, Duration age) {
+        return Retention.delete(sql, "warren.job", "ended_at < %s", age);
+    }
+}

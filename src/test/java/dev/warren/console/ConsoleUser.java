@@ -1,0 +1,54 @@
+package dev.warren.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.testing.Api;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The console over plain HTTP, as someone who has posted the login form. */
+record ConsoleUser(Api http, String cookie) {
+    private static final Pattern TOKEN = Pattern.compile("name=\"csrf\" value=\"([^\"]+)\"");
+
+    static ConsoleUser loggedIn(Api server, String user) {
+        String cookie = logIn(server, user, Api.PASSWORD, "").expect(303).header("Set-Cookie");
+        return new ConsoleUser(server.as(null), cookie.substring(0, cookie.indexOf(';')));
+    }
+
+    static Api.Answer logIn(Api server, String user, String password, String next, String... headers) {
+        String form = "user=" + Api.encode(user) + "&password=" + Api.encode(password) + "&next=" + Api.encode(next);
+        return server.as(null).post("/console/login", form, formHeaders(headers));
+    }
+
+    Api.Answer get(String path, String... headers) {
+        return http.get(path, withCookie(headers));
+    }
+
+    String token() {
+        Matcher token = TOKEN.matcher(get("/console/audit").text());
+        assertThat(token.find()).as("the page has a CSRF token").isTrue();
+        return token.group(1);
+    }
+
+    /** Posts the fields and this login's token. */
+    Api.Answer submit(String path, String fields, String... headers) {
+        return post(path, "csrf=" + token() + (fields.isEmpty() ? "" : "&" + fields), headers);
+    }
+
+    Api.Answer post(String path, String form, String... headers) {
+        return http.post(path, form, withCookie(formHeaders(headers)));
+    }
+
+    private String[] withCookie(String... headers) {
+        return plus("Cookie", cookie, headers);
+    }
+
+    private static String[] formHeaders(String... headers) {
+        return plus("Content-Type", "application/x-www-form-urlencoded", headers);
+    }
+
+    private static String[] plus(String name, String value, String... headers) {
+        return Stream.concat(Stream.of(name, value), Stream.of(headers)).toArray(String[]::new);
+    }
+}
