@@ -1,5 +1,6 @@
 package dev.warren;
 
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param key the sharding and ordering key, if the message has one
  * @param attempt 1 at first, and one more after each recorded failure
  * @param headers unmodifiable; text is {@code String}, tables are {@code Map} and arrays are {@code List}
+ * @param timestamp when the producer says that it sent the message, in whole seconds
+ * @param userId the producer's broker account, if the producer named it; the broker has checked it. Null too if Warren
+ *     passed the message on to a shard.
  */
 public record Delivery<T>(
         T body,
@@ -23,4 +27,40 @@ public record Delivery<T>(
         @Nullable String contentType,
         @Nullable String type,
         @Nullable String correlationId,
-        Map<String, @Nullable Object> headers) {}
+        Map<String, @Nullable Object> headers,
+        @Nullable String replyTo,
+        @Nullable Instant timestamp,
+        @Nullable String appId,
+        @Nullable String userId) {
+
+    /** A delivery with no {@code replyTo}, {@code timestamp}, {@code appId} or {@code userId}. */
+    public Delivery(
+            T body,
+            String queue,
+            String id,
+            @Nullable String key,
+            int attempt,
+            String exchange,
+            String routingKey,
+            @Nullable String contentType,
+            @Nullable String type,
+            @Nullable String correlationId,
+            Map<String, @Nullable Object> headers) {
+        this(
+                body,
+                queue,
+                id,
+                key,
+                attempt,
+                exchange,
+                routingKey,
+                contentType,
+                type,
+                correlationId,
+                headers,
+                null,
+                null,
+                null,
+                null);
+    }
+}

@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A message to send through {@link Outbox} or {@link Publisher}. Immutable: each {@code with} method gives a copy. */
 public final class OutboundMessage {
+    /** The default of the setting {@code warren.events.exchange}. */
+    public static final String DEFAULT_EVENTS_EXCHANGE = "events";
+
     private final String exchange;
     private final String routingKey;
     private final Object body;
+    private boolean event;
     private Map<String, Object> headers = Map.of();
     private @Nullable String id;
     private @Nullable String key;
@@ -29,6 +33,7 @@ public final class OutboundMessage {
         this.exchange = requireNonNull(exchange, "exchange");
         this.routingKey = requireNonNull(routingKey, "routingKey");
         this.body = requireNonNull(body, "body");
+        this.type = MessageTypes.of(body.getClass()).orElse(null);
     }
 
     /**
@@ -42,6 +47,26 @@ public final class OutboundMessage {
     /** The body is encoded as {@link #toQueue} describes. */
     public static OutboundMessage toExchange(String exchange, String routingKey, Object body) {
         return new OutboundMessage(exchange, routingKey, body);
+    }
+
+    /**
+     * What {@link Outbox#publish} sends, for an event that needs an id, a key or a delay. It goes to the exchange that
+     * {@code warren.events.exchange} names, with its {@link MessageType} as the routing key. {@code WarrenClient} does
+     * not know that setting, and uses its default.
+     *
+     * @throws PublishException if the event's class has no type, as text, bytes and collections have not
+     */
+    public static OutboundMessage event(Object event) {
+        String type = MessageTypes.of(event.getClass())
+                .filter(name -> !(event instanceof OutboundMessage))
+                .orElseThrow(() -> new PublishException(
+                        PublishStatus.INVALID,
+                        null,
+                        "An event must be of a class of the application's, and "
+                                + event.getClass().getTypeName() + " is not. Use send for other messages."));
+        OutboundMessage message = new OutboundMessage(DEFAULT_EVENTS_EXCHANGE, type, event);
+        message.event = true;
+        return message;
     }
 
     /** The id that consumers deduplicate by. Without one, each send gets a new id. A queue's {@code id} setting wins. */
@@ -70,12 +95,14 @@ public final class OutboundMessage {
         return copy;
     }
 
+    /** In place of the {@link MessageType} or simple name of the body's class. */
     public OutboundMessage withType(@Nullable String type) {
         OutboundMessage copy = copy();
         copy.type = type;
         return copy;
     }
 
+    /** Without one, a message that a handler sends has that of the message being handled. */
     public OutboundMessage withCorrelationId(@Nullable String correlationId) {
         OutboundMessage copy = copy();
         copy.correlationId = correlationId;
@@ -127,6 +154,11 @@ public final class OutboundMessage {
         return routingKey;
     }
 
+    /** Whether it was made by {@link #event}, so that the settings name its exchange. */
+    public boolean isEvent() {
+        return event;
+    }
+
     public Object body() {
         return body;
     }
@@ -174,6 +206,7 @@ public final class OutboundMessage {
     private OutboundMessage copy() {
         OutboundMessage copy = new OutboundMessage(exchange, routingKey, body);
         copy.headers = headers;
+        copy.event = event;
         copy.id = id;
         copy.key = key;
         copy.contentType = contentType;

@@ -21,4 +21,14 @@ public interface Outbox {
     default String send(String queue, Object body) {
         return send(OutboundMessage.toQueue(queue, body));
     }
+
+    /**
+     * Sends the event to every queue, in any application on the broker, that handles its {@link MessageType}. While there
+     * is none it is kept as pending, like any message that cannot be routed.
+     *
+     * @see OutboundMessage#event
+     */
+    default String publish(Object event) {
+        return send(OutboundMessage.event(event));
+    }
 }

@@ -18,6 +18,16 @@ public interface Publisher {
     }
 
     /**
+     * Sends the event to every queue, in any application on the broker, that handles its {@link MessageType}.
+     *
+     * @throws PublishException as {@code send} does; {@code UNROUTABLE} or {@code NO_EXCHANGE} if there is no such queue
+     * @see OutboundMessage#event
+     */
+    default String publish(Object event) {
+        return send(OutboundMessage.event(event));
+    }
+
+    /**
      * Sends many messages, and waits for their confirms together. Check each result: some may be safe and others not.
      *
      * @return one result for each message, in order

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.warren.MessageTypes;
 import dev.warren.OutboundMessage;
 import dev.warren.binding.BodyCodec;
 import dev.warren.message.Ids;
@@ -77,8 +78,18 @@ public final class PublishRequest {
     }
 
     static PublishRequest ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
-        return new PublishRequest(
+        PublishRequest request = new PublishRequest(
                 id, "/queues/" + encode(queue) + "/batches?pack=" + packed, OutboundMessage.toQueue(queue, items));
+        List<Class<?>> classes = items.stream()
+                .<Class<?>>map(item -> item.body().getClass())
+                .distinct()
+                .toList();
+        if (classes.stream().map(MessageTypes::of).distinct().count() == 1) {
+            request.header("Warren-Type", MessageTypes.of(classes.get(0)).orElse(null));
+        } else if (classes.stream().anyMatch(type -> MessageTypes.declared(type).isPresent())) {
+            throw request.invalid("A batch has one type, and its items differ in their @MessageType.");
+        }
+        return request;
     }
 
     /** Returns the answer, if that confirms every message. */

@@ -57,6 +57,14 @@ final class Bindings {
         }
     }
 
+    static String format(String exchange, String pattern) {
+        return quoteIfNeeded(exchange) + ":" + quoteIfNeeded(pattern);
+    }
+
+    private static String quoteIfNeeded(String part) {
+        return part.matches("[\\w.-]+") ? part : '"' + part + '"';
+    }
+
     private static Stream<MatchResult> items(SettingsSection keys) {
         return ITEM.matcher(keys.text(KEY).orElse("")).results();
     }

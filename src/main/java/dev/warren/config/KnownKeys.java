@@ -28,6 +28,7 @@ final class KnownKeys {
             "publish.max-size",
             "shutdown.timeout",
             "hold.timeout",
+            "events.exchange",
             "tls.ca-file",
             "smtp.host",
             "smtp.port",

@@ -27,6 +27,7 @@ public record QueueSettings(
         boolean declare,
         List<Binding> bindings,
         ValueSource id,
+        ValueSource messageType,
         boolean dropConflicts,
         List<Duration> retry,
         int workers,
@@ -47,6 +48,7 @@ public record QueueSettings(
             "declare",
             "bindings",
             "id",
+            "message-type",
             "conflicts",
             "retry",
             "workers",
@@ -113,6 +115,8 @@ public record QueueSettings(
                 keys.flag("declare", true),
                 Bindings.read(keys),
                 keys.parsed("id", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.MESSAGE_ID),
+                keys.parsed("message-type", ValueSource.TYPE_FORMAT, ValueSource::parseType)
+                        .orElse(ValueSource.TYPE),
                 keys.choice("conflicts", "dead-letter", "drop")
                         .filter("drop"::equals)
                         .isPresent(),
@@ -156,6 +160,18 @@ public record QueueSettings(
     public QueueSettings withShards(int shards) {
         Map<String, String> given = given();
         given.put("shards", Integer.toString(shards));
+        return of(label, given);
+    }
+
+    /** The same queue, as if its {@code bindings} also had these patterns, none of which has a double quote. */
+    public QueueSettings withBindings(String exchange, List<String> patterns) {
+        if (patterns.isEmpty()) {
+            return this;
+        }
+        Map<String, String> given = given();
+        for (String pattern : patterns.stream().sorted().toList()) {
+            given.merge("bindings", Bindings.format(exchange, pattern), (before, added) -> before + ", " + added);
+        }
         return of(label, given);
     }
 

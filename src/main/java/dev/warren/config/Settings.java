@@ -1,5 +1,6 @@
 package dev.warren.config;
 
+import dev.warren.OutboundMessage;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
@@ -34,6 +35,7 @@ public record Settings(
         int maxMessageSize,
         Duration shutdownTimeout,
         Duration holdTimeout,
+        String eventsExchange,
         List<QueueSettings> queues,
         SettingsSection keys,
         Set<String> namesToCheck) {
@@ -71,6 +73,11 @@ public record Settings(
                 keys.bytes("publish.max-size", 512).orElse(16 << 20),
                 keys.duration("shutdown.timeout").orElse(Duration.ofSeconds(25)),
                 keys.duration("hold.timeout").orElse(Duration.ofMinutes(5)),
+                keys.parsed(
+                                "events.exchange",
+                                "a name of up to 200 bytes, with no double quote, that does not begin with warren.",
+                                name -> Optional.of(name).filter(same -> Names.usable(name) && !name.contains("\"")))
+                        .orElse(OutboundMessage.DEFAULT_EVENTS_EXCHANGE),
                 queues,
                 keys,
                 Set.copyOf(namesToCheck));

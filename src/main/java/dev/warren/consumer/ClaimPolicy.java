@@ -132,7 +132,7 @@ final class ClaimPolicy {
                 id == null && row == null,
                 key,
                 orderKey == null ? null : ByteBuffer.wrap(orderKey),
-                Fingerprint.of(envelope));
+                Fingerprint.of(envelope, queue.messageType()));
     }
 
     /** What is published straight to an ordered queue's shard exchange may have its key as the routing key alone. */

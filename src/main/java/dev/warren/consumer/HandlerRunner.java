@@ -78,13 +78,14 @@ final class HandlerRunner {
         run.startHandler(due, sql::abort);
         try {
             outcomes = handler instanceof BatchHandler batchHandler
-                    ? callTogether(batchHandler, due, run, deadline)
+                    ? callTogether(sql, batchHandler, due, run, deadline)
                     : callEach(sql, due, run, deadline);
-            commitCheck.flush(sql, !(handler instanceof BatchHandler));
+            commitCheck.flush(sql, handler.usesEntities());
         } catch (HandlerFailure e) {
             failure = e.outcome();
         } catch (Throwable e) {
-            failure = Outcome.thrown(e);
+            // It is recorded only if this message ran alone.
+            failure = handler.outcomeOf(e, due.get(0).envelope());
         } finally {
             run.stopHandler();
         }
@@ -104,10 +105,7 @@ final class HandlerRunner {
             run.setCurrent(claim);
             Outcome outcome = call(claim, span(claim).endWithTransaction(), deadline);
             if (outcome instanceof Outcome.Handled) {
-                // A normal return proves nothing: the commit would roll back, and might even report success.
-                outcome = commitCheck.isMarkedForRollback()
-                        ? MARKED_FOR_ROLLBACK
-                        : sql.hasFailed() ? SWALLOWED_ERROR : outcome;
+                requireCommittable(sql);
             }
             if (!(outcome instanceof Outcome.Handled) || run.state() != BatchRun.State.ON_TIME) {
                 throw new HandlerFailure(outcome);
@@ -118,12 +116,13 @@ final class HandlerRunner {
     }
 
     /** Such a handler undoes a failed message's work itself, so the failure is stored and the others commit. */
-    private List<Outcome> callTogether(BatchHandler batchHandler, List<Claim> due, BatchRun run, Instant deadline)
-            throws Exception {
+    private List<Outcome> callTogether(
+            Sql sql, BatchHandler batchHandler, List<Claim> due, BatchRun run, Instant deadline) throws Exception {
         List<Traces.Processing> spans =
                 due.stream().map(claim -> span(claim).endWithTransaction()).toList();
         List<Outcome> outcomes = batchHandler.handleAll(
                 due.stream().map(claim -> inbound(claim, deadline)).toList());
+        requireCommittable(sql);
         for (int i = 0; i < due.size(); i++) {
             if (!(outcomes.get(i) instanceof Outcome.Handled)) {
                 spans.get(i).fail("failed");
@@ -135,6 +134,16 @@ final class HandlerRunner {
             }
         }
         return outcomes;
+    }
+
+    /** A normal return proves nothing: the commit would roll back, and might even report success. */
+    private void requireCommittable(Sql sql) {
+        if (commitCheck.isMarkedForRollback()) {
+            throw new HandlerFailure(MARKED_FOR_ROLLBACK);
+        }
+        if (sql.hasFailed()) {
+            throw new HandlerFailure(SWALLOWED_ERROR);
+        }
     }
 
     private Outcome call(Claim claim, Traces.Processing span, Instant deadline) {

@@ -44,8 +44,13 @@ final class OutcomeWriter {
                 unhandledIds.add(claim.id());
             }
             if (settlement.hold() != null) {
-                held.add(
-                        new HeldMessages.Entry(claim.row(), claim.id(), orderKey, claim.envelope(), settlement.hold()));
+                held.add(new HeldMessages.Entry(
+                        claim.row(),
+                        claim.id(),
+                        orderKey,
+                        claim.envelope(),
+                        claim.identity().content(),
+                        settlement.hold()));
             } else if (settlement.reply() != null && claim.row() != null) {
                 finishedRows.add(claim.row().id());
             }

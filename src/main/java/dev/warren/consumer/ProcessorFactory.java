@@ -54,8 +54,8 @@ class ProcessorFactory {
     Processor create(QueueSettings queue, Handler handler, BrokerQueue source) {
         InboxClaim claim = new InboxClaim(queue, inbox);
         HandlerRunner runner = new HandlerRunner(queue, handler, commitCheck, traces);
-        OutcomeWriter outcomes =
-                new OutcomeWriter(queue, inbox, new OutageTracker(System::nanoTime), source::declaredByWarren);
+        OutcomeWriter outcomes = new OutcomeWriter(
+                queue, inbox, new OutageTracker(System::nanoTime, handler::destinationOf), source::declaredByWarren);
         Acknowledger acknowledger = new Acknowledger(metrics.of(queue.name()), relay::nudge);
         Processor processor = suspects.around(
                 handler.isRemote()

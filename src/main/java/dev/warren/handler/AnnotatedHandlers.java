@@ -1,28 +1,29 @@
 package dev.warren.handler;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warren.Handles;
+import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
 import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Type;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Makes a handler of each {@link Handles} method. */
+/** Makes a handler of each queue's {@link Handles} methods. */
 @Singleton
 class AnnotatedHandlers implements ApplicationHandlers {
     private final BeanManager beans;
     private final HandlerInvoker invoker;
+    private final Settings settings;
 
     @Inject
-    AnnotatedHandlers(BeanManager beans, HandlerInvoker invoker) {
+    AnnotatedHandlers(BeanManager beans, HandlerInvoker invoker, Settings settings) {
+        this.settings = settings;
         this.beans = beans;
         this.invoker = invoker;
     }
@@ -35,53 +36,37 @@ class AnnotatedHandlers implements ApplicationHandlers {
             throw new SettingException("No CDI bean has the @Handles method " + String.join(", ", orphans)
                     + ". Put it in an @ApplicationScoped class, in an archive that CDI scans.");
         }
-        List<Found> found = new ArrayList<>();
-        for (HandlesExtension.BeanMethod beanMethod : discovered.beanMethods()) {
-            Method method = beanMethod.method();
-            SignatureRules.check(method);
-            method.setAccessible(true); // its class need not be public
-            Handles handles = method.getAnnotation(Handles.class);
-            found.add(new Found(
-                    handles.value(),
-                    SignatureRules.name(method),
-                    new MethodHandler(beanMethod.bean(), method, handles.groupCommit())));
-        }
-        return found;
+        return discovered.beanMethods().stream()
+                .map(one -> new HandlerMethod(one.method(), argument -> call(one.bean(), one.method(), argument)))
+                .collect(Collectors.groupingBy(
+                        method -> settings.javaQueue(method.queue()).name()))
+                .values()
+                .stream()
+                .map(this::found)
+                .toList();
     }
 
-    private final class MethodHandler implements Handler {
-        private final Bean<?> bean;
-        private final Method method;
-        private final Type parameter;
-        private final boolean groupCommit;
+    private Found found(List<HandlerMethod> methods) {
+        QueueSettings queue = settings.javaQueue(methods.get(0).queue());
+        return new Found(
+                methods.get(0).queue(),
+                methods.stream()
+                        .map(method -> SignatureRules.name(method.method()))
+                        .distinct()
+                        .sorted()
+                        .collect(Collectors.joining(", ")),
+                Dispatcher.of(methods, queue.messageType(), queue.ordered(), invoker),
+                methods.stream()
+                        .flatMap(method -> method.parameter().eventTypes().stream())
+                        .toList());
+    }
 
-        MethodHandler(Bean<?> bean, Method method, boolean groupCommit) {
-            this.bean = bean;
-            this.method = method;
-            this.parameter = method.getGenericParameterTypes()[0];
-            this.groupCommit = groupCommit;
-        }
-
-        @Override
-        public Outcome handle(InboundMessage message) {
-            return invoker.invoke(message, method, parameter, this::call);
-        }
-
-        @Override
-        public boolean groupCommit() {
-            return groupCommit;
-        }
-
-        private Outcome call(Object argument) throws Throwable {
-            CreationalContext<?> dependents = beans.createCreationalContext(bean);
-            try {
-                return Outcome.returned(
-                        method.invoke(beans.getReference(bean, bean.getBeanClass(), dependents), argument));
-            } catch (InvocationTargetException e) {
-                throw requireNonNullElse(e.getCause(), e);
-            } finally {
-                dependents.release();
-            }
+    private @Nullable Object call(Bean<?> bean, Method method, Object argument) throws ReflectiveOperationException {
+        CreationalContext<?> dependents = beans.createCreationalContext(bean);
+        try {
+            return method.invoke(beans.getReference(bean, bean.getBeanClass(), dependents), argument);
+        } finally {
+            dependents.release();
         }
     }
 }

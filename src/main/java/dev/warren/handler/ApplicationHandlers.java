@@ -9,8 +9,9 @@ public interface ApplicationHandlers {
      *
      * @param queue the queue's name or label
      * @param origin where the handler is, for messages; such as {@code Orders.place}
+     * @param eventTypes the message types that the queue subscribes to
      */
-    record Found(String queue, String origin, Handler handler) {}
+    record Found(String queue, String origin, Handler handler, List<String> eventTypes) {}
 
     /** Called once, at start-up. Throws {@link dev.warren.config.SettingException} for a handler that cannot work. */
     List<Found> find();

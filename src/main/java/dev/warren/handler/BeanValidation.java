@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a broken constraint a dead letter. {@code beans.xml} leaves it out where the server lacks the API. */
 @Singleton
-class BeanValidation implements BodyValidator {
+public class BeanValidation implements BodyValidator {
     private static final int MAX_VIOLATIONS_SHOWN = 5;
 
     /** Null where another feature brings the API without a provider. */
@@ -33,7 +33,11 @@ class BeanValidation implements BodyValidator {
 
     @Inject
     BeanValidation(Instance<Validator> validators) {
-        validator = validators.isUnsatisfied() ? null : validators.get();
+        this(validators.isUnsatisfied() ? null : validators.get());
+    }
+
+    public BeanValidation(@Nullable Validator validator) {
+        this.validator = validator;
     }
 
     @Override

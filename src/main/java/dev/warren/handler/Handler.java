@@ -1,5 +1,6 @@
 package dev.warren.handler;
 
+import dev.warren.message.Envelope;
 import java.util.Optional;
 
 /** Handles one queue's messages. Several workers call it at once, each inside a transaction in which the id is claimed. */
@@ -9,6 +10,21 @@ public interface Handler {
      * that comes of a database outage spends no attempt.
      */
     Outcome handle(InboundMessage message) throws Exception;
+
+    /** What an exception from {@link BatchHandler#handleAll}, or from flushing this message's work, means for it. */
+    default Outcome outcomeOf(Throwable thrown, Envelope message) {
+        return Outcome.thrown(thrown);
+    }
+
+    /** Equal for messages that go to one system, so that the success of one disproves the outage that another reports. */
+    default Object destinationOf(Envelope message) {
+        return this;
+    }
+
+    /** Whether it may leave changes in the persistence context. */
+    default boolean usesEntities() {
+        return true;
+    }
 
     /** Whether all effects are in the database, so that many messages may share a transaction and be run again. */
     default boolean groupCommit() {

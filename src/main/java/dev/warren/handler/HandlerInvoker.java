@@ -1,7 +1,9 @@
 package dev.warren.handler;
 
+import com.rabbitmq.client.AMQP;
 import dev.warren.Delivery;
 import dev.warren.binding.BodyCodec;
+import dev.warren.message.DeliveryContext;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import jakarta.enterprise.context.control.ActivateRequestContext;
@@ -9,16 +11,15 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Calls an application's method with a message: binds the body, validates it, and gives the call a request scope. */
 @Singleton
 public class HandlerInvoker {
     /** Calls the method, and throws what it threw. */
-    public interface Call {
-        Outcome with(Object argument) throws Throwable;
+    public interface Call<X extends Throwable> {
+        Outcome with(Object argument) throws X;
     }
 
     /** Null on a server without Bean Validation. */
@@ -26,33 +27,59 @@ public class HandlerInvoker {
 
     @Inject
     HandlerInvoker(Instance<BodyValidator> validators) {
-        validator = validators.isResolvable() ? validators.get() : null;
+        this(validators.isResolvable() ? validators.get() : null);
+    }
+
+    /** For use without a container, and so without a request scope. */
+    public HandlerInvoker(@Nullable BodyValidator validator) {
+        this.validator = validator;
     }
 
     /**
      * Returns the outcome of the call, also if that threw.
      *
-     * @param type {@code String}, {@code byte[]}, what JSON-B reads, or a {@link Delivery} of one of those
-     * @throws dev.warren.message.UnreadableMessage if the body is not a valid value of that type
+     * @throws dev.warren.message.UnreadableMessage if the body is not a valid value of the parameter's type
      */
     @ActivateRequestContext
-    public Outcome invoke(InboundMessage message, Method method, Type type, Call call) {
-        Type bodyType = type instanceof ParameterizedType generic && generic.getRawType() == Delivery.class
-                ? generic.getActualTypeArguments()[0]
-                : type;
-        Object body = BodyCodec.decode(message.envelope(), bodyType);
+    public Outcome invoke(InboundMessage message, Method method, HandlerParameter parameter, Call<?> call) {
+        Delivery<Object> delivery = bind(message, method, parameter);
+        try {
+            return deliver(delivery, parameter, call);
+        } catch (Throwable thrown) {
+            return outcomeOf(thrown, method);
+        }
+    }
+
+    @ActivateRequestContext
+    public <T> T inRequestScope(Callable<T> work) throws Exception {
+        return work.call();
+    }
+
+    Delivery<Object> bind(InboundMessage message, Method method, HandlerParameter parameter) {
+        Object body = BodyCodec.decode(message.envelope(), parameter.bodyType());
         if (validator != null) {
             validator.validate(body, method);
         }
+        return delivery(message, body);
+    }
+
+    static <X extends Throwable> Outcome deliver(Delivery<Object> delivery, HandlerParameter parameter, Call<X> call)
+            throws X {
+        DeliveryContext.set(delivery);
         try {
-            return call.with(bodyType.equals(type) ? body : delivery(message, body));
-        } catch (Throwable thrown) {
-            return Outcome.thrown(validator == null ? thrown : validator.translate(thrown, method));
+            return call.with(parameter.shape() == HandlerParameter.Shape.BODY ? delivery.body() : delivery);
+        } finally {
+            DeliveryContext.set(null);
         }
+    }
+
+    Outcome outcomeOf(Throwable thrown, Method method) {
+        return FailureRules.outcomeOf(validator == null ? thrown : validator.translate(thrown, method), method);
     }
 
     private static Delivery<Object> delivery(InboundMessage message, Object body) {
         Envelope envelope = message.envelope();
+        AMQP.BasicProperties properties = envelope.properties();
         return new Delivery<>(
                 body,
                 message.queue(),
@@ -61,9 +88,15 @@ public class HandlerInvoker {
                 message.attempt(),
                 envelope.exchange(),
                 envelope.routingKey(),
-                envelope.properties().getContentType(),
-                envelope.properties().getType(),
-                envelope.properties().getCorrelationId(),
-                Headers.plain(envelope.headers()));
+                properties.getContentType(),
+                properties.getType(),
+                properties.getCorrelationId(),
+                Headers.plain(envelope.headers()),
+                properties.getReplyTo(),
+                properties.getTimestamp() == null
+                        ? null
+                        : properties.getTimestamp().toInstant(),
+                properties.getAppId(),
+                properties.getUserId());
     }
 }

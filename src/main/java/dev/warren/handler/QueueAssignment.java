@@ -40,16 +40,17 @@ public record QueueAssignment(
 
         Map<String, QueueAssignment> assignments = new TreeMap<>();
         for (ApplicationHandlers.Found handler : found) {
-            QueueSettings queue = settings.javaQueue(handler.queue());
-            if (queue.handler() != null) {
-                throw queue.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
+            QueueSettings given = settings.javaQueue(handler.queue());
+            if (given.handler() != null) {
+                throw given.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
             }
+            QueueSettings queue = given.withBindings(settings.eventsExchange(), handler.eventTypes());
             QueueAssignment other =
                     assignments.put(queue.name(), new QueueAssignment(queue, handler.origin(), handler.handler()));
             if (other != null) {
                 throw new SettingException(
                         "Both " + other.handlerName() + " and " + handler.origin() + " handle the queue " + queue.name()
-                                + ". A queue has one handler; bind two queues to an exchange to have two.");
+                                + ". A channel shares its queue with no other handler; bind two queues to an exchange to have two.");
             }
         }
         for (QueueSettings queue : settings.queues()) {

@@ -1,15 +1,15 @@
 package dev.warren.handler;
 
-import dev.warren.Delivery;
 import dev.warren.Handles;
 import dev.warren.config.SettingException;
 import jakarta.transaction.Transactional;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
@@ -33,12 +33,10 @@ public final class SignatureRules {
         return method.getDeclaringClass().getName() + "." + method.getName();
     }
 
-    /** Whether {@link HandlerInvoker} can make a value of the type. */
+    /** Whether {@link HandlerInvoker} can make a value of the type from one message. */
     public static boolean readable(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            return generic.getRawType() != Delivery.class || readable(generic.getActualTypeArguments()[0]);
-        }
-        return type instanceof Class<?> && type != Delivery.class;
+        HandlerParameter parameter = HandlerParameter.of(type);
+        return parameter.isReadable() && parameter.shape() != HandlerParameter.Shape.DELIVERY_LIST;
     }
 
     /** The rule that the method breaks, if its work would be done outside its caller's transaction. */
@@ -67,8 +65,17 @@ public final class SignatureRules {
         if (ASYNCHRONOUS.stream().anyMatch(type -> type.isAssignableFrom(method.getReturnType()))) {
             throw invalid(method, "must return void or its reply: its work has to be done when it returns");
         }
-        if (method.getParameterCount() != 1 || !readable(method.getGenericParameterTypes()[0])) {
-            throw invalid(method, "must take one parameter: " + READABLE);
+        HandlerParameter parameter =
+                method.getParameterCount() == 1 ? HandlerParameter.of(method.getGenericParameterTypes()[0]) : null;
+        if (parameter == null || !parameter.isReadable()) {
+            throw invalid(method, "must take one parameter: " + READABLE + ", or a List<Delivery<T>>");
+        }
+        if (parameter.shape() == HandlerParameter.Shape.DELIVERY_LIST && method.getReturnType() != void.class) {
+            throw invalid(method, "must return void: one value cannot be the reply to a list of messages");
+        }
+        Handles handles = method.getAnnotation(Handles.class);
+        if (handles != null && !Collections.disjoint(List.of(handles.permanent()), List.of(handles.outage()))) {
+            throw invalid(method, "must not list one exception class as both permanent and outage");
         }
         leavesTransaction(method).ifPresent(rule -> {
             throw invalid(method, rule);

@@ -123,13 +123,14 @@ public final class Envelope {
     }
 
     /**
-     * The id or key that a setting points to, or null if it is absent or empty.
+     * The id, key or type that a setting points to, or null if it is absent or empty.
      *
      * @throws UnreadableMessage if the source is the body, and that is not JSON
      */
     public @Nullable String value(ValueSource source) {
         String value = switch (source.kind()) {
             case MESSAGE_ID -> intactMessageId();
+            case TYPE -> properties.getType();
             case HEADER -> header(source.path());
             case BODY -> JsonText.scalarAt(text(), source.path());
         };

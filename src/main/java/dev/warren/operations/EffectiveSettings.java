@@ -23,6 +23,7 @@ final class EffectiveSettings {
         all.put("handler", registered.handlerName());
         all.put("declare", Boolean.toString(queue.declare()));
         all.put("id", queue.id().toString());
+        all.put("message-type", queue.messageType().toString());
         all.put("conflicts", queue.dropConflicts() ? "drop" : "dead-letter");
         all.put(
                 "retry",

@@ -13,6 +13,7 @@ import dev.warren.config.Durations;
 import dev.warren.config.Names;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
+import dev.warren.message.DeliveryContext;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.Ids;
@@ -44,17 +45,20 @@ class MessagePreparer {
     private final QueueRegistry registry;
     private final Traces traces;
     private final int maxSize;
+    private final String eventsExchange;
 
     @Inject
     MessagePreparer(QueueRegistry registry, Traces traces, Settings settings) {
         this.registry = registry;
         this.traces = traces;
         this.maxSize = settings.maxMessageSize();
+        this.eventsExchange = settings.eventsExchange();
     }
 
     /** Throws {@link PublishException} for a message that cannot be sent as it is. */
     PreparedMessage prepare(OutboundMessage message) {
-        String exchange = message.exchange().equals("amq.default") ? "" : message.exchange();
+        String named = message.isEvent() ? eventsExchange : message.exchange();
+        String exchange = named.equals("amq.default") ? "" : named;
         checkAddress(exchange, message.routingKey());
         QueueSettings queue = exchange.isEmpty() ? registry.settings(message.routingKey()) : null;
         Envelope envelope = new Envelope(exchange, message.routingKey(), properties(message, queue), body(message));
@@ -130,7 +134,7 @@ class MessagePreparer {
                 .contentType(checkShort("content type", BodyCodec.contentType(message)))
                 .contentEncoding(checkShort("content encoding", message.contentEncoding()))
                 .type(checkShort("type", message.type()))
-                .correlationId(checkShort("correlation id", message.correlationId()))
+                .correlationId(checkShort("correlation id", DeliveryContext.correlationId(message)))
                 .priority(priority)
                 .expiration(ttl == null ? null : Long.toString(ttl.toMillis()))
                 .headers(headers(message, queue))

@@ -73,9 +73,13 @@ final class Packer {
                 }
                 members.add(member);
             }
+            Envelope stamped = shared.withProperties(shared.properties()
+                    .builder()
+                    .timestamp(first.envelope().properties().getTimestamp())
+                    .build());
             Envelope envelope = members.size() == 1
                     ? first.routed()
-                    : QueueRouting.toQueue(Pack.of(shared, members), first.queue(), address.shardKey());
+                    : QueueRouting.toQueue(Pack.of(stamped, members), first.queue(), address.shardKey());
             boolean ordered = first.queue() == null || first.queue().ordered();
             transmissions.add(new Transmission(
                     envelope, ordered ? address.toString() : null, indexes.subList(from, from + members.size())));

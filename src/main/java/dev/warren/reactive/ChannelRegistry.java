@@ -2,6 +2,7 @@ package dev.warren.reactive;
 
 import dev.warren.handler.ApplicationHandlers;
 import dev.warren.handler.HandlerInvoker;
+import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.SignatureRules;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
@@ -54,8 +55,12 @@ class ChannelRegistry implements ApplicationHandlers {
         List<Found> found = new ArrayList<>();
         for (IncomingChannel channel : incoming) {
             List<Method> chain = graph.chainFrom(channel.settings.channel());
+            HandlerParameter parameter = HandlerParameter.of(ChannelGraph.payloadType(chain.get(0)));
             found.add(new Found(
-                    channel.settings.queue(), SignatureRules.name(chain.get(0)), channel.handler(chain, invoker)));
+                    channel.settings.queue(),
+                    SignatureRules.name(chain.get(0)),
+                    channel.handler(chain, parameter, invoker),
+                    parameter.eventTypes()));
         }
         outgoing.forEach(OutgoingChannel::start);
         return found;

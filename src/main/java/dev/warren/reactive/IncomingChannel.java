@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warren.handler.Handler;
 import dev.warren.handler.HandlerInvoker;
+import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import java.lang.reflect.Method;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.reactive.messaging.Message;
@@ -32,12 +32,12 @@ final class IncomingChannel implements Publisher<Message<?>>, Subscription {
         this.settings = settings;
     }
 
-    Handler handler(List<Method> chain, HandlerInvoker invoker) {
-        Type payloadType = ChannelGraph.payloadType(chain.get(0));
+    Handler handler(List<Method> chain, HandlerParameter parameter, HandlerInvoker invoker) {
+        HandlerInvoker.Call<Throwable> call = payload -> emit(payload, chain);
         return new Handler() {
             @Override
             public Outcome handle(InboundMessage message) {
-                return invoker.invoke(message, chain.get(0), payloadType, payload -> emit(payload, chain));
+                return invoker.invoke(message, chain.get(0), parameter, call);
             }
 
             @Override

@@ -1,5 +1,6 @@
 package dev.warren.runtime;
 
+import dev.warren.CurrentDelivery;
 import dev.warren.Handles;
 import dev.warren.Outbox;
 import dev.warren.Publisher;
@@ -30,8 +31,11 @@ import org.eclipse.microprofile.config.ConfigProvider;
  */
 public class ClientOnlyExtension implements Extension {
     private static final Logger LOG = Logger.getLogger(ClientOnlyExtension.class.getName());
-    private static final Set<String> NEED_WARREN =
-            Set.of(Outbox.class.getName(), Publisher.class.getName(), "com.rabbitmq.client.Channel");
+    private static final Set<String> NEED_WARREN = Set.of(
+            Outbox.class.getName(),
+            Publisher.class.getName(),
+            CurrentDelivery.class.getName(),
+            "com.rabbitmq.client.Channel");
 
     private final List<InjectionPoint> injections = new CopyOnWriteArrayList<>();
     private final List<String> users = new CopyOnWriteArrayList<>();

@@ -27,7 +27,13 @@ public final class HeldMessages {
      *
      * @param row its row, if it has one already
      */
-    public record Entry(@Nullable HeldRow row, String id, byte @Nullable [] orderKey, Envelope envelope, Hold hold) {}
+    public record Entry(
+            @Nullable HeldRow row,
+            String id,
+            byte @Nullable [] orderKey,
+            Envelope envelope,
+            Fingerprint content,
+            Hold hold) {}
 
     private record Placed(UUID id, int attemptCount, Entry entry) {}
 
@@ -129,7 +135,7 @@ public final class HeldMessages {
                     queue,
                     entry.id().getBytes(UTF_8),
                     Ids.indexKey(entry.id()),
-                    Fingerprint.of(envelope).hash(),
+                    entry.content().hash(),
                     envelope.exchange().getBytes(UTF_8),
                     envelope.routingKey().getBytes(UTF_8),
                     WireForm.encodeReceived(envelope.properties()),

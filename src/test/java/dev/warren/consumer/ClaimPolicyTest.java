@@ -8,6 +8,7 @@ import static dev.warren.consumer.Samples.withId;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.config.QueueSettings;
+import dev.warren.config.ValueSource;
 import dev.warren.consumer.Claim.Action;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Fingerprint;
@@ -44,7 +45,7 @@ class ClaimPolicyTest {
     })
     void aHandledIdWithAnotherTypeIsAConflict(String handledType, String type, Action expected) {
         long handled = Fingerprint.of(
-                        message(withId("id").type(handledType), false).envelope())
+                        message(withId("id").type(handledType), false).envelope(), ValueSource.TYPE)
                 .hash();
         Claim claim = policy.decide(policy.identify(message(withId("id").type(type), false), null), handled, null);
         assertThat(claim.action()).isEqualTo(expected);

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warren.Delivery;
+import dev.warren.Handles;
 import dev.warren.config.SettingException;
 import jakarta.enterprise.concurrent.Asynchronous;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +31,17 @@ class SignatureRulesTest {
 
         @Transactional(TxType.MANDATORY)
         public void delivery(Delivery<Map<String, Integer>> body) {}
+
+        public void deliveries(List<Delivery<Integer>> bodies) {}
+
+        public int count(List<Delivery<Integer>> bodies) {
+            return bodies.size();
+        }
+
+        public void nested(Map<String, Delivery<Integer>> bodies) {}
+
+        @Handles(value = "test", permanent = IOException.class, outage = IOException.class)
+        public void undecided(String body) {}
 
         void hidden(String body) {}
 
@@ -69,7 +82,7 @@ class SignatureRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"text", "bytes", "list", "delivery", "overridden", "answers"})
+    @ValueSource(strings = {"text", "bytes", "list", "delivery", "deliveries", "overridden", "answers"})
     void accepts(String name) {
         assertThatNoException().isThrownBy(() -> SignatureRules.check(method(name)));
     }
@@ -79,6 +92,9 @@ class SignatureRulesTest {
         "hidden, be public",
         "shared, be public",
         "answersLater, return void",
+        "count, return void",
+        "nested, take one parameter",
+        "undecided, not list one exception class",
         "none, take one parameter",
         "two, take one parameter",
         "raw, take one parameter",

@@ -81,6 +81,11 @@ final class SqlHandler implements BatchHandler {
     }
 
     @Override
+    public boolean usesEntities() {
+        return false;
+    }
+
+    @Override
     public List<Outcome> handleAll(List<InboundMessage> messages) throws SQLException {
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(messages.size(), Outcome.HANDLED));
         Queue<Body> bodies = new ArrayDeque<>(messages.size());
