@@ -31,4 +31,16 @@ public interface Outbox {
     default String publish(Object event) {
         return send(OutboundMessage.event(event));
     }
+
+    /**
+     * Cancels a message that is not due yet, or that this transaction has sent. A rollback undoes that. After a
+     * successful cancellation the id is free, so the message can be sent again with another time or body.
+     *
+     * @param queue the name that it was sent to; empty for a message to an exchange
+     * @param id what {@link #send} returned
+     * @return true if the message will never be delivered, provided that this transaction commits. False if there is
+     *     none, or if it is due: then it has been delivered, or will be.
+     * @throws IllegalStateException outside a transaction
+     */
+    boolean cancel(String queue, String id);
 }

@@ -14,6 +14,7 @@ import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Stores messages in the caller's transaction, and wakes the relay once that has committed. */
@@ -38,16 +39,26 @@ class TransactionalOutbox implements Outbox {
 
     @Override
     public String send(OutboundMessage message) {
+        boolean canCommit = canCommit();
+        PreparedMessage prepared = preparer.prepare(message);
+        if (canCommit) {
+            buffer().add(prepared);
+        }
+        return prepared.id();
+    }
+
+    @Override
+    public boolean cancel(String queue, String id) {
+        return canCommit() && buffer().cancel(queue, id);
+    }
+
+    private boolean canCommit() {
         int status = transactions.getTransactionStatus();
         if (status != Status.STATUS_ACTIVE && status != Status.STATUS_MARKED_ROLLBACK) {
             throw new IllegalStateException(
                     "The outbox needs a transaction. Make the caller @Transactional, or use Publisher.");
         }
-        PreparedMessage prepared = preparer.prepare(message);
-        if (status == Status.STATUS_ACTIVE) {
-            buffer().add(prepared);
-        }
-        return prepared.id();
+        return status == Status.STATUS_ACTIVE;
     }
 
     private Buffer buffer() {
@@ -64,6 +75,7 @@ class TransactionalOutbox implements Outbox {
     private final class Buffer implements Synchronization {
         private final List<DueMessages.Scheduled> unwritten = new ArrayList<>();
         private long bytes;
+        private boolean written;
         private boolean completing;
         private @Nullable DatabaseException failure;
 
@@ -74,6 +86,12 @@ class TransactionalOutbox implements Outbox {
             if (completing || unwritten.size() >= MAX_BUFFERED || bytes >= MAX_BUFFERED_BYTES) {
                 write();
             }
+        }
+
+        boolean cancel(String queue, String id) {
+            boolean buffered = unwritten.removeIf(
+                    message -> message.id().equals(id) && message.queue().equals(queue));
+            return run(sql -> DueMessages.cancel(sql, queue, id)).orElse(buffered);
         }
 
         @Override
@@ -87,14 +105,26 @@ class TransactionalOutbox implements Outbox {
 
         @Override
         public void afterCompletion(int status) {
-            if (status == Status.STATUS_COMMITTED) {
+            if (status == Status.STATUS_COMMITTED && written) {
                 relay.nudge();
             }
         }
 
         private void write() {
+            if (!unwritten.isEmpty()) {
+                run(sql -> {
+                    DueMessages.schedule(sql, unwritten);
+                    return true;
+                });
+                written = true;
+                unwritten.clear();
+                bytes = 0;
+            }
+        }
+
+        private <T> T run(Function<Sql, T> statement) {
             try (Sql sql = database.join()) {
-                DueMessages.schedule(sql, unwritten);
+                return statement.apply(sql);
             } catch (DatabaseException e) {
                 // A caller that swallowed this would commit without its messages, so the commit throws it again.
                 failure = e;
@@ -103,8 +133,6 @@ class TransactionalOutbox implements Outbox {
                 }
                 throw e;
             }
-            unwritten.clear();
-            bytes = 0;
         }
     }
 }

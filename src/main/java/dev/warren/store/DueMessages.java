@@ -34,7 +34,12 @@ public final class DueMessages {
             String id,
             Envelope envelope,
             byte @Nullable [] orderKey,
-            @Nullable Instant dueAt) {}
+            @Nullable Instant dueAt) {
+        /** Empty for a message to an exchange. */
+        public String queue() {
+            return envelope.exchange().isEmpty() ? envelope.routingKey() : "";
+        }
+    }
 
     /**
      * A row that the relay has claimed.
@@ -95,6 +100,15 @@ public final class DueMessages {
                 """,
                 delayed.getOrDefault(true, List.of()),
                 message -> values(message, contentHash(message.envelope())));
+    }
+
+    /** Deletes the scheduled rows that cannot have been sent. Returns whether that was all of them; empty if none exist. */
+    public static Optional<Boolean> cancel(Sql sql, String queue, String id) {
+        return sql.first(
+                "select all_deleted from warren.cancel(?, ?) as all_deleted where all_deleted is not null",
+                row -> row.getBoolean(1),
+                queue,
+                Ids.indexKey(id));
     }
 
     /** The row's id and, if it is scheduled, those of the scheduled rows that hold the same message. */
@@ -197,7 +211,7 @@ public final class DueMessages {
         Envelope envelope = message.envelope();
         return Sql.values(
                 Ids.next(),
-                envelope.exchange().isEmpty() ? envelope.routingKey() : "",
+                message.queue(),
                 message.id().getBytes(UTF_8),
                 Ids.indexKey(message.id()),
                 hash,

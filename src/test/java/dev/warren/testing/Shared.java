@@ -1,6 +1,7 @@
 package dev.warren.testing;
 
 import dev.warren.testing.app.Scripted;
+import dev.warren.testing.timers.TimerCommands;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ public final class Shared {
             throw new UncheckedIOException(e);
         }
         WarrenServer server = new WarrenServer("shared", BROKER, DATABASE)
-                .war(Wars.with(Scripted.class))
+                .war(Wars.with(Scripted.class, TimerCommands.class))
                 .settings(settings.toString())
                 .env("WARREN_BROKER_MANAGEMENT_URI", BROKER.managementUri().toString())
                 .env("WARREN_TLS_CA_FILE", TestCertificates.authority().toString())

@@ -1,6 +1,7 @@
 package dev.warren.testing;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
@@ -22,14 +23,16 @@ public final class Wars {
                 .addPackage(inPackage.getPackage());
     }
 
-    /** Adds every class of that class's package. */
-    public static synchronized Path with(Class<?> inPackage) {
-        return BUILT.computeIfAbsent(inPackage.getPackageName(), name -> {
+    /** Adds every class of those classes' packages. */
+    public static synchronized Path with(Class<?> inPackage, Class<?>... inOthers) {
+        return BUILT.computeIfAbsent(inPackage.getPackageName() + "-" + Arrays.hashCode(inOthers), name -> {
             // Another JVM of the same run may build the same one.
             Path file =
                     STOCK.resolveSibling(name + "-" + ProcessHandle.current().pid() + ".war");
             file.toFile().deleteOnExit();
-            archiveWith(inPackage).as(ZipExporter.class).exportTo(file.toFile(), true);
+            WebArchive archive = archiveWith(inPackage);
+            Arrays.stream(inOthers).map(Class::getPackage).forEach(archive::addPackage);
+            archive.as(ZipExporter.class).exportTo(file.toFile(), true);
             return file;
         });
     }

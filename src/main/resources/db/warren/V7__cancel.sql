@@ -1,0 +1,19 @@
+-- Deletes the scheduled rows with one id that no relay can have sent: those of this transaction, and those that have
+-- never been due. A row that is due may be in the broker already, since a relay deletes it only after the confirm. Rows
+-- that have failed to be sent, or wait behind their key, have been due before.
+-- Returns null if there is no row, and otherwise whether all are gone. The setting is for the reason given at claim.
+create function warren.cancel(queue_name text, key bytea) returns boolean
+language plpgsql set enable_seqscan = off as $$
+declare
+    all_deleted boolean;
+begin
+    with scheduled as materialized (
+        select id from warren.held where state = 'scheduled' and queue = queue_name and message_key = key),
+    deleted as (
+        delete from warren.held
+        where id = any (array(select id from scheduled))
+          and (created_at = now() or (due_at > clock_timestamp() and send_failures = 0 and order_key is null))
+        returning id)
+    select count(*) = (select count(*) from deleted) into all_deleted from scheduled having count(*) > 0;
+    return all_deleted;
+end $$;
