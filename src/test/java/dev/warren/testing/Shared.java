@@ -1,5 +1,6 @@
 package dev.warren.testing;
 
+import dev.warren.testing.typed.TypedHandlers;
 import dev.warren.testing.app.Scripted;
 import dev.warren.testing.timers.TimerCommands;
 import java.io.IOException;
@@ -46,7 +47,7 @@ public final class Shared {
             throw new UncheckedIOException(e);
         }
         WarrenServer server = new WarrenServer("shared", BROKER, DATABASE)
-                .war(Wars.with(Scripted.class, TimerCommands.class))
+                .war(Wars.with(Scripted.class, TypedHandlers.class, TimerCommands.class))
                 .settings(settings.toString())
                 .env("WARREN_BROKER_MANAGEMENT_URI", BROKER.managementUri().toString())
                 .env("WARREN_TLS_CA_FILE", TestCertificates.authority().toString())

@@ -13,7 +13,7 @@ public class Note {
 
     protected Note() {}
 
-    Note(String id, String text) {
+    public Note(String id, String text) {
         this.id = id;
         this.text = text;
     }
