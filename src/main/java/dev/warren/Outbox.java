@@ -41,6 +41,9 @@ public interface Outbox {
      * @return true if the message will never be delivered, provided that this transaction commits. False if there is
      *     none, or if it is due: then it has been delivered, or will be.
      * @throws IllegalStateException outside a transaction
+     * @throws UnsupportedOperationException from a test double that implements only {@code send}
      */
-    boolean cancel(String queue, String id);
+    default boolean cancel(String queue, String id) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement cancel.");
+    }
 }
