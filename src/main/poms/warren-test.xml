@@ -17,7 +17,12 @@
       <artifactId>junit-jupiter-api</artifactId>
       <version>5.14.5</version>
     </dependency>
-    <!-- JSON-B and Bean Validation outside a server, from the projects that Liberty has them from. -->
+    <!-- Config, JSON-B and Bean Validation outside a server, from the same projects as Liberty's. -->
+    <dependency>
+      <groupId>io.smallrye.config</groupId>
+      <artifactId>smallrye-config-core</artifactId>
+      <version>3.3.0</version>
+    </dependency>
     <dependency>
       <groupId>org.eclipse</groupId>
       <artifactId>yasson</artifactId>

@@ -37,7 +37,7 @@ public final class BrokerErrors {
         return 0;
     }
 
-    static void rethrowUnless(int channelCode, IOException e) throws IOException {
+    public static void rethrowUnless(int channelCode, IOException e) throws IOException {
         if (channelCode(e) != channelCode) {
             throw e;
         }

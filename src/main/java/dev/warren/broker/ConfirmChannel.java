@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** A channel in confirm mode, used by one thread at a time. Its listeners run on the connection's reader. */
-final class ConfirmChannel {
+public final class ConfirmChannel {
     private static final Confirm REFUSED =
             new Confirm(PublishStatus.QUEUE_FULL, "A queue refused the message: it is full, or has no leader now.");
 
@@ -31,7 +31,7 @@ final class ConfirmChannel {
     private final ConcurrentSkipListMap<Long, AwaitedConfirm> pending = new ConcurrentSkipListMap<>();
     private final Set<ReturnKey> returned = ConcurrentHashMap.newKeySet();
 
-    ConfirmChannel(Channel channel) throws IOException {
+    public ConfirmChannel(Channel channel) throws IOException {
         this.channel = channel;
         channel.addReturnListener((Return message) -> returned.add(new ReturnKey(
                 message.getExchange(),
@@ -60,7 +60,7 @@ final class ConfirmChannel {
         returned.clear();
     }
 
-    CompletableFuture<Confirm> publish(Envelope message) {
+    public CompletableFuture<Confirm> publish(Envelope message) {
         CompletableFuture<Confirm> confirm = new CompletableFuture<>();
         long sequence = channel.getNextPublishSeqNo();
         ReturnKey key = new ReturnKey(

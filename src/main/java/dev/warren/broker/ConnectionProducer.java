@@ -24,7 +24,7 @@ import javax.net.ssl.SSLContext;
  * {@link ChannelProducer} for per-thread channels.
  */
 @Singleton
-class ConnectionProducer {
+public class ConnectionProducer {
     /** Short, because a dead connection keeps its messages from everyone until it is noticed. */
     private static final int HEARTBEAT_SECONDS = 5;
 
@@ -42,7 +42,7 @@ class ConnectionProducer {
     ManagedThreadFactory threads;
 
     @Inject
-    ConnectionProducer(Settings settings) {
+    public ConnectionProducer(Settings settings) {
         nodes = settings.brokers();
         trust = Trust.context(settings);
         preferredNode = new AtomicInteger(ThreadLocalRandom.current().nextInt(nodes.size()));
@@ -78,7 +78,7 @@ class ConnectionProducer {
         preferredNode.set(nodes.indexOf(node));
     }
 
-    ConnectionFactory factory(BrokerUri node) {
+    public ConnectionFactory factory(BrokerUri node) {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost(node.host());
         factory.setPort(node.port());

@@ -34,33 +34,47 @@ import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a message and gives it its id and properties. Whatever the broker would refuse is refused here, by name. */
 @Singleton
-class MessagePreparer {
+public class MessagePreparer {
     /** The client reads at most 32 levels, and the broker may add some. */
     private static final int MAX_HEADER_DEPTH = 16;
 
-    private final QueueRegistry registry;
-    private final Traces traces;
+    private final Function<String, @Nullable QueueSettings> queues;
+    private final BiFunction<String, String, Map<String, String>> traceHeaders;
     private final int maxSize;
     private final String eventsExchange;
 
     @Inject
     MessagePreparer(QueueRegistry registry, Traces traces, Settings settings) {
-        this.registry = registry;
-        this.traces = traces;
+        this(registry::settings, traces::create, settings);
+    }
+
+    /** For use without a container, and so without traces. The function finds a queue's settings by its name. */
+    public MessagePreparer(Function<String, @Nullable QueueSettings> queues, Settings settings) {
+        this(queues, (destination, id) -> Map.of(), settings);
+    }
+
+    private MessagePreparer(
+            Function<String, @Nullable QueueSettings> queues,
+            BiFunction<String, String, Map<String, String>> traceHeaders,
+            Settings settings) {
+        this.queues = queues;
+        this.traceHeaders = traceHeaders;
         this.maxSize = settings.maxMessageSize();
         this.eventsExchange = settings.eventsExchange();
     }
 
     /** Throws {@link PublishException} for a message that cannot be sent as it is. */
-    PreparedMessage prepare(OutboundMessage message) {
+    public PreparedMessage prepare(OutboundMessage message) {
         String named = message.isEvent() ? eventsExchange : message.exchange();
         String exchange = named.equals("amq.default") ? "" : named;
         checkAddress(exchange, message.routingKey());
-        QueueSettings queue = exchange.isEmpty() ? registry.settings(message.routingKey()) : null;
+        QueueSettings queue = exchange.isEmpty() ? queues.apply(message.routingKey()) : null;
         Envelope envelope = new Envelope(exchange, message.routingKey(), properties(message, queue), body(message));
         checkSize(envelope);
         String id = requireNonNull(envelope.properties().getMessageId());
@@ -85,7 +99,7 @@ class MessagePreparer {
             dueAt = Collections.max(List.of(dueAt, Instant.now()));
         }
         properties.timestamp(Date.from(requireNonNullElse(dueAt, Instant.now())));
-        Map<String, String> trace = traces.create(exchange.isEmpty() ? message.routingKey() : exchange, id);
+        Map<String, String> trace = traceHeaders.apply(exchange.isEmpty() ? message.routingKey() : exchange, id);
         if (!trace.isEmpty()) {
             Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
             headers.putAll(trace);

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param envelope addressed as the caller gave it, before any shard is chosen
  * @param queue the settings of the queue that it is addressed to, if Warren knows that queue
  */
-record PreparedMessage(
+public record PreparedMessage(
         String id,
         @Nullable String key,
         Envelope envelope,
         @Nullable QueueSettings queue,
         @Nullable Instant dueAt) {
-    Envelope routed() {
+    public Envelope routed() {
         return QueueRouting.toQueue(envelope, queue, key);
     }
 
@@ -32,7 +32,7 @@ record PreparedMessage(
                 : null;
     }
 
-    DueMessages.Scheduled scheduled() {
+    public DueMessages.Scheduled scheduled() {
         String orderKey = orderKey();
         return new DueMessages.Scheduled(id, envelope, orderKey == null ? null : Ids.indexKey(orderKey), dueAt);
     }

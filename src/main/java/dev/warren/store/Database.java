@@ -55,7 +55,7 @@ public class Database {
     /** A connection in the caller's transaction. */
     public Sql join() {
         try {
-            Sql sql = new Sql(source.getConnection(), this);
+            Sql sql = new Sql(source.getConnection(), this::sessionName, inUse::remove);
             inUse.add(sql);
             return sql;
         } catch (SQLException e) {
@@ -119,10 +119,6 @@ public class Database {
     /** Names this instance's transactions in {@code pg_stat_activity}. */
     String sessionName() {
         return "warren " + ThisInstance.NAME + " " + generation.get();
-    }
-
-    void closed(Sql sql) {
-        inUse.remove(sql);
     }
 
     /** For a network that has gone silent: nobody should wait out a whole time-out on a connection from before. */

@@ -23,7 +23,7 @@ public final class QueueTable {
     private static final Logger LOG = Logger.getLogger(QueueTable.class.getName());
 
     /** An instance reports every second. */
-    private static final Duration SILENT_MEANS_GONE = Duration.ofSeconds(5);
+    static final Duration SILENT_MEANS_GONE = Duration.ofSeconds(5);
 
     private static final Jsonb JSON = JsonbBuilder.create();
     private static final int SAMPLE_SECONDS = 5;

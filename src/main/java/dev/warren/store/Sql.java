@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +31,16 @@ public final class Sql implements AutoCloseable {
     }
 
     private final Connection connection;
-    private final Database database;
+    private final Supplier<String> sessionName;
+    private final Consumer<Sql> onClose;
     private volatile boolean aborted;
     private volatile @Nullable Duration maxSilence;
     private volatile long lastUsed;
 
-    Sql(Connection connection, Database database) {
+    Sql(Connection connection, Supplier<String> sessionName, Consumer<Sql> onClose) {
         this.connection = connection;
-        this.database = database;
+        this.sessionName = sessionName;
+        this.onClose = onClose;
     }
 
     public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
@@ -157,7 +161,7 @@ public final class Sql implements AutoCloseable {
     }
 
     String sessionName() {
-        return database.sessionName();
+        return sessionName.get();
     }
 
     /** PostgreSQL's time-outs are 32-bit. */
@@ -185,7 +189,7 @@ public final class Sql implements AutoCloseable {
 
     @Override
     public void close() {
-        database.closed(this);
+        onClose.accept(this);
         try {
             connection.close();
         } catch (SQLException e) {

@@ -36,7 +36,7 @@ public final class LocalSupervisor implements AutoCloseable {
         settings = Settings.read(keys.keySet(), keys::get, Set.of());
         ConnectionProducer connections = new ConnectionProducer(settings) {
             @Override
-            ConnectionFactory factory(BrokerUri node) {
+            public ConnectionFactory factory(BrokerUri node) {
                 ConnectionFactory real = super.factory(node);
                 real.setThreadFactory(Thread::new);
                 return new ConnectionFactory() {

@@ -6,14 +6,20 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.warren.message.Envelope;
 import dev.warren.testing.Api;
 import dev.warren.testing.LocalRepository;
+import dev.warren.testing.Wars;
 import example.caller.Calls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +76,28 @@ abstract class ClientPackagingCases {
 
             assertThat(answer.bytes()).asString(UTF_8).contains("\"result\"");
             assertThat(servers.takeText("remote")).contains("x");
+        }
+    }
+
+    /** The client uses only the charset rule of Envelope, and never the methods that need the RabbitMQ client. */
+    @Test
+    void theClientJarHasAllThatItUsesAndOnlyTheKitHasTheKit() throws IOException {
+        try (JarFile client = new JarFile(LocalRepository.CLIENT.toFile());
+                JarFile library = new JarFile(LocalRepository.LIBRARY.toFile());
+                JarFile war = new JarFile(Wars.STOCK.toFile())) {
+            assertThat(new ClassFileImporter()
+                            .importJar(client).stream()
+                                    .filter(type -> !type.isEquivalentTo(Envelope.class))
+                                    .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                                    .map(use -> use.getTargetClass()
+                                            .getBaseComponentType()
+                                            .getName())
+                                    .filter(name -> name.startsWith("dev.warren."))
+                                    .distinct())
+                    .isNotEmpty()
+                    .allMatch(name -> client.getEntry(name.replace('.', '/') + ".class") != null);
+            assertThat(Stream.of(client, library, war).flatMap(JarFile::stream).map(JarEntry::getName))
+                    .noneMatch(name -> name.contains("dev/warren/test/") || name.contains("junit"));
         }
     }
 
