@@ -22,6 +22,8 @@ final class KnownKeys {
             "broker.uri",
             "broker.management.uri",
             "datasource",
+            "migrations",
+            "errors.log",
             "inbox.retention",
             "discarded.retention",
             "publish.timeout",

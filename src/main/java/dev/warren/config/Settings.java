@@ -83,6 +83,18 @@ public record Settings(
                 Set.copyOf(namesToCheck));
     }
 
+    /** The folder on the class path with the application's migrations, if Warren is to apply them. */
+    public Optional<String> migrations() {
+        return keys.text("migrations").map(folder -> folder.replaceFirst("^classpath:", ""));
+    }
+
+    /** Whether each failed attempt is logged with its error, which may quote a body or a secret. */
+    public boolean logsFullErrors() {
+        return keys.choice("errors.log", "redacted", "full")
+                .filter("full"::equals)
+                .isPresent();
+    }
+
     public int maxBatchSize() {
         return Math.max(64 << 20, maxMessageSize);
     }

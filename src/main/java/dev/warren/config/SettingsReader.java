@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@link Settings} from MicroProfile Config, with the checks that depend on where a setting is written. */
 final class SettingsReader {
     private final ConfigValues values;
+    private final ClassLoader loader;
     private final Set<String> names;
     private final Optional<PropertiesFile> settingsFile;
     private final List<PropertiesFile> files = new ArrayList<>();
@@ -30,14 +31,15 @@ final class SettingsReader {
     private final Set<String> referenced;
 
     SettingsReader(Config config, ClassLoader loader) {
+        this.loader = loader;
         values = new ConfigValues(config);
         names = values.names();
         settingsFile = values.sources().stream()
                 .flatMap(source -> source instanceof SettingsFile file ? file.file().stream() : Stream.empty())
                 .findFirst();
         settingsFile.ifPresent(files::add);
-        addResources(loader, "");
-        values.profiles().forEach(profile -> addResources(loader, "-" + profile));
+        addResources("");
+        values.profiles().forEach(profile -> addResources("-" + profile));
         referenced = Stream.concat(
                         names.stream()
                                 .filter(KnownKeys::resemblesWarrens)
@@ -72,7 +74,9 @@ final class SettingsReader {
     private @Nullable String value(String key) {
         String value = values.value(key);
         if (value == null || value.isEmpty()) {
-            return value;
+            return key.equals("warren.datasource")
+                    ? PersistenceXml.dataSource(loader).orElse(null)
+                    : value;
         }
         Raw raw = values.raw(key).orElseThrow();
         Optional<PropertiesFile> origin = files.stream()
@@ -122,7 +126,7 @@ final class SettingsReader {
         }
     }
 
-    private void addResources(ClassLoader loader, String suffix) {
+    private void addResources(String suffix) {
         try {
             Collections.list(loader.getResources("META-INF/microprofile-config" + suffix + ".properties"))
                     .forEach(url -> files.add(PropertiesFile.resource(url, loader)));

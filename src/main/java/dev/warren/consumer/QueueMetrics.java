@@ -2,6 +2,7 @@ package dev.warren.consumer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.warren.config.Settings;
 import dev.warren.handler.Outcome;
 import dev.warren.store.FailedAttempt;
 import dev.warren.store.LocalQueue;
@@ -23,26 +24,30 @@ final class QueueMetrics {
     @Singleton
     static class Registry {
         private final Meters meters;
+        private final boolean fullErrors;
         private final Map<String, QueueMetrics> queues = new ConcurrentHashMap<>();
 
         @Inject
-        Registry(Meters meters) {
+        Registry(Meters meters, Settings settings) {
+            this.fullErrors = settings.logsFullErrors();
             this.meters = meters;
         }
 
         QueueMetrics of(String queue) {
-            return queues.computeIfAbsent(queue, name -> new QueueMetrics(name, meters.of(name)));
+            return queues.computeIfAbsent(queue, name -> new QueueMetrics(name, meters.of(name), fullErrors));
         }
     }
 
     private final FailureLog failures = new FailureLog(Logger.getLogger(QueueMetrics.class.getName()));
     private final String queue;
     private final Meters.OfQueue meters;
+    private final boolean fullErrors;
     private final LongAdder processed = new LongAdder();
     private final LongAdder failed = new LongAdder();
     private volatile long nanosPerMessage;
 
-    private QueueMetrics(String queue, Meters.OfQueue meters) {
+    private QueueMetrics(String queue, Meters.OfQueue meters, boolean fullErrors) {
+        this.fullErrors = fullErrors;
         this.queue = queue;
         this.meters = meters;
     }
@@ -96,9 +101,14 @@ final class QueueMetrics {
     private void log(String id, Outcome.Failed failure, @Nullable Reason reason) {
         String result =
                 reason == null ? "an attempt failed, and will be retried" : "now a dead letter (" + reason.word() + ")";
+        String subject = "Queue " + queue + ", message " + id;
+        if (fullErrors) {
+            failures.logInFull(subject, result + ". " + failure.error(), failure.cause());
+            return;
+        }
         String error = failure.cause() == null && !failure.permanent()
                 ? FailedAttempt.cause(failure.error())
                 : "The console has the error.";
-        failures.log("Queue " + queue + ", message " + id, result + ". " + error, failure.cause());
+        failures.log(subject, result + ". " + error, failure.cause());
     }
 }

@@ -48,7 +48,9 @@ public class Database {
             source = InitialContext.doLookup(settings.dataSource());
         } catch (NamingException | ClassCastException e) {
             throw new SettingException("There is no usable data source " + settings.dataSource()
-                    + " (warren.datasource). Define it in server.xml, with the PostgreSQL driver.");
+                    + ". Define it in server.xml, with the PostgreSQL driver. Its name is warren.datasource, or else the"
+                    + " <jta-data-source> of the persistence unit that has <mapping-file>META-INF/warren-orm.xml"
+                    + "</mapping-file>.");
         }
     }
 

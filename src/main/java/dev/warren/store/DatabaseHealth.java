@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import dev.warren.config.SettingException;
+import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
 import dev.warren.message.Texts;
 import jakarta.inject.Inject;
@@ -24,6 +25,7 @@ public class DatabaseHealth {
 
     private final Database database;
     private final Migrations migrations;
+    private final Optional<String> applicationMigrations;
 
     /** Not created before the first probe: {@link #prepare} comes ahead of the application's own start-up. */
     private final Provider<Persistence> persistence;
@@ -37,7 +39,8 @@ public class DatabaseHealth {
     private boolean abortedSessions;
 
     @Inject
-    DatabaseHealth(Database database, Migrations migrations, Provider<Persistence> persistence) {
+    DatabaseHealth(Database database, Migrations migrations, Provider<Persistence> persistence, Settings settings) {
+        this.applicationMigrations = settings.migrations();
         this.persistence = persistence;
         this.database = database;
         this.migrations = migrations;
@@ -58,15 +61,22 @@ public class DatabaseHealth {
     }
 
     /**
-     * The part of the set-up that comes before the application's own migrations. The first probe repeats it, so an outage
+     * The part of the set-up that comes before the application's own start-up. The first probe repeats it, so an outage
      * is ignored here.
      *
      * @throws SettingException with what to change
      */
     public void prepare() {
-        if (migrations.prepare(database.source(), database::emptyPool).orElse(null) instanceof SettingException wrong) {
+        if (prepareForApplication().orElse(null) instanceof SettingException wrong) {
             throw wrong;
         }
+    }
+
+    private Optional<RuntimeException> prepareForApplication() {
+        return migrations
+                .prepare(database.source(), database::emptyPool)
+                .or(() -> applicationMigrations.flatMap(
+                        folder -> migrations.applyApplication(database.source(), folder)));
     }
 
     public Instant changedAt() {
@@ -90,8 +100,7 @@ public class DatabaseHealth {
 
     private @Nullable String probe() {
         if (!migrated) {
-            RuntimeException failure = migrations
-                    .prepare(database.source(), database::emptyPool)
+            RuntimeException failure = prepareForApplication()
                     .or(() -> migrations.apply(database.source()))
                     .orElse(null);
             if (failure != null) {

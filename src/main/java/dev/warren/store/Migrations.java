@@ -10,9 +10,10 @@ import java.sql.Statement;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /**
- * Brings schema {@code warren} up to date. It has its own folder and history, apart from an application's.
+ * Brings schema {@code warren} up to date, and the application's tables if it asks. Each has its own folder and history.
  *
  * <p>Each method has a transaction scope of its own, or Liberty would keep its connections until the thread ends. They
  * return their failure, as Liberty would write a thrown one to a file.
@@ -51,14 +52,9 @@ class Migrations {
 
     @Transactional(Transactional.TxType.NOT_SUPPORTED)
     public Optional<RuntimeException> apply(DataSource source) {
-        // Flyway treats IBM's class loaders specially, and then fails on any path with a space or an accent.
-        ClassLoader plain = new ClassLoader(Migrations.class.getClassLoader()) {};
         try {
-            Flyway.configure(plain)
-                    .dataSource(source)
-                    .locations("classpath:db/warren")
+            flyway(source, "db/warren")
                     .skipDefaultCallbacks(true)
-                    .failOnMissingLocations(true)
                     .schemas("warren")
                     .table("migration")
                     // The application's schema generation may have put a table there already.
@@ -70,6 +66,30 @@ class Migrations {
         } catch (RuntimeException e) {
             return Optional.of(e);
         }
+    }
+
+    @Transactional(Transactional.TxType.NOT_SUPPORTED)
+    public Optional<RuntimeException> applyApplication(DataSource source, String folder) {
+        try {
+            // Flyway would otherwise pass over a file such as V2_orders.sql, with one underscore.
+            flyway(source, folder).validateMigrationNaming(true).load().migrate();
+            return Optional.empty();
+        } catch (RuntimeException e) {
+            return Optional.of(
+                    DatabaseException.looksLikeOutage(e)
+                            ? e
+                            : new SettingException(
+                                    "The migrations in " + folder + " (warren.migrations) failed: " + e.getMessage()));
+        }
+    }
+
+    private static FluentConfiguration flyway(DataSource source, String folder) {
+        // Flyway treats IBM's class loaders specially, and then fails on any path with a space or an accent.
+        ClassLoader plain = new ClassLoader(Migrations.class.getClassLoader()) {};
+        return Flyway.configure(plain)
+                .dataSource(source)
+                .locations("classpath:" + folder)
+                .failOnMissingLocations(true);
     }
 
     /** An error may quote any character, and a queue stops if its errors cannot be stored. SQL_ASCII takes them all. */

@@ -1,6 +1,8 @@
 package dev.warren.telemetry;
 
 import dev.warren.message.Texts;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class FailureLog {
     private static final Duration INTERVAL = Duration.ofMinutes(1);
     private static final int MAX_ENTRIES_PER_INTERVAL = 20;
+    private static final int LONGEST_LINE = 2_000;
     private static final int MAX_REMEMBERED_CAUSES = 1_000;
 
     private static final class Occurrences {
@@ -67,6 +71,22 @@ public final class FailureLog {
         entries++;
         seen.unlogged = 0;
         seen.nextEntry = now.plus(INTERVAL);
+    }
+
+    /**
+     * For development: logs the failure every time, and with its messages. The stack trace is a part of the text, as
+     * Liberty's console leaves out that of a log record.
+     */
+    public void logInFull(String subject, String cause, @Nullable Throwable thrown) {
+        StringWriter text = new StringWriter().append(Texts.forLog(subject) + ": " + cause + "\n");
+        if (thrown != null) {
+            thrown.printStackTrace(new PrintWriter(text));
+        }
+        // A body must not steer the terminal, or pass for a log entry of its own.
+        logger.warning(text.toString()
+                .lines()
+                .map(line -> Texts.clip(line, LONGEST_LINE).replaceAll("[\\p{Cc}&&[^\t]]", " "))
+                .collect(Collectors.joining("\n    ")));
     }
 
     /** The innermost exception's class, and where it was thrown. */

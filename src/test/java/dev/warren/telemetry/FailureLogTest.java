@@ -44,6 +44,16 @@ class FailureLogTest {
         assertThat(entries).hasSize(20);
     }
 
+    @Test
+    void inFullEachFailureIsLoggedWithItsMessagesAndWithoutControlCharacters() {
+        Exception thrown = new IllegalStateException("outer\u001b[2J\n[INFO] forged", new SQLException("inner"));
+        IntStream.range(0, 30).forEach(i -> log.logInFull("message " + i, "failed", thrown));
+
+        assertThat(entries).hasSize(30);
+        assertThat(entries.get(29))
+                .contains("message 29: failed", "outer [2J\n    [INFO] forged", "SQLException: inner", "\tat dev.warren");
+    }
+
     private Logger logger() {
         Logger logger = Logger.getAnonymousLogger();
         logger.setFilter(entry -> !entries.add(new SimpleFormatter().format(entry)));

@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /** Tells from an SQLSTATE whose fault an error is: the message's, the schema's, or the database's as a whole. */
 final class SqlErrors {
@@ -50,16 +48,23 @@ final class SqlErrors {
     }
 
     private static String subject(SQLException error, List<String> fields) {
-        ServerErrorMessage details = error instanceof PSQLException server ? server.getServerErrorMessage() : null;
-        if (details == null || fields.isEmpty()) {
-            return "it";
-        }
-        Matcher parameter =
-                PARAMETER.matcher(String.valueOf(requireNonNullElse(details.getWhere(), details.getMessage())));
+        Matcher parameter = PARAMETER.matcher(
+                serverField(error, "getWhere").or(() -> serverField(error, "getMessage")).orElse(""));
         // The driver numbers the parameters of a multi-row insert through all its rows.
-        return parameter.find()
+        return !fields.isEmpty() && parameter.find()
                 ? "the field \"" + fields.get(Math.floorMod(Integer.parseInt(parameter.group(1)) - 1, fields.size()))
                         + "\""
                 : "it";
+    }
+
+    /** By reflection, as the driver is the server's library, and an application need not be able to see its classes. */
+    private static Optional<String> serverField(SQLException error, String getter) {
+        try {
+            Object details = error.getClass().getMethod("getServerErrorMessage").invoke(error);
+            return Optional.ofNullable(
+                    details == null ? null : (String) details.getClass().getMethod(getter).invoke(details));
+        } catch (ReflectiveOperationException notTheDrivers) {
+            return Optional.empty();
+        }
     }
 }
