@@ -23,12 +23,17 @@ maven() {
 # build DIR: leaves warren.war, warren-lib.jar, postgresql.jar and Liberty (wlp/) in DIR, and does
 # only what the changes since the last build there call for.
 build() {
-  local dir=$1 copy=$SCRATCH/build goals=(package) sources pom
+  need_jdk
+  [ "$(cat "$1/sources.sum" 2>/dev/null)" = "$(checksum_of "${SOURCES[@]}")" ] || rebuild "$1" package
+}
+
+# rebuild DIR PHASE
+rebuild() {
+  local dir=$1 copy=$SCRATCH/build goals=("$2") sources pom
   sources=$(checksum_of "${SOURCES[@]}")
   pom=$(checksum_of pom.xml)
-  need_jdk
-  [ "$(cat "$dir/sources.sum" 2>/dev/null)" != "$sources" ] || return 0
-  [ "$(cat "$dir/pom.sum" 2>/dev/null)" = "$pom" ] || goals+=(liberty:create)
+  # On its way to install, Maven creates the server anyway.
+  [ "$2" = install ] || [ "$(cat "$dir/pom.sum" 2>/dev/null)" = "$pom" ] || goals+=(liberty:create)
   mkdir -p "$dir" "$copy"
   tar -C "$ROOT" -cf - "${SOURCES[@]}" | tar -C "$copy" -xf -
   maven "$copy" -Dmaven.test.skip "${goals[@]}"
@@ -43,6 +48,39 @@ build() {
   fi
   echo "$sources" >"$dir/sources.sum"
   rm -rf "$copy"
+}
+
+# Changes with the sources, with what chooses Maven's local repository, and with the files that were
+# installed there, which another checkout may have replaced.
+library_state() {
+  local file
+  checksum_of "${SOURCES[@]}"
+  cksum <<<"$HOME ${MAVEN_OPTS:-} ${MAVEN_ARGS:-}"
+  cksum ~/.m2/settings.xml ~/.mavenrc 2>/dev/null || true
+  while IFS= read -r file; do cksum "$file" 2>&1 || true; done <"$WARREN_HOME/library.files"
+}
+
+is_library_installed() {
+  [ -s "$WARREN_HOME/library.files" ] && [ "$(library_state)" = "$(cat "$WARREN_HOME/library.sum" 2>/dev/null)" ]
+}
+
+# Puts this checkout's artifacts in the user's Maven repository, unless they are there.
+install_library() {
+  local lock=$WARREN_HOME/run.lock
+  need_maven
+  if is_library_installed; then return; fi
+  rm -f "$WARREN_HOME/library.sum"
+  # The same build serves the home's server, unless that is running.
+  if [ "$(lock_owner "$lock")" = $$ ]; then
+    rebuild "$WARREN_HOME/server" install
+  elif has_ended "$WARREN_HOME/server/pid" && try_lock "$lock"; then
+    rebuild "$WARREN_HOME/server" install
+    unlock "$lock"
+  else
+    rebuild "$SCRATCH/server" install
+  fi
+  sed -n 's/^.*INFO.* Installing .* to \(\/.*\)/\1/p' "$WARREN_HOME/build.log" >"$WARREN_HOME/library.files"
+  library_state >"$WARREN_HOME/library.sum"
 }
 
 # Waits until no other command uses this checkout's target/.
@@ -70,11 +108,11 @@ check_scripts() {
 # create_server DIR: makes server "warren" afresh from what build left in DIR, for DIR/wlp/bin/server.
 # What the server writes (logs, keys, its transaction log) is kept apart, in DIR/output.
 create_server() {
-  local server=$1/usr/servers/warren
-  rm -rf "$server"
-  mkdir -p "$server/apps" "$server/jdbc"
-  cp -R "$ROOT/liberty/." "$server/"
-  cp -p "$1/warren.war" "$server/apps/"
-  cp -p "$1/postgresql.jar" "$server/jdbc/"
+  local folder=$1/usr/servers/warren
+  rm -rf "$folder"
+  mkdir -p "$folder/apps" "$folder/jdbc"
+  cp -R "$ROOT/liberty/." "$folder/"
+  cp -p "$1/warren.war" "$folder/apps/"
+  cp -p "$1/postgresql.jar" "$folder/jdbc/"
   export WLP_USER_DIR=$1/usr WLP_OUTPUT_DIR=$1/output
 }

@@ -19,6 +19,16 @@ absolute() {
   esac
 }
 
+# A path for the user to paste: relative to their directory if it lies below it.
+shown_path() { printf %q "${1/#"$PWD"\//./}"; }
+
+# project_name DIR: the folder's name as a Maven artifactId.
+project_name() {
+  local name
+  name=$(basename "$1" | LC_ALL=C tr '[:upper:]' '[:lower:]' | LC_ALL=C tr -cs 'a-z0-9' - | sed 's/^-//; s/-$//')
+  echo "${name:-shop}"
+}
+
 # Creates a directory that only its owner can enter. One that exists keeps its permissions.
 private_dir() {
   [ -d "$1" ] || { mkdir -p "$1" && chmod 700 "$1"; }

@@ -71,10 +71,15 @@ finish_step() {
 
 group_has_ended() { ! kill -0 -- "-$1" 2>/dev/null; }
 
+# end_group PID: asks the process and its children to end, and kills those that do not.
+end_group() {
+  kill -TERM -- "-$1" 2>/dev/null || kill -TERM "$1" 2>/dev/null || true
+  await 30 group_has_ended "$1" || kill -KILL -- "-$1" 2>/dev/null || true
+}
+
 end_step() {
   [ -n "$STEP" ] || return 0
-  kill -TERM -- "-$STEP" 2>/dev/null || kill -TERM "$STEP" 2>/dev/null || true
-  await 30 group_has_ended "$STEP" || kill -KILL -- "-$STEP" 2>/dev/null || true
+  end_group "$STEP"
   finish_step 2>/dev/null || true
 }
 
