@@ -5,10 +5,8 @@
 
   <groupId>example</groupId>
   <artifactId>shop</artifactId>
-  <version>1.0</version>
+  <version>1.0-SNAPSHOT</version>
   <packaging>war</packaging>
-
-  <description>An application that has Warren as a library</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -44,21 +42,28 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.microprofile.reactive.messaging</groupId>
-      <artifactId>microprofile-reactive-messaging-api</artifactId>
-      <version>3.0</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
       <scope>provided</scope>
     </dependency>
+
+    <dependency>
+      <groupId>dev.warren</groupId>
+      <artifactId>warren-test</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
-    <finalName>shop</finalName>
+    <finalName>app</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -87,7 +92,7 @@
             <version>26.0.0.3</version>
             <type>zip</type>
           </runtimeArtifact>
-          <configDirectory>${project.basedir}/liberty</configDirectory>
+          <serverStartTimeout>120</serverStartTimeout>
           <copyDependencies>
             <location>jdbc</location>
             <dependency>
@@ -101,28 +106,52 @@
   </build>
 
   <profiles>
-    <!-- Warren's own tests hold the example to the same lint as the rest. An application needs none of this. -->
+    <!-- Integration tests need a broker and a database, so they run where the environment names them. -->
     <profile>
-      <id>checks</id>
+      <id>integration-tests</id>
+      <activation>
+        <property>
+          <name>env.WARREN_BROKER_URI</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
+            <groupId>io.openliberty.tools</groupId>
+            <artifactId>liberty-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>start</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>create</goal>
+                  <goal>deploy</goal>
+                  <goal>test-start</goal>
+                </goals>
+              </execution>
+              <execution>
+                <id>stop</id>
+                <phase>post-integration-test</phase>
+                <goals>
+                  <goal>test-stop</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.6</version>
             <configuration>
-              <failOnWarning>true</failOnWarning>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-              </annotationProcessorPaths>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne</arg>
-              </compilerArgs>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -2,24 +2,38 @@ package shop;
 
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 
-/** A row, and the JSON that a customer sends. */
+/** A row of the table {@code orders}. Its entity name differs, as ORDER is a reserved word in queries. */
 @Entity(name = "ShopOrder")
 @Table(name = "orders")
 public class Order {
-    @Id
-    public long id;
+    public enum State {
+        PLACED,
+        PAID,
+        CANCELLED
+    }
 
-    public String email;
+    @Id
+    long id;
 
     @Column(name = "amount_cents")
-    public long amountCents;
+    long amountCents;
 
-    String state = "placed";
+    @Enumerated(EnumType.STRING)
+    State state = State.PLACED;
 
-    void moveTo(String next) {
-        state = next;
+    protected Order() {}
+
+    Order(NewOrder placed) {
+        id = placed.orderId();
+        amountCents = placed.amountCents();
+    }
+
+    OrderStatus status() {
+        return new OrderStatus(id, state);
     }
 }

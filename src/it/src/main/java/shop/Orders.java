@@ -5,24 +5,28 @@ import dev.warren.Outbox;
 import dev.warren.PermanentFailure;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.PersistenceContext;
+import java.time.Duration;
 
-/** Takes orders, from the queue {@code orders} and from {@link ShopResource}. */
+/** Takes orders. The row, the timer and the reply commit together, once for each message id. */
 @ApplicationScoped
 public class Orders {
-    @PersistenceContext
-    EntityManager em;
+    @Inject
+    OrderRepository orders;
 
     @Inject
     Outbox outbox;
 
-    @Handles(value = "orders", groupCommit = true)
-    public void place(Order order) {
-        if (order.amountCents <= 0) {
-            throw new PermanentFailure("amount must be positive");
+    @Handles("orders")
+    public OrderStatus place(NewOrder placed) {
+        Order order = orders.lock(placed.orderId()).orElseGet(() -> create(placed));
+        if (order.amountCents != placed.amountCents()) {
+            throw new PermanentFailure("order " + order.id + " exists, with another amount");
         }
-        em.persist(order);
-        outbox.send("email", Receipt.of(order)); // leaves only if this transaction commits
+        return order.status();
+    }
+
+    private Order create(NewOrder placed) {
+        outbox.send(PaymentDue.in(Duration.ofMinutes(30), placed.orderId()));
+        return orders.add(new Order(placed));
     }
 }

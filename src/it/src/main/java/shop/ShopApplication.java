@@ -3,6 +3,6 @@ package shop;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.core.Application;
 
-/** The shop's own API. The library adds nothing to it. */
+/** The shop's own HTTP API. */
 @ApplicationPath("/api")
 public class ShopApplication extends Application {}

@@ -1,2 +1,2 @@
-/** A small shop that has Warren as a library: an order is placed, paid, shipped and delivered. */
+/** A small shop: an order is placed, and then either paid and shipped, or cancelled because it was not paid in time. */
 package shop;

@@ -1,7 +1,9 @@
-package shop;
+package example.manual;
 
 import dev.warren.PermanentFailure;
+import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.BadRequestException;
@@ -12,11 +14,16 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import javax.sql.DataSource;
 
-/** What customers and staff call. */
+/** Lets the tests call the manual's examples. */
 @Path("/")
 @ApplicationScoped
-public class ShopResource {
+public class Calls {
+    @Produces
+    @Resource(lookup = "jdbc/shop")
+    DataSource dataSource;
+
     @Inject
     Orders orders;
 
@@ -27,7 +34,7 @@ public class ShopResource {
     Shipping shipping;
 
     @POST
-    @Path("orders")
+    @Path("purchases")
     @Consumes(MediaType.APPLICATION_JSON)
     @Transactional
     public Response place(Order order) {

@@ -1,4 +1,4 @@
-package shop;
+package example.manual;
 
 import dev.warren.Delivery;
 import dev.warren.Handles;
@@ -26,7 +26,7 @@ public class Payments {
     public void book(Delivery<Payment> payment) throws SQLException {
         try (Connection connection = database.getConnection();
                 PreparedStatement insert =
-                        connection.prepareStatement("insert into payments select ?, id from orders where id = ?")) {
+                        connection.prepareStatement("insert into payments select ?, id from purchases where id = ?")) {
             insert.setString(1, payment.id());
             insert.setLong(2, payment.body().orderId());
             if (insert.executeUpdate() == 0) {

@@ -1,4 +1,4 @@
-package shop;
+package example.manual;
 
 import java.math.BigDecimal;
 

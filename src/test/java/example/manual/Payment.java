@@ -1,4 +1,4 @@
-package shop;
+package example.manual;
 
 /** What the payment provider reports. */
 public record Payment(long orderId) {}

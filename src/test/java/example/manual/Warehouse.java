@@ -1,4 +1,4 @@
-package shop;
+package example.manual;
 
 import dev.warren.OutboundMessage;
 import dev.warren.client.UnconfirmedException;

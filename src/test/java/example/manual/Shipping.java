@@ -1,4 +1,4 @@
-package shop;
+package example.manual;
 
 import com.rabbitmq.client.Channel;
 import jakarta.enterprise.context.ApplicationScoped;

@@ -1,1 +1,0 @@
-../../../liberty/warren-features.xml

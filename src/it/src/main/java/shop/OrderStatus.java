@@ -1,0 +1,4 @@
+package shop;
+
+/** The reply to a {@link NewOrder}. */
+public record OrderStatus(long orderId, Order.State state) {}

@@ -1,0 +1,4 @@
+package shop;
+
+/** What the carrier is asked to collect. */
+public record Parcel(long orderId) {}
