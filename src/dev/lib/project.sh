@@ -8,7 +8,7 @@ read_configuration() {
   found=$(cd "$PROJECT" && find . \( -name target -o -name '.?*' -o -path '*/src/test' \) -prune -o -name server.xml -print)
   [ -n "$found" ] || die "$PROJECT has no server.xml. docs/library.md shows one."
   [[ $found != *$'\n'* ]] || die "$PROJECT has more than one server.xml:"$'\n'"$found"
-  xml=$(find "$PROJECT/${found%/*}" -name '*.xml' -exec cat {} + | LC_ALL=C tr "\t\r\n'" '   "')
+  xml=$(find -L "$PROJECT/${found%/*}" -type f -name '*.xml' -exec cat {} + | LC_ALL=C tr "\t\r\n'" '   "')
   while [[ $xml == *'<!--'*'-->'* ]]; do
     rest=${xml#*'<!--'}
     xml=${xml%%'<!--'*}${rest#*'-->'}

@@ -53,6 +53,10 @@ class LibraryIT {
     class StartUp extends StartUpCases {}
 
     @Nested
+    @Order(5)
+    class Manual extends ManualCases {}
+
+    @Nested
     @Order(6)
     class Restart extends RestartCases {}
 }

@@ -41,7 +41,7 @@ abstract class RestartCases {
         Path console = servers.shop.directory().resolve("../../console.log");
         Files.move(console, console.resolveSibling("first-run.log"));
         // The same start shows that the library works without Bean Validation.
-        Path features = servers.shop.directory().resolve("warren-features.xml");
+        Path features = servers.shop.directory().resolve("server.xml");
         Files.writeString(features, Files.readString(features).replace("<feature>beanValidation-3.0</feature>", ""));
         servers.shop.start();
         servers.broker.publish("plain", "unvalidated", "{\"amount\":-7}");

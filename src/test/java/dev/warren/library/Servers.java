@@ -9,6 +9,8 @@ import dev.warren.testing.SmtpServer;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestDatabase;
 import dev.warren.testing.WarrenServer;
+import dev.warren.testing.WebhookServer;
+import example.manual.Payments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,11 +29,14 @@ final class Servers implements AutoCloseable {
     final TestDatabase database = TestDatabase.create();
     final Proxy toDatabase = new Proxy(database.port());
     final TestDatabase upgraded = TestDatabase.create();
+    final TestDatabase manual = TestDatabase.create();
+    final WebhookServer carrier = new WebhookServer();
     final SmtpServer mail = new SmtpServer();
     final Tokens tokens = new Tokens();
     final WarrenServer stock = new WarrenServer("beside-shop", broker, database);
     final WarrenServer shop = new WarrenServer("shop", broker, database);
 
+    ShopBuild build;
     Path shopWar;
 
     void start() throws IOException {
@@ -47,12 +52,17 @@ final class Servers implements AutoCloseable {
                 .env("WARREN_VIEWER_PASSWORD", null)
                 .env("WARREN_PUBLISHER_PASSWORD", " " + AWKWARD_PASSWORD + "\n")
                 .launch();
-        shopWar = ShopBuild.run();
+        build = new ShopBuild();
+        shopWar = build.packageShop();
         // In a schema of its own, or the shop's Flyway would find its schema in use.
-        database.execute("create schema probe; create table probe.note (id text, text text);" + "alter database "
-                + database.name() + " set search_path = public, probe");
+        database.execute("""
+                create schema probe;
+                create table probe.note (id text, text text);
+                create table probe.purchases (id bigint primary key, email text, amount_cents bigint, state text);
+                create table probe.payments (reference text, order_id bigint references probe.purchases);
+                alter database %s set search_path = public, probe""".formatted(database.name()));
         Files.copy(
-                ShopBuild.SOURCE.resolve("liberty/server.xml"),
+                ShopBuild.SERVER_XML,
                 shop.directory().resolve("server.xml"),
                 StandardCopyOption.REPLACE_EXISTING);
         Files.delete(shop.directory().resolve("apps/warren.war"));
@@ -60,16 +70,15 @@ final class Servers implements AutoCloseable {
                 .addAsManifestResource("library/probes.properties", "microprofile-config.properties");
         ShrinkWrap.createFromZipFile(WebArchive.class, shopWar.toFile())
                 .addPackage(Notes.class.getPackage())
+                .addPackage(Payments.class.getPackage())
                 .addAsLibrary(probeSettings)
                 .as(ZipExporter.class)
-                .exportTo(shop.directory().resolve("apps/shop.war").toFile());
+                .exportTo(shop.directory().resolve("apps/app.war").toFile());
         prepareForVariants();
         shop.env("WARREN_CONFIG", null)
                 .env("CALLER_AUTHORIZATION", stock.api().authorization())
-                .env("SHOP_HTTP_PORT", Integer.toString(shop.port()))
-                .env("SHOP_DB_URL", database.url())
-                .env("SHOP_DB_USER", database.user())
-                .env("SHOP_DB_PASSWORD", database.password())
+                .env("HTTP_PORT", Integer.toString(shop.port()))
+                .env("CARRIER_URL", carrier.url())
                 .env("WARREN_SMTP_HOST", "127.0.0.1")
                 .env("WARREN_SMTP_PORT", Integer.toString(mail.port()))
                 .env("WARREN_SMTP_TLS", "none")
@@ -79,26 +88,35 @@ final class Servers implements AutoCloseable {
         stock.awaitReady();
     }
 
-    /** The folder that each {@link Variant} is dropped into, its libraries, and two more data sources, one behind a proxy. */
+    /** The probes' features, and for each {@link Variant} a folder, libraries and data sources, one behind a proxy. */
     private void prepareForVariants() throws IOException {
         Files.createDirectories(shop.directory().resolve("dropins"));
         shop.dropIn("variants.xml", """
                 <server>
+                  <featureManager>
+                    <feature>mpReactiveMessaging-3.0</feature>
+                    <feature>mpRestClient-4.0</feature>
+                  </featureManager>
                   <library id="global"><fileset dir="%s" includes="*.jar" excludes="warren-*"/></library>
                   <dataSource jndiName="jdbc/other">
                     <jdbcDriver libraryRef="postgresql"/>
-                    <properties.postgresql URL="%s" user="${shop.db.user}" password="${shop.db.password}"/>
+                    <properties.postgresql URL="%s" user="${warren.db.user}" password="${warren.db.password}"/>
                   </dataSource>
                   <dataSource jndiName="jdbc/upgraded">
                     <jdbcDriver libraryRef="postgresql"/>
-                    <properties.postgresql URL="%s" user="${shop.db.user}" password="${shop.db.password}"/>
+                    <properties.postgresql URL="%s" user="${warren.db.user}" password="${warren.db.password}"/>
+                  </dataSource>
+                  <dataSource jndiName="jdbc/manual">
+                    <jdbcDriver libraryRef="postgresql"/>
+                    <properties.postgresql URL="%s" user="${warren.db.user}" password="${warren.db.password}"/>
                   </dataSource>
                   <applicationMonitor pollingRate="100ms"/>
                 </server>
                 """.formatted(
-                        shopWar.resolveSibling("shop/WEB-INF/lib"),
+                        shopWar.resolveSibling("app/WEB-INF/lib"),
                         database.via(toDatabase.port()).url(),
-                        upgraded.url()));
+                        upgraded.url(),
+ manual.url()));
     }
 
     /** The shop's own API, which has no login. */
@@ -124,5 +142,7 @@ final class Servers implements AutoCloseable {
         broker.close();
         database.close();
         upgraded.close();
+        manual.close();
+        carrier.close();
     }
 }

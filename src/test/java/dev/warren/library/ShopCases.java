@@ -19,7 +19,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 
-/** The example application, and what the library does and does not bring into it. */
+/** The manual's examples, and what the library does and does not bring into it. */
 abstract class ShopCases {
     private final Api shop = servers.shopApi();
     private final Api console = servers.stock.api();
@@ -57,8 +57,8 @@ abstract class ShopCases {
         JsonObject letter = console.awaitDeadLetter("payments", "pay-4");
         assertThat(letter.getString("error")).isEqualTo("there is no such order");
 
-        console.publish("orders", "order-4", order(4, 400));
-        console.awaitState("orders", "order-4", "processed");
+        console.publish("purchases", "order-4", order(4, 400));
+        console.awaitState("purchases", "order-4", "processed");
         console.post("/api/dead-letters/" + letter.getString("id") + "/replay", "")
                 .expect(200);
 
@@ -78,6 +78,14 @@ abstract class ShopCases {
 
         assertThat(servers.broker.take("page-views").getProps().getMessageId()).isEqualTo(viewId);
         assertThat(servers.broker.take("restock").getProps().getMessageId()).isEqualTo(restockId);
+    }
+
+    @Test
+    void theSqlHandlerNamesAFieldThoughTheApplicationCannotSeeTheDriver() {
+        servers.broker.publish("addresses", "bad-address", "{\"id\": \"a\", \"address\": \"nowhere\"}");
+
+        assertThat(console.awaitDeadLetter("addresses", "bad-address").getString("error"))
+                .contains("field \"address\"");
     }
 
     @Test
@@ -133,7 +141,7 @@ abstract class ShopCases {
     }
 
     private Api.Answer place(int id, int cents) {
-        return shop.post("/api/orders", order(id, cents), "Content-Type", "application/json");
+        return shop.post("/api/purchases", order(id, cents), "Content-Type", "application/json");
     }
 
     private static String order(int id, int cents) {
@@ -141,7 +149,7 @@ abstract class ShopCases {
     }
 
     private static List<Object> state(long id) {
-        return servers.database.column("select state from orders where id = ?", id);
+        return servers.database.column("select state from purchases where id = ?", id);
     }
 
     private static List<String> entries(Path archive) throws IOException {

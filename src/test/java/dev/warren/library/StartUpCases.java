@@ -13,12 +13,15 @@ import example.variants.SuppliedUnit;
 import example.variants.Unscanned;
 import example.variants.WrongSignature;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What start-up says of an application that has the library. */
 abstract class StartUpCases {
     private static final String ON_SHOP = "warren.datasource=jdbc/shop";
+    private static final Path SHOP_MIGRATION = ShopBuild.SOURCE.resolve("src/main/resources/db/migration/V1__shop.sql");
 
     @Test
     void aUnitWithoutTheMapping() throws IOException {
@@ -32,6 +35,15 @@ abstract class StartUpCases {
         refused(
                 new Variant(servers, "apart", ON_SHOP).units(unit("main", "jdbc/other", true)),
                 "the same as warren.datasource, which is jdbc/shop");
+    }
+
+    @Test
+    void aMigrationThatFlywayWouldPassOver() throws IOException {
+        refused(
+                new Variant(servers, "misnamed", "warren.migrations=tables")
+                        .units(unit("main", "jdbc/shop", true))
+                        .file("tables/V2_orders.sql", "select 1"),
+                "V2_orders.sql");
     }
 
     @Test
@@ -65,9 +77,11 @@ abstract class StartUpCases {
     @Test
     void aSuppliedUnitIsUsedAndAnOutageAtStartUpIsWaitedOut() throws IOException {
         servers.toDatabase.refuse();
-        try (Variant variant = new Variant(
-                        servers, "supplied", "warren.datasource=jdbc/other", SuppliedUnit.class, Handling.class)
-                .units(twoUnits("jdbc/other"))) {
+        String settings = "warren.migrations=tables\nwarren.errors.log=full\nwarren.queue.variant.retry=none";
+        try (Variant variant = new Variant(servers, "supplied", settings, SuppliedUnit.class, Handling.class)
+                .units(twoUnits("jdbc/other"))
+                .file("tables/afterMigrate.sql", "insert into probe.note values ('migrated', 'after the outage')")
+                .file("tables/V1__shop.sql", Files.readString(SHOP_MIGRATION))) {
             assertThat(variant.deploy()).as(variant::log).isTrue();
             until(() -> variant.log().contains("The database cannot be used"));
             servers.toDatabase.restore();
@@ -76,6 +90,10 @@ abstract class StartUpCases {
                     && variant.log().contains("has started"));
             servers.broker.publish("variant", "supplied", "handled");
             eventually(() -> assertThat(servers.notes("supplied")).containsExactly("handled"));
+            assertThat(servers.notes("migrated")).contains("after the outage");
+
+            servers.broker.publish("variant", "refused", "\0");
+            until(() -> variant.log().matches("(?s).*message refused: [^\n]*0x00.*at example.variants.Handling.*"));
         } finally {
             servers.toDatabase.restore();
         }

@@ -35,6 +35,13 @@ final class Variant implements AutoCloseable {
                         new StringAsset("config_ordinal=500\n" + settings), "META-INF/microprofile-config.properties");
     }
 
+    /** An application that has been built already. */
+    Variant(Servers servers, String name, Path war) {
+        this.servers = servers;
+        this.name = name;
+        archive = ShrinkWrap.createFromZipFile(WebArchive.class, war.toFile());
+    }
+
     static String unit(String name, String dataSource, boolean mapped) {
         return "<persistence-unit name='" + name + "'><jta-data-source>" + dataSource + "</jta-data-source>"
                 + (mapped ? "<mapping-file>META-INF/warren-orm.xml</mapping-file>" : "") + "</persistence-unit>";
@@ -45,6 +52,11 @@ final class Variant implements AutoCloseable {
                 new StringAsset("<persistence xmlns='https://jakarta.ee/xml/ns/persistence' version='3.0'>"
                         + String.join("", units) + "</persistence>"),
                 "META-INF/persistence.xml");
+        return this;
+    }
+
+    Variant file(String path, String text) {
+        archive.addAsResource(new StringAsset(text), path);
         return this;
     }
 
