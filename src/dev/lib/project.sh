@@ -82,6 +82,8 @@ choose_application_port() {
       APP_PORT=$(saved_port "$1")
     fi
     set_variable "$variable" "$APP_PORT"
+    # For the application's tests.
+    [[ $name == [0-9]* ]] || export "$name=$APP_PORT"
   elif [[ $APP_PORT =~ ^[0-9]+$ ]]; then
     [ "$APP_PORT" != "${WARREN_HTTP_PORT:-}" ] || die "WARREN_HTTP_PORT is the console's, but the application has $APP_PORT too."
     claim_port "$APP_PORT" || die "The application's port, $APP_PORT in server.xml, is in use."

@@ -11,6 +11,9 @@
     <exclude name="dev.warren.handler.BeanValidation">
       <if-class-not-available name="jakarta.validation.Validator"/>
     </exclude>
+    <exclude name="dev.warren.handler.HandlesScanner">
+      <if-class-not-available name="jakarta.servlet.ServletContext"/>
+    </exclude>
   </scan>
   <!-- Every class with a scope is a bean. The default mode would pass over @Singleton. -->
   <trim/>

@@ -26,7 +26,8 @@ public class Parcels {
     @Handles(value = QUEUE, outage = ConnectException.class)
     public void ship(Delivery<Parcel> parcel) {
         URI url = carrier.orElseThrow(() -> new Outage("CARRIER_URL is not set"));
-        try (Client client = ClientBuilder.newBuilder().readTimeout(30, TimeUnit.SECONDS).build()) {
+        try (Client client =
+                ClientBuilder.newBuilder().readTimeout(30, TimeUnit.SECONDS).build()) {
             // The call is outside the transaction, so it may be repeated, but always with this id.
             client.target(url)
                     .request()

@@ -25,7 +25,9 @@ class PersistenceXmlTest {
     @Test
     void whereTheUnitsDoNotTellItIsTheDefault() {
         assertThat(new Sources(folder).read().dataSource()).isEqualTo("jdbc/warren");
-        assertThat(units(unit("jdbc/a", MAPPING), unit("jdbc/b", MAPPING)).read().dataSource())
+        assertThat(units(unit("jdbc/a", MAPPING), unit("jdbc/b", MAPPING))
+                        .read()
+                        .dataSource())
                 .isEqualTo("jdbc/warren");
         assertThat(units(unit("java:comp/env/alias", MAPPING)).read().dataSource())
                 .isEqualTo("jdbc/warren");

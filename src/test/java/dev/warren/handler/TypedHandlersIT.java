@@ -49,7 +49,8 @@ class TypedHandlersIT {
 
         for (String key : List.of(order, order + "-at-once")) {
             eventually(() -> assertThat(SCRIPT.effectsOfKey(key))
-                    .containsExactlyInAnyOrder("typed-subscriber events flow-1", "typed-other-subscriber events flow-1"));
+                    .containsExactlyInAnyOrder(
+                            "typed-subscriber events flow-1", "typed-other-subscriber events flow-1"));
         }
         assertThat(SCRIPT.effectsOfKey("audit-" + order))
                 .containsExactly("acme 2026-03-01T10:00:00Z till " + user + " nobody");
@@ -80,7 +81,8 @@ class TypedHandlersIT {
 
         until(() -> count("effect", run) == 40);
         assertThat(callsWhileDown).isLessThan(15);
-        assertThat(DATABASE.number("select max(attempt) from call where starts_with(id, ?)", run)).isOne();
+        assertThat(DATABASE.number("select max(attempt) from call where starts_with(id, ?)", run))
+                .isOne();
         assertThat(API.deadLetters("typed-bank")).isEmpty();
         eventually(() -> assertThat(API.queue("typed-bank").getString("state")).isEqualTo("running"));
     }
@@ -106,11 +108,13 @@ class TypedHandlersIT {
         String run = id("unbound");
         pack("typed-list", "Row", run, 30, i -> i == 3 ? "[]" : i == 9 ? row(" ") : OK);
 
-        assertThat(API.awaitDeadLetter("typed-list", run + "-9").getString("error")).contains("action");
+        assertThat(API.awaitDeadLetter("typed-list", run + "-9").getString("error"))
+                .contains("action");
         API.awaitDeadLetter("typed-list", run + "-3");
         until(() -> count("effect", run) == 28);
         assertThat(count("call", run)).isEqualTo(28);
-        assertThat(DATABASE.number("select count(distinct tx) from effect where starts_with(id, ?)", run)).isLessThan(5);
+        assertThat(DATABASE.number("select count(distinct tx) from effect where starts_with(id, ?)", run))
+                .isLessThan(5);
     }
 
     @Test
@@ -135,7 +139,8 @@ class TypedHandlersIT {
         SCRIPT.awaitEffect(id);
         assertThat(SCRIPT.calls(id)).isEqualTo(2);
         assertThat(callSeconds(id)).isGreaterThanOrEqualTo(1.5);
-        assertThat(API.message("typed-list", id).getJsonArray("attempts").toString()).contains("not yet");
+        assertThat(API.message("typed-list", id).getJsonArray("attempts").toString())
+                .contains("not yet");
     }
 
     @Test
@@ -161,7 +166,9 @@ class TypedHandlersIT {
         API.post("/api/dead-letters/" + letter.getString("id") + "/discard", "").expect(200);
 
         eventually(() -> assertThat(SCRIPT.effectsOfKey(run))
-                .containsExactlyElementsOf(ids(run, 11).stream().filter(id -> !id.equals(run + "-6")).toList()));
+                .containsExactlyElementsOf(ids(run, 11).stream()
+                        .filter(id -> !id.equals(run + "-6"))
+                        .toList()));
         assertThat(count("call", run)).isEqualTo(9);
     }
 
@@ -178,7 +185,8 @@ class TypedHandlersIT {
         String items = IntStream.range(0, size)
                 .mapToObj(i -> "{\"id\":\"%s-%d\",\"key\":\"%s\",\"body\":%s}".formatted(run, i, run, body.apply(i)))
                 .collect(Collectors.joining("\n"));
-        API.post("/api/queues/" + queue + "/batches?pack=true", items, "Warren-Type", type).expect(202);
+        API.post("/api/queues/" + queue + "/batches?pack=true", items, "Warren-Type", type)
+                .expect(202);
     }
 
     private static List<String> ids(String run, int size) {

@@ -40,9 +40,9 @@ abstract class RestartCases {
         // The harness would take the variants that were refused for a failure of this start.
         Path console = servers.shop.directory().resolve("../../console.log");
         Files.move(console, console.resolveSibling("first-run.log"));
-        // The same start shows that the library works without Bean Validation.
+        // The same start shows that the library works with the features of its first release.
         Path features = servers.shop.directory().resolve("server.xml");
-        Files.writeString(features, Files.readString(features).replace("<feature>beanValidation-3.0</feature>", ""));
+        Files.writeString(features, Files.readString(features).replaceAll("<feature>(beanValidation|servlet)-.*", ""));
         servers.shop.start();
         servers.broker.publish("plain", "unvalidated", "{\"amount\":-7}");
         servers.stock.api().awaitState("plain", "unvalidated", "processed");

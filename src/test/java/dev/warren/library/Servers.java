@@ -61,10 +61,7 @@ final class Servers implements AutoCloseable {
                 create table probe.purchases (id bigint primary key, email text, amount_cents bigint, state text);
                 create table probe.payments (reference text, order_id bigint references probe.purchases);
                 alter database %s set search_path = public, probe""".formatted(database.name()));
-        Files.copy(
-                ShopBuild.SERVER_XML,
-                shop.directory().resolve("server.xml"),
-                StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(ShopBuild.SERVER_XML, shop.directory().resolve("server.xml"), StandardCopyOption.REPLACE_EXISTING);
         Files.delete(shop.directory().resolve("apps/warren.war"));
         JavaArchive probeSettings = ShrinkWrap.create(JavaArchive.class, "probes.jar")
                 .addAsManifestResource("library/probes.properties", "microprofile-config.properties");
@@ -116,7 +113,7 @@ final class Servers implements AutoCloseable {
                         shopWar.resolveSibling("app/WEB-INF/lib"),
                         database.via(toDatabase.port()).url(),
                         upgraded.url(),
- manual.url()));
+                        manual.url()));
     }
 
     /** The shop's own API, which has no login. */

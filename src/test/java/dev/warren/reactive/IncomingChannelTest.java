@@ -5,7 +5,6 @@ import static dev.warren.handler.Jobs.assertRetried;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.Outage;
-import dev.warren.OutboundMessage;
 import dev.warren.RetryLater;
 import dev.warren.handler.BodyValidator;
 import dev.warren.handler.HandlerInvoker;
@@ -31,14 +30,17 @@ class IncomingChannelTest {
     @Test
     void aNackCanReportAnOutageOrAskForADelay() {
         assertOutage(nackedWith(() -> new Outage("the bank is down")), "the bank is down");
-        assertThat(assertRetried(nackedWith(() -> new RetryLater(Duration.ofHours(2), "busy")), "busy").notBefore())
+        assertThat(assertRetried(nackedWith(() -> new RetryLater(Duration.ofHours(2), "busy")), "busy")
+                        .notBefore())
                 .hasHours(2);
     }
 
     @Test
     void theMethodsSeeTheCurrentDelivery() {
         assertRetried(
-                nackedWith(() -> new IllegalStateException(new DeliveryContext().get().orElseThrow().id())), "id-1");
+                nackedWith(() -> new IllegalStateException(
+                        new DeliveryContext().get().orElseThrow().id())),
+                "id-1");
     }
 
     private static Outcome nackedWith(Supplier<Throwable> reason) {

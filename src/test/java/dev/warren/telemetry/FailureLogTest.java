@@ -51,7 +51,8 @@ class FailureLogTest {
 
         assertThat(entries).hasSize(30);
         assertThat(entries.get(29))
-                .contains("message 29: failed", "outer [2J\n    [INFO] forged", "SQLException: inner", "\tat dev.warren");
+                .contains(
+                        "message 29: failed", "outer [2J\n    [INFO] forged", "SQLException: inner", "\tat dev.warren");
     }
 
     private Logger logger() {

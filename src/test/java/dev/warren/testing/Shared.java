@@ -1,8 +1,8 @@
 package dev.warren.testing;
 
-import dev.warren.testing.typed.TypedHandlers;
 import dev.warren.testing.app.Scripted;
 import dev.warren.testing.timers.TimerCommands;
+import dev.warren.testing.typed.TypedHandlers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -48,8 +48,9 @@ final class SqlErrors {
     }
 
     private static String subject(SQLException error, List<String> fields) {
-        Matcher parameter = PARAMETER.matcher(
-                serverField(error, "getWhere").or(() -> serverField(error, "getMessage")).orElse(""));
+        Matcher parameter = PARAMETER.matcher(serverField(error, "getWhere")
+                .or(() -> serverField(error, "getMessage"))
+                .orElse(""));
         // The driver numbers the parameters of a multi-row insert through all its rows.
         return !fields.isEmpty() && parameter.find()
                 ? "the field \"" + fields.get(Math.floorMod(Integer.parseInt(parameter.group(1)) - 1, fields.size()))
@@ -62,7 +63,9 @@ final class SqlErrors {
         try {
             Object details = error.getClass().getMethod("getServerErrorMessage").invoke(error);
             return Optional.ofNullable(
-                    details == null ? null : (String) details.getClass().getMethod(getter).invoke(details));
+                    details == null
+                            ? null
+                            : (String) details.getClass().getMethod(getter).invoke(details));
         } catch (ReflectiveOperationException notTheDrivers) {
             return Optional.empty();
         }

@@ -165,6 +165,9 @@ public class TypedHandlers {
 
     private void write(Delivery<?> delivery) throws SQLException {
         journal.run(
-                "insert into effect (queue, id, key) values (?, ?, ?)", delivery.queue(), delivery.id(), delivery.key());
+                "insert into effect (queue, id, key) values (?, ?, ?)",
+                delivery.queue(),
+                delivery.id(),
+                delivery.key());
     }
 }
