@@ -156,6 +156,12 @@ class OwnServerIT {
         assertThat(queue.isNull("dead")).isFalse();
         api.get("/api/dead-letters").problem(503, "unavailable");
         api.post("/api/queues/bulk/pause", "").problem(503, "unavailable");
+        String form = "user=viewer&password=" + Api.encode(Api.PASSWORD);
+        String cookie = api.as(null).post("/console/login", form).expect(303).header("Set-Cookie");
+        String login = cookie.substring(0, cookie.indexOf(';'));
+        assertThat(api.get("/console", "Cookie", login).expect(200).text()).contains("Database down");
+        api.get("/console/queue?name=bulk", "Cookie", login).expect(200);
+        api.get("/console/dead-letters", "Cookie", login).expect(503);
         toDatabase.restore();
 
         awaitRunning();
