@@ -211,6 +211,19 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Spring AMQP and its JSON converter, as a requester and a responder. -->
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-rabbit</artifactId>
+      <version>4.1.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The implementation of MicroProfile Config that Liberty has, for tests that run outside the server. -->
     <dependency>
       <groupId>io.smallrye.config</groupId>

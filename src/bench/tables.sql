@@ -9,5 +9,6 @@ create table orders (
 
 create table peer_inbox (
     message_id   text collate "C" primary key,
-    processed_at timestamptz not null default now()
+    processed_at timestamptz not null default now(),
+    reply        bytea
 );

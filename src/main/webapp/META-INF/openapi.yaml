@@ -31,6 +31,7 @@ paths:
       description: 'A header `Warren-Header-NAME` becomes the AMQP header NAME.'
       parameters:
         - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/Prefer'}
         - {$ref: '#/components/parameters/Key'}
         - {$ref: '#/components/parameters/Type'}
         - {$ref: '#/components/parameters/CorrelationId'}
@@ -41,11 +42,14 @@ paths:
         - {$ref: '#/components/parameters/Traceparent'}
       requestBody: {$ref: '#/components/requestBodies/Message'}
       responses:
+        '200': {$ref: '#/components/responses/Reply'}
         '202': {$ref: '#/components/responses/Accepted'}
+        '204': {$ref: '#/components/responses/NoReply'}
         '400': {$ref: '#/components/responses/Invalid'}
         '403': {$ref: '#/components/responses/Reserved'}
         '404': {$ref: '#/components/responses/NotRouted'}
         '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/Failed'}
         '429': {$ref: '#/components/responses/QueueFull'}
         '503': {$ref: '#/components/responses/NotSent'}
         '504': {$ref: '#/components/responses/Unconfirmed'}
@@ -72,6 +76,24 @@ paths:
         '200': {$ref: '#/components/responses/Cancellation'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotOpen'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/queues/{queue}/requests:
+    parameters:
+      - {$ref: '#/components/parameters/Queue'}
+    post:
+      operationId: request
+      tags: [Publish]
+      summary: Publish a message to a queue, and wait for its outcome
+      description: 'The operation publish, with all its headers and refusals, and `Prefer: wait=60` as the default.'
+      parameters:
+        - {$ref: '#/components/parameters/IdempotencyKey'}
+        - {$ref: '#/components/parameters/Prefer'}
+      requestBody: {$ref: '#/components/requestBodies/Message'}
+      responses:
+        '200': {$ref: '#/components/responses/Reply'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        '204': {$ref: '#/components/responses/NoReply'}
+        '422': {$ref: '#/components/responses/Failed'}
         default: {$ref: '#/components/responses/Problem'}
   /api/exchanges/{exchange}/messages:
     parameters:
@@ -527,6 +549,11 @@ components:
       in: header
       description: 'A duration such as 30s, after which the message becomes a dead letter.'
       schema: {type: string}
+    Prefer:
+      name: Prefer
+      in: header
+      description: With wait=SECONDS, up to 60, the answer is the outcome of the handling, or 202 if that takes longer.
+      schema: {type: string, examples: [wait=10]}
     Delay:
       name: Warren-Delay
       in: header
@@ -669,6 +696,14 @@ components:
     Problem:
       description: 'Any request may get 400 `invalid`, 401 `unauthorized`, 403 `forbidden` or `cross-site`, or 503 `unavailable`.'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    Reply:
+      description: Handled. The body is the reply, in its own content type.
+      content: {'*/*': {schema: {type: string, format: binary}}}
+    NoReply:
+      description: Handled, and the handler returned nothing.
+    Failed:
+      description: '`failed`: the message is a dead letter.'
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     Invalid:
       description: '`invalid`. The detail names the cause.'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
@@ -721,6 +756,8 @@ components:
         status: {type: integer}
         detail: {type: string}
         id: {type: string, description: The id to repeat a publish with.}
+        error: {type: string, description: Of a message that failed.}
+        deadLetterId: {type: string, format: uuid}
         results: {type: array, items: {$ref: '#/components/schemas/BatchResult'}}
     Page:
       type: object

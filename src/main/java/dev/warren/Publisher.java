@@ -1,6 +1,8 @@
 package dev.warren;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sends messages at once, whatever becomes of the caller's transaction. Inside one, prefer {@link Outbox}. */
 public interface Publisher {
@@ -26,6 +28,17 @@ public interface Publisher {
     default String publish(Object event) {
         return send(OutboundMessage.event(event));
     }
+
+    /**
+     * Sends a message as {@link #send} does, and waits for its reply. A repeat with the same id gets the reply that
+     * Warren's handler gave the first time, and does not run it again.
+     *
+     * @param replyType {@code byte[]}, {@code String}, or what JSON-B reads
+     * @return null if the handler returned nothing
+     * @throws PublishException if the request is not known to be safe
+     * @throws ReplyException if it became a dead letter, was not finished in time, or got a reply of another type
+     */
+    <R> @Nullable R request(OutboundMessage message, Class<R> replyType, Duration timeout);
 
     /**
      * Sends many messages, and waits for their confirms together. Check each result: some may be safe and others not.

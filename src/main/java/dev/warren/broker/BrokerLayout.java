@@ -25,6 +25,9 @@ public final class BrokerLayout {
     /** Where messages end that kill the connection of whoever reads them. Warren never consumes it. */
     public static final String UNREADABLE = "warren.unreadable";
 
+    /** Begins the name of each instance's {@link ReplyQueue}. */
+    public static final String REPLIES = "warren.replies.";
+
     /** Well above the count at which Warren stores a message, so that only undecodable ones reach it. */
     public static final int DELIVERY_LIMIT = 20;
 

@@ -6,9 +6,13 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.warren.MessageTypes;
 import dev.warren.OutboundMessage;
+import dev.warren.ReplyException;
+import dev.warren.ReplyException.Reason;
 import dev.warren.binding.BodyCodec;
+import dev.warren.message.Envelope;
 import dev.warren.message.Ids;
 import dev.warren.message.Texts;
+import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonObject;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.core.MediaType;
@@ -16,6 +20,9 @@ import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +46,11 @@ public final class PublishRequest {
 
     /** Warren's answer, if that was no success. {@link ResponseMapper} sets it. */
     volatile @Nullable WarrenException refusal;
+
+    /** Warren's answer, if that was a success and Warren waited for the outcome. {@link ResponseMapper} sets it. */
+    volatile @Nullable Waited waited;
+
+    record Waited(int status, @Nullable String contentType) {}
 
     private final String id;
 
@@ -77,6 +89,15 @@ public final class PublishRequest {
         return request;
     }
 
+    static PublishRequest waiting(OutboundMessage message, Duration timeout) {
+        PublishRequest request = of(message);
+        if (!message.exchange().isEmpty()) {
+            throw request.invalid("Over HTTP a request goes to a queue, not to an exchange.");
+        }
+        request.header("Prefer", "wait=" + Math.max(1, timeout.toSeconds() + Integer.signum(timeout.toNanosPart())));
+        return request;
+    }
+
     static PublishRequest ofBatch(String queue, String id, List<BatchItem> items, boolean packed) {
         PublishRequest request = new PublishRequest(
                 id, "/queues/" + encode(queue) + "/batches?pack=" + packed, OutboundMessage.toQueue(queue, items));
@@ -94,25 +115,59 @@ public final class PublishRequest {
 
     /** Returns the answer, if that confirms every message. */
     JsonObject sendWith(WarrenClient client) {
+        JsonObject answer = ResponseMapper.object(post(client));
+        if (!answer.containsKey("id") && !answer.containsKey("results")) {
+            throw unexpectedAnswer();
+        }
+        return answer;
+    }
+
+    @SuppressWarnings("unchecked") // Class.cast refuses the box of a primitive
+    <R> @Nullable R replyFrom(WarrenClient client, Class<R> type) {
+        byte[] reply = post(client);
+        Waited answer = waited;
+        if (answer == null) {
+            throw unexpectedAnswer();
+        }
+        if (answer.status() == 202) {
+            throw new ReplyException(Reason.NOT_FINISHED, id, "The request is safe, but no reply has come yet.");
+        }
+        if (answer.status() == 204 || type == byte[].class) {
+            return answer.status() == 204 ? null : (R) reply;
+        }
+        try {
+            String text = Envelope.charset(answer.contentType(), null)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(reply))
+                    .toString();
+            return (R) (type == String.class ? text : BodyCodec.fromJson(text, type));
+        } catch (UnreadableMessage | CharacterCodingException e) {
+            throw new ReplyException(Reason.UNREADABLE, id, "The reply cannot be read. " + e.getMessage());
+        }
+    }
+
+    private byte[] post(WarrenClient client) {
         try {
             MediaType.valueOf(contentType);
         } catch (IllegalArgumentException e) {
             throw invalid("The content type is malformed.");
         }
-        JsonObject answer;
         try {
-            answer = ResponseMapper.object(requireNonNullElse(client.post(this), new byte[0]));
+            return requireNonNullElse(client.post(this), new byte[0]);
         } catch (RuntimeException e) {
             WarrenException refused = refusal;
+            if (refused != null && refused.problem().equals("failed")) {
+                throw new ReplyException(Reason.FAILED, id, String.valueOf(refused.getMessage()));
+            }
             throw refused != null
                     ? classify(refused)
                     : e instanceof ProcessingException failure ? classify(failure) : e;
         }
-        if (!answer.containsKey("id") && !answer.containsKey("results")) {
-            throw new UnconfirmedException(
-                    id, new WarrenException(200, ResponseMapper.UNEXPECTED, "The answer is not Warren's.", null));
-        }
-        return answer;
+    }
+
+    private UnconfirmedException unexpectedAnswer() {
+        return new UnconfirmedException(
+                id, new WarrenException(200, ResponseMapper.UNEXPECTED, "The answer is not Warren's.", null));
     }
 
     WarrenException classify(WarrenException refusal) {

@@ -36,16 +36,21 @@ public class ResponseMapper
     private static final String TYPES = "urn:warren:problem:";
 
     /**
-     * Hands a publish its refusal. The {@code publish} methods are default methods, and RESTEasy outside Liberty runs an
+     * Hands a publish its refusal, or the head of its reply. The {@code publish} methods are default methods, and RESTEasy outside Liberty runs an
      * exception mapper only after such a method has returned.
      */
     @Override
     public void filter(ClientRequestContext request, ClientResponseContext response) throws IOException {
-        if (request.getProperty(PublishRequest.class.getName()) instanceof PublishRequest publication
-                && response.getStatus() >= 300) {
+        if (!(request.getProperty(PublishRequest.class.getName()) instanceof PublishRequest publication)) {
+            return;
+        }
+        if (response.getStatus() >= 300) {
             byte[] body = response.hasEntity() ? response.getEntityStream().readAllBytes() : new byte[0];
             response.setEntityStream(new ByteArrayInputStream(body));
             publication.refusal = read(response.getStatus(), body);
+        } else if (response.getHeaderString("Preference-Applied") != null) {
+            publication.waited =
+                    new PublishRequest.Waited(response.getStatus(), response.getHeaderString("Content-Type"));
         }
     }
 

@@ -24,6 +24,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.eclipse.microprofile.rest.client.annotation.RegisterProvider;
@@ -50,6 +51,17 @@ public interface WarrenClient {
     /** Sends {@code body} to a queue, encoded as {@link OutboundMessage#toQueue} describes. */
     default String publish(String queue, Object body) {
         return publish(OutboundMessage.toQueue(queue, body));
+    }
+
+    /**
+     * Publishes to a queue, and waits for the reply as {@link dev.warren.Publisher#request} does. It waits whole seconds,
+     * and 60 at most, so keep the read time-out above that.
+     *
+     * @return null if the handler returned nothing
+     * @throws dev.warren.ReplyException if it became a dead letter, was not finished in time, or got a reply of another type
+     */
+    default <R> @Nullable R request(OutboundMessage message, Class<R> replyType, Duration timeout) {
+        return PublishRequest.waiting(message, timeout).replyFrom(this, replyType);
     }
 
     /**

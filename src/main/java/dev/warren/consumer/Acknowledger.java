@@ -4,17 +4,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Acts on a transaction that has committed: acks or nacks each message, and counts it. */
+/** Acts on a transaction that has committed: sends its replies, acks or nacks each message, and counts it. */
 final class Acknowledger {
     private final QueueMetrics metrics;
+    private final Replies replies;
     private final Runnable nudgeRelay;
 
-    Acknowledger(QueueMetrics metrics, Runnable nudgeRelay) {
+    Acknowledger(QueueMetrics metrics, Replies replies, Runnable nudgeRelay) {
         this.metrics = metrics;
+        this.replies = replies;
         this.nudgeRelay = nudgeRelay;
     }
 
     BatchResult acknowledge(List<Settlement> settlements, BatchRun run) {
+        replies.send(settlements);
         List<ReceivedMessage> unsettled = new ArrayList<>();
         String outage = null;
         for (Settlement settlement : settlements) {

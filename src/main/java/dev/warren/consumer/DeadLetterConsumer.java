@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.warren.broker.UnackedDelivery.Reply;
 import dev.warren.config.QueueSettings;
 import dev.warren.publish.Relay;
+import dev.warren.publish.ReplySender;
 import dev.warren.store.Database;
 import dev.warren.store.Inbox;
 import dev.warren.store.QueueRegistry;
@@ -26,15 +27,22 @@ class DeadLetterConsumer implements Processor {
     private final QueueRegistry registry;
     private final QueueMetrics.Registry metrics;
     private final Relay relay;
+    private final ReplySender replySender;
 
     @Inject
     DeadLetterConsumer(
-            Database database, Inbox inbox, QueueRegistry registry, QueueMetrics.Registry metrics, Relay relay) {
+            Database database,
+            Inbox inbox,
+            QueueRegistry registry,
+            QueueMetrics.Registry metrics,
+            Relay relay,
+            ReplySender replySender) {
         this.database = database;
         this.inbox = inbox;
         this.registry = registry;
         this.metrics = metrics;
         this.relay = relay;
+        this.replySender = replySender;
     }
 
     /** Packs are opened here, where their queue is known. A failure repeats the whole batch, whose stored messages are then recognised. */
@@ -62,12 +70,16 @@ class DeadLetterConsumer implements Processor {
             pending.add(Packs.open(whole.delivery(), death.envelope(), queue, death.outcome()));
         }
         InboxClaim claim = new InboxClaim(queue, inbox);
-        OutcomeWriter outcomes = new OutcomeWriter(queue, inbox, new OutageTracker(System::nanoTime), () -> false);
+        Replies replies = new Replies(queue, replySender);
+        OutcomeWriter outcomes =
+                new OutcomeWriter(queue, inbox, replies, new OutageTracker(System::nanoTime), () -> false);
         while (!pending.isEmpty()) {
             List<ReceivedMessage> batch = pending.take(BATCH);
             pending.handled(batch.size(), Duration.ZERO);
             List<ReceivedMessage> deferred = new ArrayList<>();
-            for (Settlement settlement : database.transaction(sql -> outcomes.write(sql, claim.claim(sql, batch)))) {
+            List<Settlement> settlements = database.transaction(sql -> outcomes.write(sql, claim.claim(sql, batch)));
+            replies.send(settlements);
+            for (Settlement settlement : settlements) {
                 if (settlement.reply() == null) {
                     deferred.add(settlement.claim().message());
                 } else if (settlement.hold() != null) {

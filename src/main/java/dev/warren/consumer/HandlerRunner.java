@@ -7,6 +7,7 @@ import dev.warren.handler.BatchHandler;
 import dev.warren.handler.Handler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
+import dev.warren.publish.ReplySender;
 import dev.warren.store.CommitCheck;
 import dev.warren.store.DatabaseException;
 import dev.warren.store.HeldRow;
@@ -14,7 +15,7 @@ import dev.warren.store.Sql;
 import dev.warren.telemetry.Traces;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,15 @@ final class HandlerRunner {
     private final Handler handler;
     private final CommitCheck commitCheck;
     private final Traces traces;
+    private final ReplySender replySender;
 
-    HandlerRunner(QueueSettings queue, Handler handler, CommitCheck commitCheck, Traces traces) {
+    HandlerRunner(
+            QueueSettings queue, Handler handler, CommitCheck commitCheck, Traces traces, ReplySender replySender) {
         this.queue = queue;
         this.handler = handler;
         this.commitCheck = commitCheck;
         this.traces = traces;
+        this.replySender = replySender;
     }
 
     /**
@@ -101,6 +105,7 @@ final class HandlerRunner {
     }
 
     private List<Outcome> callEach(Sql sql, List<Claim> due, BatchRun run, Instant deadline) {
+        List<Outcome> outcomes = new ArrayList<>(due.size());
         for (Claim claim : due) {
             run.setCurrent(claim);
             Outcome outcome = call(claim, span(claim).endWithTransaction(), deadline);
@@ -110,9 +115,19 @@ final class HandlerRunner {
             if (!(outcome instanceof Outcome.Handled) || run.state() != BatchRun.State.ON_TIME) {
                 throw new HandlerFailure(outcome);
             }
+            outcomes.add(withEncodedReply(outcome));
         }
         run.setCurrent(null);
-        return Collections.nCopies(due.size(), Outcome.HANDLED);
+        return outcomes;
+    }
+
+    /** An entity gets its generated values at the flush, and the next message of the batch might change it. */
+    private Outcome withEncodedReply(Outcome outcome) {
+        if (outcome instanceof Outcome.Handled handled && handled.reply() != null) {
+            commitCheck.flushEntities();
+            return new Outcome.Handled(replySender.encode(handled.reply()));
+        }
+        return outcome;
     }
 
     /** Such a handler undoes a failed message's work itself, so the failure is stored and the others commit. */
@@ -121,7 +136,7 @@ final class HandlerRunner {
         List<Traces.Processing> spans =
                 due.stream().map(claim -> span(claim).endWithTransaction()).toList();
         List<Outcome> outcomes = batchHandler.handleAll(
-                due.stream().map(claim -> inbound(claim, deadline)).toList());
+                due.stream().map(claim -> inbound(claim, deadline)).toList(), this::withEncodedReply);
         requireCommittable(sql);
         for (int i = 0; i < due.size(); i++) {
             if (!(outcomes.get(i) instanceof Outcome.Handled)) {

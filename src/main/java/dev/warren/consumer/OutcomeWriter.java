@@ -15,19 +15,26 @@ import java.util.function.BooleanSupplier;
 final class OutcomeWriter {
     private final String queue;
     private final Inbox inbox;
+    private final Replies replies;
     private final OutageTracker outages;
     private final RetryPolicy retryPolicy;
     private final BooleanSupplier declaredByWarren;
 
-    OutcomeWriter(QueueSettings queue, Inbox inbox, OutageTracker outages, BooleanSupplier declaredByWarren) {
+    OutcomeWriter(
+            QueueSettings queue,
+            Inbox inbox,
+            Replies replies,
+            OutageTracker outages,
+            BooleanSupplier declaredByWarren) {
         this.queue = queue.name();
         this.inbox = inbox;
+        this.replies = replies;
         this.outages = outages;
         this.retryPolicy = new RetryPolicy(queue);
         this.declaredByWarren = declaredByWarren;
     }
 
-    /** Runs no statement if all were handled at their first delivery. */
+    /** Runs no statement if all were handled at their first delivery, and returned nothing. */
     List<Settlement> write(Sql sql, List<Claim> claims) {
         List<Settlement> settlements = retryPolicy.decide(
                 outages.review(claims), declaredByWarren.getAsBoolean(), ThreadLocalRandom.current());
@@ -65,6 +72,6 @@ final class OutcomeWriter {
             HeldMessages.close(sql, finishedRows);
             KeyOrder.release(sql, queue, advancedKeys);
         }
-        return settlements;
+        return replies.record(sql, settlements);
     }
 }

@@ -4,6 +4,7 @@ import dev.warren.broker.BrokerQueue;
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Handler;
 import dev.warren.publish.Relay;
+import dev.warren.publish.ReplySender;
 import dev.warren.store.CommitCheck;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseHealth;
@@ -27,6 +28,7 @@ class ProcessorFactory {
     private final QueueMetrics.Registry metrics;
     private final Traces traces;
     private final Relay relay;
+    private final ReplySender replySender;
     private final RollbackRecovery recovery;
 
     @Inject
@@ -39,7 +41,8 @@ class ProcessorFactory {
             CrashSuspects suspects,
             QueueMetrics.Registry metrics,
             Traces traces,
-            Relay relay) {
+            Relay relay,
+            ReplySender replySender) {
         this.database = database;
         this.inbox = inbox;
         this.leases = leases;
@@ -48,15 +51,21 @@ class ProcessorFactory {
         this.metrics = metrics;
         this.traces = traces;
         this.relay = relay;
+        this.replySender = replySender;
         this.recovery = new RollbackRecovery(databaseHealth::check);
     }
 
     Processor create(QueueSettings queue, Handler handler, BrokerQueue source) {
         InboxClaim claim = new InboxClaim(queue, inbox);
-        HandlerRunner runner = new HandlerRunner(queue, handler, commitCheck, traces);
+        HandlerRunner runner = new HandlerRunner(queue, handler, commitCheck, traces, replySender);
+        Replies replies = new Replies(queue, replySender);
         OutcomeWriter outcomes = new OutcomeWriter(
-                queue, inbox, new OutageTracker(System::nanoTime, handler::destinationOf), source::declaredByWarren);
-        Acknowledger acknowledger = new Acknowledger(metrics.of(queue.name()), relay::nudge);
+                queue,
+                inbox,
+                replies,
+                new OutageTracker(System::nanoTime, handler::destinationOf),
+                source::declaredByWarren);
+        Acknowledger acknowledger = new Acknowledger(metrics.of(queue.name()), replies, relay::nudge);
         Processor processor = suspects.around(
                 handler.isRemote()
                         ? new RemoteCallProcessor(queue, leases, claim, runner, outcomes, acknowledger, recovery)

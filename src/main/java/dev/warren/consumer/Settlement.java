@@ -1,8 +1,10 @@
 package dev.warren.consumer;
 
 import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.message.Envelope;
 import dev.warren.store.HeldState;
 import dev.warren.store.Hold;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +12,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hold null if nothing is stored
  * @param reply null if the message is left for a later transaction
+ * @param toRequesters what has to be published before the broker is told
  */
 record Settlement(
-        Claim claim, @Nullable Hold hold, @Nullable Reply reply) {
+        Claim claim, @Nullable Hold hold, @Nullable Reply reply, List<Envelope> toRequesters) {
+
+    Settlement(Claim claim, @Nullable Hold hold, @Nullable Reply reply) {
+        this(claim, hold, reply, List.of());
+    }
+
+    Settlement answeredWith(List<Envelope> replies) {
+        return new Settlement(claim, hold, reply, replies);
+    }
 
     /** Whether the relay has a copy to send afterwards: this message's, or that of one which was parked behind it. */
     boolean makesRowDue() {

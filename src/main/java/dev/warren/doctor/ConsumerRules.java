@@ -1,5 +1,6 @@
 package dev.warren.doctor;
 
+import dev.warren.broker.BrokerLayout;
 import dev.warren.doctor.ClientIndex.Client;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ record ConsumerRules(BrokerSnapshot broker, ClientIndex clients) {
         for (Client client : clients.ofConsumers(
                 result.read(broker.consumers(), "ack_required"),
                 consumer -> !consumer.is("ack_required")
+                        && !consumer.text("queue.name").startsWith(BrokerLayout.REPLIES)
                         && !streams.contains(List.of(consumer.text("queue.vhost"), consumer.text("queue.name"))))) {
             result.found(client.subject(), "It consumes " + queuesOf(client) + " with automatic acks.", AUTO_ACK);
         }

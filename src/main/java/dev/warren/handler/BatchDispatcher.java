@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** The dispatcher of a queue on which a method takes a list. It binds every body before it calls any method. */
 final class BatchDispatcher extends Dispatcher implements BatchHandler {
@@ -23,13 +24,19 @@ final class BatchDispatcher extends Dispatcher implements BatchHandler {
 
     @Override
     public List<Outcome> handleAll(List<InboundMessage> messages) throws Exception {
+        return handleAll(messages, UnaryOperator.identity());
+    }
+
+    @Override
+    public List<Outcome> handleAll(List<InboundMessage> messages, UnaryOperator<Outcome> encodeReply) throws Exception {
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(messages.size(), Outcome.HANDLED));
         for (MethodCall call : invoker.inRequestScope(() -> plan(messages, outcomes))) {
             HandlerMethod method = call.method();
             Outcome outcome = invoker.inRequestScope(() -> method.takesList()
                     ? method.call(call.deliveries())
                     : HandlerInvoker.deliver(call.deliveries().get(0), method.parameter(), method::call));
-            call.indexes().forEach(index -> outcomes.set(index, outcome));
+            Outcome encoded = encodeReply.apply(outcome);
+            call.indexes().forEach(index -> outcomes.set(index, encoded));
         }
         return outcomes;
     }

@@ -1,6 +1,7 @@
 package dev.warren.handler;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A handler that does a whole group faster than it does its messages one by one. */
 public interface BatchHandler extends Handler {
@@ -13,6 +14,11 @@ public interface BatchHandler extends Handler {
      * @return one outcome for each job
      */
     List<Outcome> handleAll(List<InboundMessage> jobs) throws Exception;
+
+    /** A handler that has replies passes each outcome through {@code encodeReply} before the next message runs. */
+    default List<Outcome> handleAll(List<InboundMessage> jobs, UnaryOperator<Outcome> encodeReply) throws Exception {
+        return handleAll(jobs);
+    }
 
     @Override
     default Outcome handle(InboundMessage job) throws Exception {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Outcome {
     Outcome HANDLED = new Handled(null);
 
-    /** The reply is what the handler returned for its requester. */
+    /** The reply is what the handler returned. The consumer replaces it with its encoded form. */
     record Handled(@Nullable Object reply) implements Outcome {}
 
     /**

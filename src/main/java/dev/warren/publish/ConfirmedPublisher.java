@@ -14,12 +14,14 @@ import dev.warren.store.DatabaseHealth;
 import dev.warren.store.DueMessages;
 import dev.warren.telemetry.Meters;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends at once and waits for the broker or, for a delayed message, for the database. */
 @Singleton
@@ -29,6 +31,7 @@ class ConfirmedPublisher implements Publisher {
     private final Database database;
     private final DatabaseHealth databaseHealth;
     private final Relay relay;
+    private final Provider<Requests> requests;
     private final Meters meters;
     private final Duration timeout;
 
@@ -39,6 +42,7 @@ class ConfirmedPublisher implements Publisher {
             Database database,
             DatabaseHealth databaseHealth,
             Relay relay,
+            Provider<Requests> requests,
             Meters meters,
             Settings settings) {
         this.preparer = preparer;
@@ -46,13 +50,23 @@ class ConfirmedPublisher implements Publisher {
         this.database = database;
         this.databaseHealth = databaseHealth;
         this.relay = relay;
+        this.requests = requests;
         this.meters = meters;
         this.timeout = settings.publishTimeout();
     }
 
     @Override
     public String send(OutboundMessage message) {
-        PublishResult result = send(List.of(prepare(message, "")), false).get(0);
+        return send(prepare(message, ""));
+    }
+
+    @Override
+    public <R> @Nullable R request(OutboundMessage message, Class<R> replyType, Duration timeout) {
+        return requests.get().sendAndWait(message, replyType, timeout);
+    }
+
+    String send(PreparedMessage message) {
+        PublishResult result = send(List.of(message), false).get(0);
         if (!result.accepted()) {
             throw new PublishException(result.status(), result.id(), result.detail());
         }
@@ -85,7 +99,7 @@ class ConfirmedPublisher implements Publisher {
                 .toList();
     }
 
-    private PreparedMessage prepare(OutboundMessage message, String prefix) {
+    PreparedMessage prepare(OutboundMessage message, String prefix) {
         try {
             return preparer.prepare(message);
         } catch (PublishException e) {

@@ -108,6 +108,13 @@ public class MessagePreparer {
         return new PreparedMessage(id, key, envelope.withProperties(properties.build()), queue, dueAt);
     }
 
+    /** The checked properties and body alone, for a reply, whose address is the requester's. */
+    Envelope content(OutboundMessage message) {
+        Envelope envelope = new Envelope("", "", properties(message, null), body(message));
+        checkSize(envelope);
+        return envelope;
+    }
+
     private static void checkAddress(String exchange, String routingKey) {
         String name = exchange.isEmpty() ? routingKey : exchange;
         String what = exchange.isEmpty() ? "queue name" : "exchange name";

@@ -8,6 +8,7 @@ import dev.warren.config.Settings;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
 import dev.warren.message.MessageIdentity;
+import dev.warren.message.ReplyMessages;
 import dev.warren.message.TransitHeaders;
 import dev.warren.store.Database;
 import dev.warren.store.DatabaseHealth;
@@ -53,6 +54,7 @@ public class Relay {
     private final DatabaseHealth databaseHealth;
     private final ConfirmingSender sender;
     private final QueueRegistry registry;
+    private final ReplySender replies;
     private final Duration limit;
     private final Semaphore nudges = new Semaphore(0);
     private final FailingDestinations failing;
@@ -64,11 +66,13 @@ public class Relay {
             DatabaseHealth databaseHealth,
             ConfirmingSender sender,
             QueueRegistry registry,
+            ReplySender replies,
             Settings settings) {
         this.database = database;
         this.databaseHealth = databaseHealth;
         this.sender = sender;
         this.registry = registry;
+        this.replies = replies;
         this.limit = settings.publishTimeout().multipliedBy(3);
         this.failing = new FailingDestinations(limit);
     }
@@ -163,7 +167,11 @@ public class Relay {
             byDestination
                     .computeIfAbsent(row.destination(), key -> new ArrayList<>())
                     .add(confirm);
-            if (!confirm.accepted()) {
+            if (row.mark() == null
+                    && ReplyMessages.isReply(row.envelope())
+                    && replies.countIfFinal(row.envelope(), confirm)) {
+                delivered.add(row);
+            } else if (!confirm.accepted()) {
                 failures.add(failure(row, confirm));
             } else if (row.mark() == null) {
                 delivered.add(row);

@@ -20,6 +20,7 @@ final class ChannelMessage {
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile boolean acked;
     private boolean inMethod;
+    private @Nullable Object reply;
 
     ChannelMessage(List<Method> chain) {
         this.chain = chain;
@@ -43,10 +44,20 @@ final class ChannelMessage {
             throw failed;
         }
         return acked
-                ? Outcome.HANDLED
+                ? Outcome.returned(reply)
                 : Outcome.retry(
                         "The channel's methods returned, but neither acked nor nacked the message. A method that"
                                 + " takes a Message must call ack() or nack(), or pass it on with withPayload().");
+    }
+
+    /** Makes the payload the reply to the message that this thread is delivering. */
+    static void reply(Object payload) {
+        ChannelMessage message = CURRENT.get();
+        if (message == null || message.reply != null) {
+            throw new IllegalStateException(
+                    "A reply channel takes one payload for each incoming message, on its thread.");
+        }
+        message.reply = payload;
     }
 
     /** False for a call that the application makes itself, whose exceptions it must see. */

@@ -25,9 +25,22 @@ record ChannelSettings(String channel, Iterable<String> keys, Function<String, O
         return text("queue").orElse(channel);
     }
 
+    /** Whether an outgoing channel's payloads are the replies to incoming messages, and so have no address here. */
+    boolean carriesReplies() {
+        String reply = text("reply").orElse("false");
+        if (reply.equalsIgnoreCase("true")) {
+            refuseUnknownKeys("outgoing", List.of("reply"));
+            return true;
+        }
+        if (!reply.equalsIgnoreCase("false")) {
+            throw new SettingException(prefix("outgoing", channel) + "reply must be true or false.");
+        }
+        return false;
+    }
+
     /** Addresses the payloads of an outgoing channel. An {@link OutboundMessage} has its own. */
     Function<Object, OutboundMessage> addressing() {
-        refuseUnknownKeys("outgoing", List.of("queue", "exchange", "routing-key"));
+        refuseUnknownKeys("outgoing", List.of("queue", "exchange", "routing-key", "reply"));
         Optional<String> exchange = text("exchange");
         if (exchange.isPresent()
                 ? text("queue").isPresent()

@@ -3,6 +3,7 @@ package dev.warren.reactive;
 import dev.warren.OutboundMessage;
 import dev.warren.PublishException;
 import dev.warren.PublishStatus;
+import dev.warren.config.SettingException;
 import dev.warren.message.Texts;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,6 +45,7 @@ final class OutgoingChannel implements Subscriber<Message<?>> {
 
     private @Nullable Function<Object, OutboundMessage> addressing;
     private @Nullable Thread thread;
+    private volatile boolean carriesReplies;
     private volatile boolean started;
     private volatile boolean failed;
 
@@ -55,6 +57,11 @@ final class OutgoingChannel implements Subscriber<Message<?>> {
 
     /** Checks the settings. */
     void start() {
+        carriesReplies = settings.carriesReplies();
+        if (carriesReplies && !hasCaller) {
+            throw new SettingException("The channel " + settings.channel()
+                    + " has reply=true, but its messages come from no incoming channel of this connector.");
+        }
         addressing();
         started = true;
         if (!hasCaller) {
@@ -86,7 +93,9 @@ final class OutgoingChannel implements Subscriber<Message<?>> {
 
     @Override
     public void onNext(Message<?> message) {
-        if (hasCaller && sender.inTransaction()) {
+        if (carriesReplies) {
+            send(message, ChannelMessage::reply);
+        } else if (hasCaller && sender.inTransaction()) {
             send(message, sender::store);
         } else if (hasCaller && started && unsent.get() == 0) {
             send(message, sender::publish);

@@ -11,6 +11,7 @@ public class ApiApplication extends Application {
     public Set<Class<?>> getClasses() {
         return Set.of(
                 PublishResource.class,
+                RequestResource.class,
                 QueueResource.class,
                 DeadLetterResource.class,
                 ApiFilters.class,

@@ -11,6 +11,7 @@ import dev.warren.config.Times;
 import dev.warren.message.Texts;
 import dev.warren.operations.Problem;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.core.HttpHeaders;
 import java.net.URLDecoder;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
@@ -109,6 +110,13 @@ final class PublishHeaders {
             result = result.withHeader(header.getKey(), header.getValue());
         }
         return result;
+    }
+
+    OutboundMessage applyToSingle(OutboundMessage message) {
+        return applyTo(message)
+                .withId(idempotencyKey)
+                .withContentType(value(HttpHeaders.CONTENT_TYPE))
+                .withContentEncoding(value(HttpHeaders.CONTENT_ENCODING));
     }
 
     /** The one value of a header. The container reads its bytes as ISO 8859-1, and people send UTF-8. */

@@ -20,7 +20,6 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
@@ -83,12 +82,7 @@ public class PublishResource {
 
     private Response publish(HttpServletRequest request, Function<byte[], OutboundMessage> address) {
         PublishHeaders headers = new PublishHeaders(request);
-        String id = bodies.readMessage(
-                request,
-                body -> publisher.send(headers.applyTo(address.apply(body))
-                        .withId(headers.idempotencyKey())
-                        .withContentType(headers.value(HttpHeaders.CONTENT_TYPE))
-                        .withContentEncoding(headers.value(HttpHeaders.CONTENT_ENCODING))));
+        String id = bodies.readMessage(request, body -> publisher.send(headers.applyToSingle(address.apply(body))));
         return accepted(JsonText.PROVIDER.createObjectBuilder().add("id", id));
     }
 
@@ -111,7 +105,7 @@ public class PublishResource {
                         .build();
     }
 
-    private static Response accepted(JsonObjectBuilder body) {
+    static Response accepted(JsonObjectBuilder body) {
         return Response.accepted(body.build().toString().getBytes(UTF_8))
                 .type(MediaType.APPLICATION_JSON_TYPE)
                 .build();

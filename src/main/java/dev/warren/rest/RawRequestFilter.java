@@ -16,8 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps JAX-RS from interpreting a message's body or a queue's name. */
-@WebFilter("/api/*")
+/** Keeps JAX-RS from interpreting a message's body or a queue's name, and routes a publish that waits. */
+@WebFilter(urlPatterns = "/api/*", asyncSupported = true)
 class RawRequestFilter extends HttpFilter {
     private static final long serialVersionUID = 1;
 
@@ -25,6 +25,8 @@ class RawRequestFilter extends HttpFilter {
     private static final Pattern NAME = Pattern.compile("(?:^|&)name=([^&]+)");
 
     private static final Pattern PLACEHOLDER = Pattern.compile("(?<=/api/queues/|/api/exchanges/)-(?=/|$)");
+
+    private static final Pattern SINGLE_PUBLISH = Pattern.compile("(/api/queues/[^/]+/)messages/?$");
 
     /** The container needs a public constructor. */
     public RawRequestFilter() {}
@@ -40,6 +42,9 @@ class RawRequestFilter extends HttpFilter {
                     name.group(1).replace("+", "%20").replace("/", "%2F").replace("?", "%3F");
             url = PLACEHOLDER.matcher(url).replaceFirst(Matcher.quoteReplacement(segment));
             query = name.replaceFirst("");
+        }
+        if (PreferWait.seconds(request) > 0 && request.getMethod().equals("POST")) {
+            url = SINGLE_PUBLISH.matcher(url).replaceFirst("$1requests");
         }
         // JAX-RS would take a semicolon for the end of a name, and address another queue.
         chain.doFilter(wrap(request, url.replace(";", "%3B"), query), response);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.ConfirmingSender;
+import dev.warren.broker.DirectReplyTo;
+import dev.warren.broker.ReplyQueue;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Consumers;
@@ -65,6 +67,12 @@ class Engine {
 
     @Inject
     Relay relay;
+
+    @Inject
+    ReplyQueue replyQueue;
+
+    @Inject
+    DirectReplyTo directReplyTo;
 
     @Inject
     TopologyCoordinator topology;
@@ -144,6 +152,7 @@ class Engine {
         } catch (DatabaseException e) {
             LOG.warning(() -> "The other instances will notice this one's absence by themselves: " + e.getMessage());
         } finally {
+            directReplyTo.close();
             supervisor.close();
         }
         LOG.info("Warren has stopped");
@@ -158,6 +167,7 @@ class Engine {
         intakeStopped = true;
         try {
             consumers.stop(settings.shutdownTimeout());
+            replyQueue.release(); // Liberty would wait for the HTTP requests that wait here
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -27,6 +27,10 @@ public class CommitCheck {
         return transactions.getRollbackOnly();
     }
 
+    public void flushEntities() {
+        persistence.flush();
+    }
+
     /** Writes the persistence context if asked, and checks deferred constraints. Throws what the database refuses. */
     public void flush(Sql sql, boolean entities) {
         if (entities) {

@@ -1,10 +1,14 @@
 package dev.warren.store;
 
 import dev.warren.message.Envelope;
+import dev.warren.message.Requester;
 import dev.warren.message.WireForm;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures the place in the retry schedule
  * @param startedBy the instance that began to run it alone, and has not recorded an end
  * @param first the route and properties of its first delivery, with no body
+ * @param requesters those of its first delivery and of its repeats
  */
 public record HeldRow(
         UUID id,
@@ -28,11 +33,12 @@ public record HeldRow(
         boolean suspect,
         @Nullable UUID startedBy,
         @Nullable String progress,
-        Envelope first) {
+        Envelope first,
+        List<Requester> requesters) {
 
     static final String COLUMNS = """
             id, queue, message_id, run_as, state, generation, failures, attempt_count, order_key, suspect, started_by,
-            progress, exchange, routing_key, properties""";
+            progress, exchange, routing_key, properties, requesters""";
 
     /** Whether a copy of that generation is the one to run. It may arrive before the relay has noted it as sent. */
     public boolean awaits(int copyGeneration) {
@@ -46,6 +52,12 @@ public record HeldRow(
     }
 
     static HeldRow read(ResultSet row) throws SQLException {
+        Envelope first = envelope(row, new byte[0]);
+        Array repeats = row.getArray("requesters");
+        Stream<byte[]> encoded = repeats == null ? Stream.empty() : Stream.of((byte[][]) repeats.getArray());
+        List<Requester> requesters = Stream.concat(Stream.of(first.properties()), encoded.map(WireForm::decode))
+                .flatMap(properties -> Stream.ofNullable(Requester.of(properties)))
+                .toList();
         return new HeldRow(
                 row.getObject("id", UUID.class),
                 row.getString("queue"),
@@ -59,7 +71,8 @@ public record HeldRow(
                 row.getBoolean("suspect"),
                 row.getObject("started_by", UUID.class),
                 row.getString("progress"),
-                envelope(row, new byte[0]));
+                first,
+                requesters);
     }
 
     /** Reads the columns {@code exchange}, {@code routing_key} and {@code properties}. */

@@ -60,6 +60,8 @@ public class Meters {
     private final MetricRegistry registry;
     private final Map<PublishStatus, Counter> publishes = new EnumMap<>(PublishStatus.class);
     private final Timer confirms;
+    private final Counter sentReplies;
+    private final Counter droppedReplies;
     private final Map<String, OfQueue> queues = new ConcurrentHashMap<>();
 
     @Inject
@@ -73,6 +75,9 @@ public class Meters {
                             new Tag("result", status.word())));
         }
         confirms = registry.timer(describe("warren.confirm", "Time from a publish to the broker's answer"));
+        Metadata replies = describe("warren.replies", "Replies to requests");
+        sentReplies = registry.counter(replies, new Tag("result", "sent"));
+        droppedReplies = registry.counter(replies, new Tag("result", "dropped"));
     }
 
     public OfQueue of(String queue) {
@@ -85,6 +90,14 @@ public class Meters {
 
     public void confirmed(Duration took) {
         confirms.update(took);
+    }
+
+    public void replySent() {
+        sentReplies.inc();
+    }
+
+    public void replyDropped() {
+        droppedReplies.inc();
     }
 
     private static Metadata describe(String name, String description) {

@@ -76,7 +76,8 @@ final class Samples {
                 suspect,
                 startedBy,
                 null,
-                first);
+                first,
+                List.of());
     }
 
     static BatchRun batchRun(List<ReceivedMessage> batch) {

@@ -66,7 +66,11 @@ final class Pair implements AutoCloseable {
                 .env("WARREN_HTTPS_PORT", Integer.toString(httpsPort))
                 .env("WARREN_HTTPS_KEYSTORE", TestCertificates.keyStore().toString())
                 .env("WARREN_HTTPS_KEYSTORE_PASSWORD", TestCertificates.KEY_STORE_PASSWORD)
-                .settings(SETTINGS + "warren.queue.only-second.handler=none");
+                .settings(SETTINGS + """
+                        warren.queue.only-second.handler=none
+                        warren.queue.handled-by-second.handler=sql
+                        warren.queue.handled-by-second.sql=insert into effect (id) values (:id)
+                        """);
     }
 
     /** Has the database show another certificate for its key, to the connections that come from now on. */

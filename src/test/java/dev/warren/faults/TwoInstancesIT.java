@@ -11,6 +11,7 @@ import dev.warren.testing.Script;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestCertificates;
 import dev.warren.testing.TestDatabase;
+import dev.warren.testing.TestRequester;
 import dev.warren.testing.Waiting;
 import dev.warren.testing.WarrenServer;
 import java.io.IOException;
@@ -102,6 +103,20 @@ class TwoInstancesIT {
     }
 
     @Test
+    @Order(2)
+    void aRequestThatWaitsAtOneIsAnsweredByTheOther() {
+        until(() -> first.get("/api/queues/handled-by-second").status() == 200);
+
+        long start = System.nanoTime();
+        first.post("/api/queues/handled-by-second/messages", "{\"id\":\"asked\"}", "Prefer", "wait=60")
+                .expect(204);
+
+        // Or the answer would be that of the look-up at the end of the wait.
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(60));
+        assertThat(script.effects("asked")).isEqualTo(1);
+    }
+
+    @Test
     @Order(3)
     void httpsShowsTheGivenCertificate() throws Exception {
         assertThat(Https.status("https://localhost:" + pair.httpsPort + "/health/live"))
@@ -177,7 +192,7 @@ class TwoInstancesIT {
         assertThat(pair.postgres.directory().resolve("log")).content().doesNotContain("deadlock detected");
     }
 
-    /** The first instance commits two things that it cannot tell the broker, and then a message kills it. */
+    /** The first instance commits three things that it cannot tell the broker, and then a message kills it. */
     @Test
     @Order(8)
     void aCrashCostsTheKillerOneAttemptAndNobodyElseAnything() {
@@ -192,7 +207,8 @@ class TwoInstancesIT {
         broker.publish("script", "stored", Script.steps("gate+throw"));
         script.awaitCalls("stored", 1);
         script.awaitCalls("killer", 1);
-        broker.publish("script-group", "sender", Script.steps("gate+send"));
+        TestRequester requester = TestRequester.on(broker);
+        requester.ask("script-group", "sender", Script.steps("gate+send+reply"));
         script.awaitCalls("sender", 1);
 
         pair.firstLink.silence();
@@ -205,9 +221,11 @@ class TwoInstancesIT {
         pair.firstLink.cut();
         pair.firstLink.restore();
         assertThat(script.effects("sender-sent")).isZero();
+        assertThat(requester.waiting()).isZero();
 
         pair.secondLink.restore();
 
+        assertThat(requester.next("value")).contains("sender");
         second.awaitState("script-other", "killer", "retrying");
         List.of("neighbour", "behind", "sender-sent").forEach(script::awaitEffect);
         List.of("script", "script-group", "script-other").forEach(queue -> awaitDrained(second, queue));

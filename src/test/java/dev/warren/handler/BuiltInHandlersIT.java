@@ -108,12 +108,13 @@ class BuiltInHandlersIT {
 
     @Test
     void aWebhookIsSignedAgainUnderTheSameIdAfterRetryAfter() {
+        int before = WEBHOOK.calls().size();
         WEBHOOK.answer(503, "Retry-After", "1");
 
         API.publish("hooks", "event-1", "{\"name\": \"Привет\"}", "Content-Type", "application/x-www-form-urlencoded");
 
         API.awaitState("hooks", "event-1", "processed");
-        List<WebhookServer.Call> calls = WEBHOOK.calls();
+        List<WebhookServer.Call> calls = WEBHOOK.calls().stream().skip(before).toList();
         assertThat(calls).hasSize(2).allSatisfy(call -> {
             call.verify();
             assertThat(call.header("Content-Type")).isEqualTo("application/json");

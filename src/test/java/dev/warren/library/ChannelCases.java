@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
 import dev.warren.testing.Api;
+import dev.warren.testing.TestRequester;
 import dev.warren.testing.Waiting;
 import jakarta.json.JsonObject;
 import java.util.List;
@@ -61,6 +62,14 @@ abstract class ChannelCases {
         assertThat(letter.getString("error")).contains(error);
         assertThat(servers.notes(body)).isEmpty();
         handled(queue, "after " + body, "-1");
+    }
+
+    @Test
+    void whatAProcessorSendsToAReplyChannelIsTheReply() {
+        TestRequester requester = TestRequester.on(servers.broker);
+        requester.ask("greetings", "greeting", "Ann");
+
+        assertThat(requester.next("value")).isEqualTo("Hello, Ann");
     }
 
     @Test

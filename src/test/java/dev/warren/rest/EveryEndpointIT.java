@@ -47,7 +47,8 @@ class EveryEndpointIT {
         }
 
         boolean forPublishers() {
-            return path.matches("/api/(queues|exchanges)/[^/]+/(messages|batches)") && !method.equals("DELETE");
+            return path.matches("/api/(queues|exchanges)/[^/]+/(messages|requests|batches)")
+                    && !method.equals("DELETE");
         }
     }
 

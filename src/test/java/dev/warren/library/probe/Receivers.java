@@ -76,6 +76,12 @@ public class Receivers {
         };
     }
 
+    @Incoming("greetings")
+    @Outgoing("greeting-replies")
+    public String greet(String name) {
+        return "Hello, " + name;
+    }
+
     @Incoming("chain")
     @Outgoing("chain-middle")
     public String first(Delivery<String> delivery) {

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
@@ -39,27 +40,27 @@ public class Scripted {
     TransactionSynchronizationRegistry transactions;
 
     @Handles("script")
-    public void alone(Delivery<Map<String, Object>> delivery) throws Exception {
-        play(delivery);
+    public Object alone(Delivery<Map<String, Object>> delivery) throws Exception {
+        return play(delivery);
     }
 
     @Handles(value = "script-group", groupCommit = true)
-    public void grouped(Delivery<Map<String, Object>> delivery) throws Exception {
-        play(delivery);
+    public Object grouped(Delivery<Map<String, Object>> delivery) throws Exception {
+        return play(delivery);
     }
 
     @Handles(value = "script-ordered", groupCommit = true)
-    public void ordered(Delivery<Map<String, Object>> delivery) throws Exception {
-        play(delivery);
+    public Object ordered(Delivery<Map<String, Object>> delivery) throws Exception {
+        return play(delivery);
     }
 
     /** A spare, for tests that need a scripted queue with other settings. */
     @Handles("script-other")
-    public void other(Delivery<Map<String, Object>> delivery) throws Exception {
-        play(delivery);
+    public Object other(Delivery<Map<String, Object>> delivery) throws Exception {
+        return play(delivery);
     }
 
-    private void play(Delivery<Map<String, Object>> delivery) throws Exception {
+    private Object play(Delivery<Map<String, Object>> delivery) throws Exception {
         if (visit.use() != 1) {
             throw new PermanentFailure("the request scope was shared");
         }
@@ -68,9 +69,16 @@ public class Scripted {
         List<?> steps = (List<?>) delivery.body().getOrDefault("steps", List.of());
         String step = steps.isEmpty() ? "ok" : (String) steps.get(Math.min(journal.call(delivery), steps.size() - 1));
         journal.run("insert into effect (queue, id, key) values (?, ?, ?)", delivery.queue(), id, delivery.key());
+        Object reply = null;
         for (String action : step.split("\\+", -1)) {
-            act(action.equals("first-attempt") ? delivery.attempt() == 1 ? "throw" : "ok" : action, id);
+            switch (action) {
+                case "reply" -> reply = Map.of("id", id, "run", UUID.randomUUID());
+                case "bad-reply" -> reply = List.of(Double.NaN);
+                case "first-attempt" -> act(delivery.attempt() == 1 ? "throw" : "ok", id);
+                default -> act(action, id);
+            }
         }
+        return reply;
     }
 
     private void act(String action, String id) throws Exception {

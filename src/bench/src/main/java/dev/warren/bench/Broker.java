@@ -1,6 +1,7 @@
 package dev.warren.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -11,16 +12,21 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 
 /** The driver's own connection, on which it is a plain AMQP producer. */
 final class Broker {
     private static final int MOST_UNCONFIRMED_BYTES = 32 << 20;
+    private static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
 
     private final boolean randomIds;
     private final Connection connection;
     private final Channel channel;
+    private final BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>();
 
     Broker(boolean randomIds) throws Exception {
         this.randomIds = randomIds;
@@ -29,6 +35,7 @@ final class Broker {
         connection = factory.newConnection();
         channel = connection.createChannel();
         channel.confirmSelect();
+        channel.basicConsume(DIRECT_REPLY_TO, true, (tag, reply) -> replies.add(reply.getBody()), tag -> {});
     }
 
     String version() {
@@ -79,12 +86,20 @@ final class Broker {
     }
 
     void publish(String queue, String json) throws IOException {
-        AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
+        channel.basicPublish("", queue, properties().build(), json.getBytes(UTF_8));
+    }
+
+    /** Returns the reply. */
+    String request(String queue, String json) throws Exception {
+        channel.basicPublish("", queue, properties().replyTo(DIRECT_REPLY_TO).build(), json.getBytes(UTF_8));
+        return new String(requireNonNull(replies.poll(30, TimeUnit.SECONDS), "No reply came"), UTF_8);
+    }
+
+    private AMQP.BasicProperties.Builder properties() {
+        return new AMQP.BasicProperties.Builder()
                 .deliveryMode(2)
                 .contentType("application/json")
-                .messageId(newId().toString())
-                .build();
-        channel.basicPublish("", queue, properties, json.getBytes(UTF_8));
+                .messageId(newId().toString());
     }
 
     void awaitConfirms() throws Exception {

@@ -54,6 +54,18 @@ final class Plan {
                             2,
                             rig -> Latency.p99(Figure.P99_SPRING, rig, () -> rig.spring("spring")),
                             "latency")),
+            List.of(
+                    compared(
+                            "reply-warren",
+                            2,
+                            rig -> RoundTrips.time(Figure.REPLY, Figure.REPLY_P99, rig, rig.warren("reply")),
+                            "reply"),
+                    compared(
+                            "reply-spring",
+                            2,
+                            rig -> RoundTrips.time(
+                                    Figure.REPLY_SPRING, Figure.REPLY_P99_SPRING, rig, rig.spring("spring-reply")),
+                            "reply")),
             List.of(compared("deep", 0, Drains::deep)),
             // After deep, whose memory would otherwise be what the packs have left behind.
             List.of(

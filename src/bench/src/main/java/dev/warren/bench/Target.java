@@ -22,6 +22,7 @@ record Target(Figure figure, @Nullable Figure against, double least, double most
             atLeast(Figure.PACKS, 10, Figure.HTTP),
             new Target(Figure.P99_SQL, Figure.P99_SPRING, -NONE, 1),
             new Target(Figure.P99_JPA, Figure.P99_SPRING, -NONE, 1),
+            new Target(Figure.REPLY, Figure.REPLY_SPRING, -NONE, 1),
             atLeast(Figure.SQL_BAD, 0.5, Figure.SQL),
             atLeast(Figure.SQL_DEEP, 0.8, Figure.SQL),
             atLeast(Figure.SQL_TWO, -NONE, Figure.SQL),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server that the launcher laid out, with the benchmark's queues. */
 final class WarrenInstance {
-    static final List<String> QUEUES = List.of("sql", "jpa", "jpa-group", "large", "email");
+    static final List<String> QUEUES = List.of("sql", "jpa", "jpa-group", "reply", "large", "email");
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

@@ -15,6 +15,12 @@ public class OrderHandlers {
         entities.persist(order);
     }
 
+    @Handles("reply")
+    public Receipt placeAndReply(Order order) {
+        entities.persist(order);
+        return new Receipt(order.orderId);
+    }
+
     @Handles(value = "jpa-group", groupCommit = true)
     public void placeInGroup(Order order) {
         entities.persist(order);

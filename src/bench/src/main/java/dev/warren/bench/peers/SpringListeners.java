@@ -2,7 +2,9 @@ package dev.warren.bench.peers;
 
 import static java.util.Objects.requireNonNull;
 
+import com.rabbitmq.client.AMQP;
 import dev.warren.bench.orders.Order;
+import dev.warren.bench.orders.Receipt;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.HashSet;
@@ -11,11 +13,14 @@ import java.util.Set;
 import org.springframework.amqp.core.BatchMessageListener;
 import org.springframework.amqp.core.Message;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
+import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Spring AMQP and JPA. The container acks when the listener returns, which is after the commit. */
@@ -25,6 +30,7 @@ class SpringListeners {
     private final TransactionTemplate transactions;
     private final JdbcTemplate jdbc;
     private final ObjectReader orders;
+    private final ObjectWriter receipts;
 
     @PersistenceContext
     EntityManager entities;
@@ -34,9 +40,13 @@ class SpringListeners {
         this.transactions = transactions;
         this.jdbc = jdbc;
         this.orders = json.readerFor(Order.class);
+        this.receipts = json.writerFor(Receipt.class);
     }
 
     AutoCloseable consume(String queue) {
+        if (queue.equals("spring-reply")) {
+            return respond(queue);
+        }
         SimpleMessageListenerContainer container = new SimpleMessageListenerContainer(broker);
         container.setQueueNames(queue);
         if (queue.equals("spring-batch")) {
@@ -55,6 +65,44 @@ class SpringListeners {
         container.afterPropertiesSet();
         container.start();
         return container::destroy;
+    }
+
+    /** The direct container calls the listener on the client's own thread, which saves each request a hand-over. */
+    private AutoCloseable respond(String queue) {
+        DirectMessageListenerContainer container = new DirectMessageListenerContainer(broker);
+        container.setQueueNames(queue);
+        container.setConsumersPerQueue(8);
+        container.setPrefetchCount(250);
+        container.setMessageListener((ChannelAwareMessageListener) (request, channel) -> requireNonNull(channel)
+                .basicPublish(
+                        "",
+                        request.getMessageProperties().getReplyTo(),
+                        new AMQP.BasicProperties.Builder()
+                                .contentType("application/json")
+                                .correlationId(id(request))
+                                .build(),
+                        transactions.execute(status -> placeAndReply(request))));
+        container.afterPropertiesSet();
+        container.start();
+        return container::destroy;
+    }
+
+    /** The reply is stored with the id, so that a repeat gets it too. */
+    private byte[] placeAndReply(Message request) {
+        String id = id(request);
+        if (jdbc.update("insert into peer_inbox values (?) on conflict do nothing", id) == 0) {
+            return requireNonNull(
+                    jdbc.queryForObject("select reply from peer_inbox where message_id = ?", byte[].class, id));
+        }
+        Order order = orders.readValue(request.getBody());
+        entities.persist(order);
+        byte[] reply = receipts.writeValueAsBytes(new Receipt(order.orderId));
+        // Unlike an update, an upsert uses the index even if its plan was made while the table was empty.
+        jdbc.update("""
+                insert into peer_inbox (message_id, reply) values (?, ?)
+                on conflict (message_id) do update set reply = excluded.reply
+                """, id, reply);
+        return reply;
     }
 
     private void place(Message message) {

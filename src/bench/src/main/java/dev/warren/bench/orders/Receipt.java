@@ -1,0 +1,3 @@
+package dev.warren.bench.orders;
+
+public record Receipt(long orderId) {}
