@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.ValueSource;
-import jakarta.json.JsonValue;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -111,15 +110,6 @@ public final class Envelope {
             throw new UnreadableMessage(
                     "The body is not valid " + charset + ". Send UTF-8, or name the charset in the content type.");
         }
-    }
-
-    /**
-     * The body as a JSON tree. Each call parses it again, as a tree is many times the size of its text.
-     *
-     * @throws UnreadableMessage if it is not exactly one JSON value, repeats a field, or is too large for the heap
-     */
-    public JsonValue json() {
-        return JsonText.parseBody(text());
     }
 
     /**

@@ -70,6 +70,14 @@ public class JsonScanner implements JsonParser {
         return current.event();
     }
 
+    /** Reads the whole text, which must be exactly one value, as a tree. */
+    public final JsonValue readAll() {
+        next();
+        JsonValue value = getValue();
+        expectEnd();
+        return value;
+    }
+
     /** Refuses a body that goes on after its first value. */
     public final void expectEnd() {
         JsonText.expectEnd(source, json);

@@ -39,16 +39,6 @@ public final class JsonText {
         }
     }
 
-    /** Parses exactly one value, with the checks of {@link JsonScanner}. */
-    public static JsonValue parseBody(String text) {
-        try (JsonScanner json = new JsonScanner(text)) {
-            json.next();
-            JsonValue value = json.getValue();
-            json.expectEnd();
-            return value;
-        }
-    }
-
     /** The string or number at a JSON Pointer, as text; null if there is nothing there, or something else. */
     static @Nullable String scalarAt(String text, String pointer) {
         try (JsonScanner json = new JsonScanner(text)) {

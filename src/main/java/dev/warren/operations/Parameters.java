@@ -9,7 +9,7 @@ import dev.warren.config.Durations;
 import dev.warren.config.Names;
 import dev.warren.config.Times;
 import dev.warren.message.Envelope;
-import dev.warren.message.JsonText;
+import dev.warren.message.JsonScanner;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.store.DeadLetterFilter;
@@ -82,7 +82,7 @@ public final class Parameters {
     public static Parameters ofJson(byte[] body) {
         JsonValue json;
         try {
-            json = JsonText.parseBody(new Envelope("", "", new AMQP.BasicProperties(), body).text());
+            json = new JsonScanner(new Envelope("", "", new AMQP.BasicProperties(), body).text()).readAll();
         } catch (UnreadableMessage e) {
             throw Problem.invalid(e.getMessage() + " " + JSON_EXPECTED);
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.ValueSource;
 import dev.warren.message.Envelope;
+import dev.warren.message.JsonScanner;
 import dev.warren.message.UnreadableMessage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class LargeBodyTest {
         print(() -> envelope.value(new ValueSource(ValueSource.Kind.BODY, "/orderId")));
         print(() -> BodyCodec.decode(envelope, Models.Order.class));
         print(() -> BodyCodec.decode(envelope, Object.class).getClass());
-        print(() -> envelope.json().getValueType());
+        print(() -> new JsonScanner(envelope.text()).readAll().getValueType());
     }
 
     private static void print(Supplier<Object> result) {

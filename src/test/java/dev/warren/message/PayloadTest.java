@@ -53,7 +53,8 @@ class PayloadTest {
     void aRepeatedFieldIsRefused() {
         Envelope twice = json("{\"id\":1,\"id\":2}");
 
-        assertThatThrownBy(twice::json).hasMessage("The body has the field \"id\" twice.");
+        assertThatThrownBy(() -> new JsonScanner(twice.text()).readAll())
+                .hasMessage("The body has the field \"id\" twice.");
         assertThatThrownBy(() -> twice.value(new ValueSource(ValueSource.Kind.BODY, "/id")))
                 .hasMessage("The body has the field \"id\" twice.");
     }
@@ -70,7 +71,8 @@ class PayloadTest {
             {"a": 1} x        | there is more after the first value: "x" at line 1, column 10
             """)
     void aSyntaxErrorNamesItsPlace(String body, String error) {
-        assertThatThrownBy(json(body)::json).hasMessage("The body is not JSON: " + error + ".");
+        assertThatThrownBy(() -> new JsonScanner(json(body).text()).readAll())
+                .hasMessage("The body is not JSON: " + error + ".");
         assertThatThrownBy(() -> json(body).value(new ValueSource(ValueSource.Kind.BODY, "/id")))
                 .hasMessage("The body is not JSON: " + error + ".");
     }
