@@ -83,12 +83,14 @@ public final class OutboundMessage {
         return copy;
     }
 
+    /** Chooses the {@link BodyFormat}, if the application has one for it. */
     public OutboundMessage withContentType(@Nullable String contentType) {
         OutboundMessage copy = copy();
         copy.contentType = contentType;
         return copy;
     }
 
+    /** {@code gzip} and {@code deflate} compress the body, unless it is a {@code byte[]}, which is sent as it is. */
     public OutboundMessage withContentEncoding(@Nullable String contentEncoding) {
         OutboundMessage copy = copy();
         copy.contentEncoding = contentEncoding;

@@ -114,6 +114,26 @@ final class BeanProperty {
         return named == null || named.value().isEmpty() ? javaName : named.value();
     }
 
+    /** Whether no naming strategy applies to it. */
+    boolean isNamed() {
+        JsonbProperty named = annotation(JsonbProperty.class, true);
+        return named != null && !named.value().isEmpty();
+    }
+
+    @Nullable
+    Field field() {
+        return field;
+    }
+
+    /** The type of value that JSON-B sets, given that a visibility strategy lets it set one. */
+    @Nullable
+    Type declaredType(boolean preferField) {
+        if (field != null && (preferField || setters.isEmpty())) {
+            return field.getGenericType();
+        }
+        return setters.isEmpty() ? null : setters.get(0).getGenericParameterTypes()[0];
+    }
+
     /** Whether the application has said that it is no part of the JSON. */
     boolean isTransient(boolean forSetting) {
         return annotation(JsonbTransient.class, forSetting) != null

@@ -2,22 +2,44 @@ package dev.warren.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warren.BodyFormat;
 import dev.warren.OutboundMessage;
+import dev.warren.message.ContentEncoding;
 import dev.warren.message.Envelope;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
+import jakarta.json.bind.Jsonb;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes bodies for every handler and sender: {@code byte[]} as it is, {@code String} as text, the rest as JSON. */
+/**
+ * Reads and writes bodies for every handler and sender: {@code byte[]} as it is, {@code String} as text, and the rest in
+ * the application's format for the content type, or else as JSON.
+ */
 public final class BodyCodec {
     /** Made at first use, on an application's thread, where JSON-B finds CDI for the adapters that it creates. */
     private static final class Default {
-        static final StrictJsonb JSONB = new StrictJsonb();
+        static final StrictJsonb JSONB = new StrictJsonb(null);
     }
 
+    // Each application has its own copy of this class.
+    private static volatile @Nullable StrictJsonb ownJsonb;
+    private static volatile BodyFormats formats = new BodyFormats(List.of());
+
     private BodyCodec() {}
+
+    /** Sets what the application has for bodies. */
+    static void use(@Nullable Jsonb jsonb, List<BodyFormat> own) {
+        formats = new BodyFormats(own);
+        ownJsonb = jsonb == null ? null : new StrictJsonb(jsonb);
+    }
+
+    private static StrictJsonb bodyJsonb() {
+        StrictJsonb own = ownJsonb;
+        return own == null ? Default.JSONB : own;
+    }
 
     /** Throws {@link UnreadableMessage} unless the whole body is exactly a value of that type. */
     public static Object decode(Envelope envelope, Type type) {
@@ -25,10 +47,13 @@ public final class BodyCodec {
             // The original is stored if the attempt fails, so the handler must not be able to change it.
             return envelope.payload().clone();
         }
-        return type == String.class ? envelope.text() : fromJson(envelope.text(), type);
+        if (type == String.class) {
+            return envelope.text();
+        }
+        return formats.read(envelope, type).orElseGet(() -> bodyJsonb().read(envelope.text(), type));
     }
 
-    /** Throws {@link UnreadableMessage} unless the whole text is exactly a value of that type. */
+    /** For Warren's own JSON. Throws {@link UnreadableMessage} unless the whole text is exactly a value of that type. */
     public static Object fromJson(String json, Type type) {
         return Default.JSONB.read(json, type);
     }
@@ -38,7 +63,13 @@ public final class BodyCodec {
         if (message.body() instanceof byte[] bytes) {
             return bytes;
         }
-        String text = message.body() instanceof String given ? given : toJson(message.body());
+        byte[] content = message.body() instanceof String text
+                ? bytesOf(text, message)
+                : formats.write(message).orElseGet(() -> bytesOf(bodyJsonb().write(message.body()), message));
+        return ContentEncoding.of(message.contentEncoding()).compress(content);
+    }
+
+    private static byte[] bytesOf(String text, OutboundMessage message) {
         Charset charset = charset(message);
         if (!Texts.wellFormed(text)) {
             throw new IllegalArgumentException("The body has half of a surrogate pair.");
@@ -50,7 +81,7 @@ public final class BodyCodec {
         return text.getBytes(charset);
     }
 
-    /** Throws {@link IllegalArgumentException} if the JSON would not say what the value says. */
+    /** For Warren's own JSON. Throws {@link IllegalArgumentException} if the JSON would not say what the value says. */
     public static String toJson(Object value) {
         return Default.JSONB.write(value);
     }
@@ -69,9 +100,8 @@ public final class BodyCodec {
     /** The charset in which a consumer will read the text. */
     private static Charset charset(OutboundMessage message) {
         try {
-            return Envelope.charset(message.contentType(), message.contentEncoding());
+            return Envelope.charset(message.contentType(), ContentEncoding.of(message.contentEncoding()));
         } catch (UnreadableMessage unknown) {
-            // Such as the content encoding base64: the sender has encoded the text itself.
             return UTF_8;
         }
     }

@@ -5,6 +5,7 @@ import dev.warren.message.Texts;
 import jakarta.json.stream.JsonParser.Event;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas of arrays, maps and untyped values. */
@@ -83,6 +84,24 @@ final class ContainerSchemas {
                 throw new Mismatch("is given twice.");
             }
             return exact;
+        }
+    }
+
+    /** Takes what {@link #ANY} takes, but only the strings that pass a test. */
+    record CheckedText(String expected, Predicate<String> test) implements Schema {
+        @Override
+        public @Nullable String scalar(Event event, String text) {
+            return event != Event.VALUE_STRING || test.test(text) ? ANY.scalar(event, text) : null;
+        }
+
+        @Override
+        public @Nullable Members object() {
+            return ANY.object();
+        }
+
+        @Override
+        public @Nullable Members array() {
+            return ANY.array();
         }
     }
 

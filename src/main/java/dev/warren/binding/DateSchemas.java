@@ -74,7 +74,7 @@ final class DateSchemas {
     private DateSchemas() {}
 
     /** For a type with {@code @JsonbDateFormat}. JSON-B takes a time with no offset for UTC. */
-    static Schema formatted(Class<?> type, JsonbDateFormat format) {
+    static Schema formatted(Class<?> type, JsonbDateFormat format, Locale locale) {
         boolean dateOnly = WITHOUT_TIME.contains(type);
         String rule = dateOnly ? ", at midnight in UTC" : WITHOUT_OFFSET.contains(type) ? ", in UTC" : "";
         if (format.value().equals(JsonbDateFormat.TIME_IN_MILLIS)) {
@@ -83,8 +83,7 @@ final class DateSchemas {
                 return millis != null && dateOnly && Long.parseLong(millis) % 86_400_000 != 0 ? null : millis;
             });
         }
-        DateTimeFormatter formatter =
-                DateTimeFormatter.ofPattern(format.value(), Locale.forLanguageTag(format.locale()));
+        DateTimeFormatter formatter = DateTimeFormatter.ofPattern(format.value(), locale);
         return new ScalarSchema("a valid date or time in the format " + format.value(), given -> {
             String text = given.strip();
             TemporalAccessor parsed = formatter.parse(text);

@@ -21,10 +21,10 @@ final class FormattedNumberSchema implements Schema {
     private final char separator;
     private final Pattern misplacedSeparator;
 
-    FormattedNumberSchema(ScalarSchema plain, JsonbNumberFormat annotation) {
+    FormattedNumberSchema(ScalarSchema plain, JsonbNumberFormat annotation, Locale locale) {
         this.plain = plain;
         this.pattern = annotation.value();
-        DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(Locale.forLanguageTag(annotation.locale()));
+        DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(locale);
         format = new DecimalFormat(pattern, symbols);
         separator = symbols.getGroupingSeparator();
         misplacedSeparator = Pattern.compile(

@@ -9,10 +9,28 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A type with its variables resolved. An array's one argument is its component. */
 record JavaType(Class<?> raw, List<JavaType> arguments) {
     private static final JavaType OBJECT = new JavaType(Object.class, List.of());
+
+    private record Parameterized(Class<?> raw, List<Type> arguments) implements ParameterizedType {
+        @Override
+        public Type[] getActualTypeArguments() {
+            return arguments.toArray(Type[]::new);
+        }
+
+        @Override
+        public Type getRawType() {
+            return raw;
+        }
+
+        @Override
+        public @Nullable Type getOwnerType() {
+            return raw.getDeclaringClass();
+        }
+    }
 
     static JavaType of(Type type) {
         return OBJECT.resolve(type);
@@ -43,6 +61,13 @@ record JavaType(Class<?> raw, List<JavaType> arguments) {
         }
         Class<?> plain = (Class<?>) type;
         return plain.isArray() ? resolve(plain.getComponentType()).array() : new JavaType(plain, List.of());
+    }
+
+    Type toType() {
+        return arguments.isEmpty() || raw.isArray()
+                ? raw
+                : new Parameterized(
+                        raw, arguments.stream().map(JavaType::toType).toList());
     }
 
     JavaType argument(int index) {

@@ -39,6 +39,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -55,6 +56,13 @@ final class SchemaFactory {
     private static final Map<Class<?>, ScalarSchema> SCALARS = scalars();
 
     private final Map<JavaType, Schema> objects = new ConcurrentHashMap<>();
+
+    /** Null unless the application has a Jsonb of its own. */
+    private final @Nullable JsonbProbe probe;
+
+    SchemaFactory(@Nullable JsonbProbe probe) {
+        this.probe = probe;
+    }
 
     /** A schema that is chosen when its value is met. Types can refer to themselves, so objects are looked up that late. */
     private record Deferred(Function<JsonScanner, Schema> choice) implements Schema {
@@ -96,8 +104,19 @@ final class SchemaFactory {
         Class<?> raw = type.raw();
         Class<?> boxed = MethodType.methodType(raw).wrap().returnType();
         ScalarSchema scalar = raw.isEnum() ? ScalarSchema.ofEnum(raw) : SCALARS.get(boxed);
+        Schema formatted =
+                scalar == null ? null : formatted(raw.isPrimitive() ? scalar.asPrimitive() : scalar, boxed, formats);
+        if (formatted != null) {
+            return formatted;
+        }
+        if (probe != null && raw != Optional.class && probe.customises(type)) {
+            JavaType target = probe.adapterTarget(type);
+            return target != null
+                    ? unadapted(target, PropertyFormats.NONE)
+                    : DateSchemas.BY_TYPE.containsKey(raw) ? probe.dateSchema(type) : ANY;
+        }
         if (scalar != null) {
-            return formatted(raw.isPrimitive() ? scalar.asPrimitive() : scalar, boxed, formats);
+            return raw.isPrimitive() ? scalar.asPrimitive() : scalar;
         }
         if (raw == Object.class || JsonValue.class.isAssignableFrom(raw)) {
             return ANY;
@@ -118,17 +137,24 @@ final class SchemaFactory {
         return new Deferred(json -> objects.computeIfAbsent(type, this::polymorphic));
     }
 
-    private static Schema formatted(ScalarSchema plain, Class<?> type, PropertyFormats formats) {
+    /** Null if no format annotation applies. */
+    private @Nullable Schema formatted(ScalarSchema plain, Class<?> type, PropertyFormats formats) {
         JsonbNumberFormat number = formats.number();
         if (number != null && type != Number.class && NumberSchemas.BY_TYPE.containsKey(type)) {
-            return new FormattedNumberSchema(plain, number);
+            return new FormattedNumberSchema(plain, number, locale(number.locale()));
         }
         JsonbDateFormat date = formats.date();
         return date != null
                         && !date.value().equals(JsonbDateFormat.DEFAULT_FORMAT)
                         && DateSchemas.BY_TYPE.containsKey(type)
-                ? DateSchemas.formatted(type, date)
-                : plain;
+                ? DateSchemas.formatted(type, date, locale(date.locale()))
+                : null;
+    }
+
+    private Locale locale(String tag) {
+        return probe != null && tag.equals(JsonbDateFormat.DEFAULT_LOCALE)
+                ? probe.locale()
+                : Locale.forLanguageTag(tag);
     }
 
     private Schema polymorphic(JavaType type) {
@@ -167,6 +193,15 @@ final class SchemaFactory {
             byJavaName.put(property.javaName, property);
             String name = property.jsonName(true);
             Type settable = property.settableType();
+            if (probe != null) {
+                List<String> spellings = property.isNamed() ? List.of(name) : probe.spellings(name);
+                Optional<String> read = probe.nameThatIsRead(type, spellings);
+                name = read.orElse(spellings.get(0));
+                settable = JsonbProbe.seesFields(type)
+                        ? read.map(same -> property.declaredType(!probe.writesGetters()))
+                                .orElse(null)
+                        : settable;
+            }
             if (settable != null) {
                 JavaType value = type.resolve(settable);
                 Schema schema = member(
@@ -185,6 +220,10 @@ final class SchemaFactory {
             Parameter parameter = creator.getParameters()[i];
             String name = parameterName(creator, i);
             BeanProperty property = byJavaName.get(name);
+            JsonbProperty named = parameter.getAnnotation(JsonbProperty.class);
+            if (probe != null && (named == null || named.value().isEmpty())) {
+                name = probe.parameterName(type, name);
+            }
             JavaType value = type.resolve(parameter.getParameterizedType());
             Schema schema = member(
                     value,

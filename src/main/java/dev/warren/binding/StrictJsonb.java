@@ -1,6 +1,9 @@
 package dev.warren.binding;
 
+import dev.warren.message.JsonText;
 import dev.warren.message.Texts;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonValue;
 import jakarta.json.bind.Jsonb;
 import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.bind.JsonbConfig;
@@ -18,14 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON-B, with the checks of {@link ValidatingParser} when it reads and those of {@link WriteCheck} when it writes. */
 final class StrictJsonb {
-    private final Jsonb jsonb = JsonbBuilder.create(config());
+    private final Jsonb jsonb;
     private final Jsonb jsonbWithNulls = JsonbBuilder.create(config().withNullValues(true));
-    private final Method fromParser = fromParser(jsonb);
-    private final SchemaFactory factory = new SchemaFactory();
+    private final Method fromParser;
+    private final @Nullable JsonbProbe probe;
+    private final SchemaFactory factory;
     private final Map<Type, Schema> schemas = new ConcurrentHashMap<>();
 
     /** Yasson shares each {@code DecimalFormat} between threads, which mixes their digits. */
     private final Lock numberFormats = new ReentrantLock();
+
+    /** Uses the application's own instance or, for null, a plain one. */
+    StrictJsonb(@Nullable Jsonb own) {
+        jsonb = own == null ? JsonbBuilder.create(config()) : own;
+        fromParser = fromParser(jsonb);
+        probe = own == null ? null : new JsonbProbe(own, jsonbWithNulls);
+        factory = new SchemaFactory(probe);
+    }
 
     Object read(String json, Type type) {
         Schema schema = schemas.computeIfAbsent(type, same -> factory.of(JavaType.of(type), PropertyFormats.NONE));
@@ -44,7 +56,7 @@ final class StrictJsonb {
     }
 
     String write(Object value) {
-        WriteCheck check = WriteCheck.before(value);
+        WriteCheck check = WriteCheck.before(value, probe);
         if (check.hasNumberFormat()) {
             numberFormats.lock();
         }
@@ -52,7 +64,7 @@ final class StrictJsonb {
             String json = jsonb.toJson(value);
             check.after(json);
             // A consumer refuses an object with no field, and takes one whose fields are null.
-            return json.equals("{}") ? jsonbWithNulls.toJson(value) : json;
+            return json.length() < 5 && json.matches("\\s*\\{\\s*}") ? withNulls(value) : json;
         } catch (JsonbException | StackOverflowError e) {
             throw new IllegalArgumentException("The body cannot be written as JSON: " + reason(e), e);
         } finally {
@@ -60,6 +72,17 @@ final class StrictJsonb {
                 numberFormats.unlock();
             }
         }
+    }
+
+    private String withNulls(Object value) {
+        JsonObjectBuilder nulls = JsonText.PROVIDER.createObjectBuilder();
+        JsonText.parse(jsonbWithNulls.toJson(value)).asJsonObject().forEach((name, content) -> {
+            if (!content.equals(JsonValue.NULL)) {
+                throw new JsonbException("the application's Jsonb writes none of its fields.");
+            }
+            nulls.addNull(probe == null ? name : probe.spellings(name).get(0));
+        });
+        return nulls.build().toString();
     }
 
     private static JsonbConfig config() {
@@ -71,7 +94,10 @@ final class StrictJsonb {
         try {
             return jsonb.getClass().getMethod("fromJson", JsonParser.class, Type.class);
         } catch (NoSuchMethodException e) {
-            throw new IllegalStateException("Warren needs Yasson, the JSON-B provider of the feature jsonb-3.0.", e);
+            throw new IllegalStateException(
+                    "Warren needs a Jsonb that JsonbBuilder makes with the feature jsonb-3.0, not a "
+                            + jsonb.getClass().getName(),
+                    e);
         }
     }
 

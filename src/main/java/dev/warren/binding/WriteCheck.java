@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,19 @@ final class WriteCheck {
     /** A consumer's parser takes no more. */
     private static final int MAX_DEPTH = 998;
 
+    private static final Pattern EMPTY_OBJECT = Pattern.compile("\\{\\s*}");
+
     private record Getter(String name, AccessibleObject member) {}
 
     /**
+     * @param fields what is written in place of the getters by a Jsonb that sees none
      * @param opaque whether it has state, of which JSON-B's own mapping writes nothing
      * @param custom whether an adapter, a serializer or JSON-B itself may know better
      */
-    private record ClassInfo(List<Getter> getters, boolean opaque, boolean custom, boolean numberFormat) {}
+    private record ClassInfo(
+            List<Getter> getters, List<Getter> fields, boolean opaque, boolean custom, boolean numberFormat) {}
+
+    private static final ClassInfo SCALAR = new ClassInfo(List.of(), List.of(), false, false, false);
 
     private static final ClassValue<ClassInfo> CLASSES = new ClassValue<>() {
         @Override
@@ -49,17 +56,19 @@ final class WriteCheck {
     };
 
     private final Object body;
+    private final @Nullable JsonbProbe probe;
     private final List<Object> path = new ArrayList<>();
     private boolean numberFormat;
     private boolean needsOutput;
     private @Nullable JsonValue output;
 
-    private WriteCheck(Object body) {
+    private WriteCheck(Object body, @Nullable JsonbProbe probe) {
         this.body = body;
+        this.probe = probe;
     }
 
-    static WriteCheck before(Object body) {
-        WriteCheck check = new WriteCheck(body);
+    static WriteCheck before(Object body, @Nullable JsonbProbe probe) {
+        WriteCheck check = new WriteCheck(body, probe);
         check.visit(body);
         return check;
     }
@@ -70,7 +79,7 @@ final class WriteCheck {
 
     /** Yasson overlooks a class's adapter or serializer in some places, so only its output shows whether one ran. */
     void after(String json) {
-        if (needsOutput && json.contains("{}")) {
+        if (needsOutput && EMPTY_OBJECT.matcher(json).find()) {
             output = JsonText.parse(json);
             visit(body);
         }
@@ -115,14 +124,20 @@ final class WriteCheck {
 
     private void visitObject(Object value, ClassInfo info) {
         numberFormat |= info.numberFormat();
+        if (probe != null && !info.equals(SCALAR) && probe.customises(JavaType.of(value.getClass()))) {
+            return; // an adapter of the application's knows better
+        }
         needsOutput |= info.opaque();
-        if (info.opaque() && (!info.custom() || writtenEmpty())) {
+        boolean mayBeWritten = info.custom() || (probe != null && !info.fields().isEmpty());
+        boolean seesFields =
+                probe != null && !probe.writesGetters() && !info.fields().isEmpty();
+        if (info.opaque() && !seesFields && (!mayBeWritten || writtenEmpty())) {
             refuseIf(
                     true,
                     "is a " + value.getClass().getName() + ", whose content JSON-B does not write. Use a record, public"
                             + " fields or getters, or put @JsonbTypeAdapter on the field that holds it.");
         }
-        for (Getter getter : info.getters()) {
+        for (Getter getter : seesFields ? info.fields() : info.getters()) {
             try {
                 visit(
                         getter.name(),
@@ -141,9 +156,19 @@ final class WriteCheck {
         for (Object step : path) {
             found = found instanceof JsonArray array && step instanceof Integer index && index < array.size()
                     ? array.get(index)
-                    : found instanceof JsonObject object ? object.get(step.toString()) : null;
+                    : found instanceof JsonObject object ? member(object, step.toString()) : null;
         }
         return JsonValue.EMPTY_JSON_OBJECT.equals(found);
+    }
+
+    private @Nullable JsonValue member(JsonObject object, String name) {
+        return object.get(
+                probe == null
+                        ? name
+                        : probe.spellings(name).stream()
+                                .filter(object::containsKey)
+                                .findFirst()
+                                .orElse(name));
     }
 
     private void refuseIf(boolean wrong, String predicate) {
@@ -158,7 +183,7 @@ final class WriteCheck {
                 || type.isArray()
                 || Enum.class.isAssignableFrom(type)
                 || JsonValue.class.isAssignableFrom(type)) {
-            return new ClassInfo(List.of(), false, false, false);
+            return SCALAR;
         }
         boolean ofJdk = type.getModule().isNamed() && type.getModule().getName().startsWith("java.");
         if (ofJdk) {
@@ -171,13 +196,14 @@ final class WriteCheck {
                             Buffer.class,
                             Future.class)
                     .anyMatch(kind -> kind.isAssignableFrom(type));
-            return new ClassInfo(List.of(), type != Object.class, !hidesContent, false);
+            return new ClassInfo(List.of(), List.of(), type != Object.class, !hidesContent, false);
         }
         boolean custom = Number.class.isAssignableFrom(type)
                 || BeanProperty.hierarchy(type).stream()
                         .anyMatch(one -> onClass(JsonbTypeAdapter.class, one) != null
                                 || onClass(JsonbTypeSerializer.class, one) != null);
         List<Getter> getters = new ArrayList<>();
+        List<Getter> fields = new ArrayList<>();
         boolean hasState = false;
         boolean writesAny = false;
         boolean numberFormat = false;
@@ -193,7 +219,11 @@ final class WriteCheck {
             if (member != null && !mapped && member.trySetAccessible()) {
                 getters.add(new Getter(property.jsonName(false), member));
             }
+            Field field = property.field();
+            if (field != null && !mapped && !property.isTransient(false) && field.trySetAccessible()) {
+                fields.add(new Getter(property.jsonName(false), field));
+            }
         }
-        return new ClassInfo(getters, hasState && !writesAny, custom, numberFormat);
+        return new ClassInfo(getters, fields, hasState && !writesAny, custom, numberFormat);
     }
 }

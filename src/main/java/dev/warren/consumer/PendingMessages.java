@@ -76,7 +76,9 @@ final class PendingMessages {
             }
             batch.add(next);
             // A copy's row is read too, with headers that the copy may lack.
-            bytes += next.envelope().heapBytes() + (next.mark() == null ? 0 : Headers.MOST_BYTES);
+            bytes += next.envelope().heapBytes()
+                    + next.envelope().expandedBytes()
+                    + (next.mark() == null ? 0 : Headers.MOST_BYTES);
             if (++takenFromFirst == lists.getFirst().size()) {
                 lists.removeFirst();
                 takenFromFirst = 0;

@@ -136,7 +136,7 @@ final class QueueConsumer {
     /** Whatever goes wrong, even for want of memory, no message is lost and the queue goes on. */
     private BatchResult process(BatchRun run) {
         try {
-            return spec.processor().process(run.batch(), run);
+            return ExpansionBudget.within(run.batch(), () -> spec.processor().process(run.batch(), run));
         } catch (DatabaseException e) {
             return recovery.afterOwnFailure(run.batch(), run, e);
         } catch (RuntimeException | Error e) {

@@ -18,10 +18,19 @@ import org.jspecify.annotations.Nullable;
 public final class Envelope {
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*\"?([^\\s\";]+)");
 
+    /** An id is also read on threads that no budget limits, such as HTTP's. So one large body is expanded at a time. */
+    private static final Object ONE_LARGE_EXPANSION = new Object();
+
+    private static final int LARGE_EXPANSION = 256 << 10;
+
     private final String exchange;
     private final String routingKey;
     private final AMQP.BasicProperties properties;
     private final byte[] body;
+
+    // Computed at first use. They are immutable, so a race only computes one twice.
+    private @Nullable ContentEncoding encoding;
+    private @Nullable Expansion expansion;
 
     public Envelope(String exchange, String routingKey, AMQP.BasicProperties properties, byte[] body) {
         this.exchange = exchange;
@@ -48,12 +57,62 @@ public final class Envelope {
     }
 
     /**
-     * The bytes that the producer meant, which are what a handler reads or passes on. Do not change the array.
+     * The bytes that the producer meant, still compressed if they were, which are what a handler passes on. Do not change the array.
      *
      * @throws UnreadableMessage if the body is an AMQP 1.0 value other than a string or binary
      */
     public byte[] payload() {
         return Amqp10Body.TYPE.equals(properties.getType()) ? Amqp10Body.unwrap(body) : body;
+    }
+
+    /**
+     * The payload, expanded if it is compressed. Do not change the array.
+     *
+     * @throws UnreadableMessage if it is corrupt or expands beyond the limit, or its content encoding is unknown
+     */
+    public byte[] content() {
+        if (encoding().isCompressed()) {
+            return expansion().read(encoding(), payload());
+        }
+        if (!encoding().codings().isEmpty()) {
+            throw new UnreadableMessage("The content encoding \"" + properties.getContentEncoding()
+                    + "\" is not one that Warren can read. Use gzip or deflate, a charset, or none.");
+        }
+        return payload();
+    }
+
+    /** The size of the content if it is compressed, and otherwise 0. */
+    public int expandedBytes() {
+        return encoding().isCompressed() ? expansion().size() : 0;
+    }
+
+    /** The hash of the content if it is compressed, since gzip writes the time into each copy. */
+    long contentHash(long bodyHash) {
+        return encoding().isCompressed() && expansion().error() == null
+                ? expansion().hash()
+                : bodyHash;
+    }
+
+    private ContentEncoding encoding() {
+        ContentEncoding known = encoding;
+        if (known == null) {
+            known = ContentEncoding.of(properties.getContentEncoding());
+            encoding = known;
+        }
+        return known;
+    }
+
+    private Expansion expansion() {
+        Expansion known = expansion;
+        if (known == null) {
+            try {
+                known = Expansion.measure(encoding(), payload());
+            } catch (UnreadableMessage e) {
+                known = new Expansion(0, 0, e.getMessage());
+            }
+            expansion = known;
+        }
+        return known;
     }
 
     /** An estimate of the heap that it takes while it is held. */
@@ -96,15 +155,15 @@ public final class Envelope {
     }
 
     /**
-     * The payload as text in its {@link #charset}, without a byte order mark.
+     * The content as text in its {@link #charset}, without a byte order mark.
      *
      * @throws UnreadableMessage if the charset is unknown or the bytes are not valid in it
      */
     public String text() {
-        Charset charset = charset(properties.getContentType(), properties.getContentEncoding());
+        Charset charset = charset(properties.getContentType(), encoding());
         try {
             String text =
-                    charset.newDecoder().decode(ByteBuffer.wrap(payload())).toString();
+                    charset.newDecoder().decode(ByteBuffer.wrap(content())).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new UnreadableMessage(
@@ -122,9 +181,15 @@ public final class Envelope {
             case MESSAGE_ID -> intactMessageId();
             case TYPE -> properties.getType();
             case HEADER -> header(source.path());
-            case BODY -> JsonText.scalarAt(text(), source.path());
+            case BODY -> scalarAt(source.path());
         };
         return value == null || value.isEmpty() ? null : value;
+    }
+
+    private @Nullable String scalarAt(String pointer) {
+        synchronized (expandedBytes() < LARGE_EXPANSION ? this : ONE_LARGE_EXPANSION) {
+            return JsonText.scalarAt(text(), pointer);
+        }
     }
 
     /** The client replaces bytes that are not UTF-8, so that different ids would look the same. Better to have none. */
@@ -138,21 +203,13 @@ public final class Envelope {
      *
      * @throws UnreadableMessage if it is unknown
      */
-    public static Charset charset(@Nullable String contentType, @Nullable String contentEncoding) {
-        String encoding = requireNonNullElse(contentEncoding, "").strip();
-        Charset charset = encoding.isEmpty() || encoding.equalsIgnoreCase("identity")
-                ? UTF_8
-                : charsetNamed(encoding, "content encoding");
+    public static Charset charset(@Nullable String contentType, ContentEncoding encoding) {
         Matcher named = CHARSET.matcher(requireNonNullElse(contentType, ""));
-        return named.find() ? charsetNamed(named.group(1), "charset") : charset;
-    }
-
-    private static Charset charsetNamed(String name, String what) {
         try {
-            return Charset.forName(name);
+            return named.find() ? Charset.forName(named.group(1)) : requireNonNullElse(encoding.charset(), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw new UnreadableMessage("The " + what + " \"" + name
-                    + "\" is not a charset that Warren can read. Send uncompressed UTF-8.");
+            throw new UnreadableMessage(
+                    "The charset \"" + named.group(1) + "\" is not one that Warren can read. Send UTF-8.");
         }
     }
 }

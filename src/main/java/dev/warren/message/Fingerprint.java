@@ -17,7 +17,7 @@ public record Fingerprint(long hash, long bodyHash) {
         // A type that is in the body is hashed with it.
         String header = typeSource.kind() == ValueSource.Kind.HEADER ? envelope.value(typeSource) : null;
         String type = header != null ? header : envelope.properties().getType();
-        return new Fingerprint(bodyHash ^ (type == null ? NO_TYPE : typeHash(type)), bodyHash);
+        return new Fingerprint(envelope.contentHash(bodyHash) ^ (type == null ? NO_TYPE : typeHash(type)), bodyHash);
     }
 
     public boolean matches(long stored) {

@@ -28,18 +28,18 @@ public final class Ids {
         }
         return ByteBuffer.allocate(LONGEST_KEPT_WHOLE + 32)
                 .put(bytes, 0, LONGEST_KEPT_WHOLE)
-                .put(sha256(bytes))
+                .put(sha256().digest(bytes))
                 .array();
     }
 
     /** Tells two bodies with one id apart. */
     public static long hash(byte[] body) {
-        return ByteBuffer.wrap(sha256(body)).getLong();
+        return ByteBuffer.wrap(sha256().digest(body)).getLong();
     }
 
-    private static byte[] sha256(byte[] bytes) {
+    static MessageDigest sha256() {
         try {
-            return MessageDigest.getInstance("SHA-256").digest(bytes);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JDK has SHA-256", e);
         }

@@ -51,7 +51,10 @@ public class ClientOnlyExtension implements Extension {
 
     void veto(@Observes ProcessAnnotatedType<?> event) {
         String name = event.getAnnotatedType().getJavaClass().getName();
-        if (clientOnly && name.startsWith("dev.warren.") && !name.startsWith("dev.warren.client.")) {
+        if (clientOnly
+                && name.startsWith("dev.warren.")
+                && !name.startsWith("dev.warren.client.")
+                && !name.startsWith("dev.warren.binding.")) {
             event.veto();
         }
     }

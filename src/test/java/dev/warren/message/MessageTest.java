@@ -101,8 +101,8 @@ class MessageTest {
                         .text())
                 .isEqualTo("é");
         assertThatThrownBy(envelope(NONE, "é".getBytes(ISO_8859_1))::text).hasMessageContaining("not valid UTF-8");
-        assertThatThrownBy(envelope(NONE.builder().contentEncoding("gzip").build(), new byte[0])::text)
-                .hasMessageContaining("gzip");
+        assertThatThrownBy(envelope(NONE.builder().contentEncoding("zstd").build(), new byte[0])::text)
+                .hasMessageContaining("zstd");
     }
 
     @ParameterizedTest

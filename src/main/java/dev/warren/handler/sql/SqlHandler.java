@@ -92,7 +92,8 @@ final class SqlHandler implements BatchHandler {
         for (int i = 0; i < messages.size(); i++) {
             try {
                 Envelope envelope = messages.get(i).envelope();
-                bodies.add(new Body(i, oneAtATimeIfLarge(envelope.body().length, () -> reader.read(envelope.text()))));
+                int size = Math.max(envelope.body().length, envelope.expandedBytes());
+                bodies.add(new Body(i, oneAtATimeIfLarge(size, () -> reader.read(envelope.text()))));
             } catch (UnreadableMessage e) {
                 outcomes.set(i, Outcome.permanent(Texts.reason(e)));
             }

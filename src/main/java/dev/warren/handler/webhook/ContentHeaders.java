@@ -4,24 +4,20 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.message.ContentEncoding;
 import dev.warren.message.JsonText;
 import dev.warren.message.UnreadableMessage;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns AMQP's content type and content encoding, which are free text, into HTTP headers that are true of the body. */
@@ -37,28 +33,13 @@ final class ContentHeaders {
     private static final Pattern JSON_START = Pattern.compile("\\s*[{\\[\"]");
     private static final Pattern NOT_TEXT = Pattern.compile("[\\x00-\\x08\\x0E-\\x1A]");
 
-    private static final Pattern KNOWN_CODING = Pattern.compile("gzip|deflate|br|zstd|base64|hex|quoted-printable");
-    private static final Pattern NO_CODING =
-            Pattern.compile("(?s)identity|binary|[78]bit|none|null|raw|bytes|.*[^\\w.+-].*|");
-    private static final Map<String, String> HTTP_NAMES =
-            Map.of("gz", "gzip", "zlib", "deflate", "brotli", "br", "zstandard", "zstd");
-
     private ContentHeaders() {}
 
     static Map<String, String> of(@Nullable String contentType, @Nullable String contentEncoding, byte[] body) {
-        // Producers list a charset among the encodings, as Spring's "gzip, UTF-8" does.
-        Charset named = null;
-        List<String> codings = new ArrayList<>();
-        for (String word :
-                requireNonNullElse(contentEncoding, "").toLowerCase(Locale.ROOT).split("[,;:\\s]+", -1)) {
-            String name = word.replaceAll("^(application/|charset=)?(x-(?=gzip|deflate|br|zstd))?|\"", "");
-            Optional<Charset> charset = charset(name);
-            if (charset.isPresent()) {
-                named = charset.get();
-            } else if (isCoding(HTTP_NAMES.getOrDefault(name, name), body)) {
-                codings.add(HTTP_NAMES.getOrDefault(name, name));
-            }
-        }
+        ContentEncoding given = ContentEncoding.of(contentEncoding);
+        Charset named = given.charset();
+        List<String> codings =
+                given.codings().stream().filter(name -> isCoding(name, body)).toList();
         String type =
                 type(requireNonNullElse(contentType, "").strip(), codings, requireNonNullElse(named, UTF_8), body);
         if (named != null
@@ -71,18 +52,10 @@ final class ContentHeaders {
                 : Map.of("Content-Type", type, "Content-Encoding", String.join(", ", codings));
     }
 
-    private static Optional<Charset> charset(String name) {
-        return Stream.of(name, name.replaceAll("[-_]", ""))
-                .filter(spelling -> spelling.matches("[a-z0-9][\\w-]*") && Charset.isSupported(spelling))
-                .findFirst()
-                .map(Charset::forName);
-    }
-
     /** A receiver may refuse an encoding that it does not know, so a word that is plainly none is left out. */
     private static boolean isCoding(String name, byte[] body) {
-        return KNOWN_CODING.matcher(name).matches()
-                || (!NO_CODING.matcher(name).matches()
-                        && text(start(body), UTF_8).isEmpty());
+        return ContentEncoding.KNOWN_CODINGS.contains(name)
+                || text(start(body), UTF_8).isEmpty();
     }
 
     /** The given type, unless there is none or it is the form type that {@code curl -d} puts on any body. */
@@ -109,9 +82,7 @@ final class ContentHeaders {
         if (codings.isEmpty()) {
             return Optional.of(start(body));
         }
-        InputStream bytes = new ByteArrayInputStream(body);
-        try (InputStream content =
-                codings.contains("gzip") ? new GZIPInputStream(bytes) : new InflaterInputStream(bytes)) {
+        try (InputStream content = new ContentEncoding(codings, null).expand(body)) {
             return Optional.of(content.readNBytes(SAMPLE_BYTES));
         } catch (IOException otherCoding) {
             return Optional.empty();
