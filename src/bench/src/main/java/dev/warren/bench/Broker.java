@@ -7,7 +7,9 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
@@ -17,6 +19,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.zip.GZIPOutputStream;
 
 /** The driver's own connection, on which it is a plain AMQP producer. */
 final class Broker {
@@ -100,6 +103,14 @@ final class Broker {
                 .deliveryMode(2)
                 .contentType("application/json")
                 .messageId(newId().toString());
+    }
+
+    void publishGzip(String queue, String json) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(body)) {
+            out.write(json.getBytes(UTF_8));
+        }
+        channel.basicPublish("", queue, properties().contentEncoding("gzip").build(), body.toByteArray());
     }
 
     void awaitConfirms() throws Exception {

@@ -42,6 +42,34 @@ final class Drains {
                 drain(rig, warren, count, Orders.EVERY_HUNDREDTH, Orders.NOTE).rate());
     }
 
+    static Map<Figure, Double> compressed(Rig rig) throws Exception {
+        Contender warren = rig.warren("sql");
+        int count = rig.options.scaled(Plan.MANY);
+        rig.reset(warren);
+        for (int number = 1; number <= count; number++) {
+            rig.broker.publishGzip("sql", Orders.json(number));
+        }
+        rig.broker.awaitConfirms();
+        return Map.of(Figure.SQL_GZIP, drain(rig, warren, count).rate());
+    }
+
+    /** Each order schedules a timer, and then each order of a second backlog cancels one. */
+    static Map<Figure, Double> timers(Rig rig) throws Exception {
+        Contender setting = rig.warren("timers-set");
+        Contender cancelling = rig.warren("timers-cancel");
+        rig.reset(setting);
+        double set = fillAndDrain(rig, setting, Plan.FEW).rate();
+        long scheduled = rig.database.count("warren.held");
+        rig.holdBack(cancelling);
+        rig.orders.clear();
+        double cancelled = fillAndDrain(rig, cancelling, Plan.FEW).rate();
+        long left = rig.database.count("warren.held");
+        if (scheduled != rig.options.scaled(Plan.FEW) || left != 0) {
+            throw new IllegalStateException(scheduled + " timers were scheduled, and " + left + " are left");
+        }
+        return Map.of(Figure.TIMERS_SET, set, Figure.TIMERS_CANCELLED, cancelled);
+    }
+
     /** The inbox is filled once, and keeps the ids of each run for the next. */
     static Map<Figure, Double> deep(Rig rig) throws Exception {
         Contender warren = rig.warren("sql");

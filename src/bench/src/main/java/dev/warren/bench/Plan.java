@@ -23,6 +23,7 @@ final class Plan {
                             "drain",
                             "bad",
                             "deep",
+                            "gzip",
                             "two"),
                     compared(
                             "spring-batch",
@@ -37,7 +38,9 @@ final class Plan {
                     compared("by-hand", 4, rig -> Drains.rate(Figure.BY_HAND, rig, rig.byHand(), MANY), "drain"),
                     compared("jpa", 4, rig -> Drains.rate(Figure.JPA, rig, rig.warren("jpa"), FEW), "drain"),
                     compared("spring", 4, rig -> Drains.rate(Figure.SPRING, rig, rig.spring("spring"), FEW), "drain"),
-                    compared("bad", 2, Drains::withBadMessages)),
+                    compared("bad", 2, Drains::withBadMessages),
+                    compared("gzip", 2, Drains::compressed),
+                    compared("timers", 2, Drains::timers)),
             List.of(
                     compared(
                             "latency-sql",

@@ -25,6 +25,7 @@ record Target(Figure figure, @Nullable Figure against, double least, double most
             new Target(Figure.REPLY, Figure.REPLY_SPRING, -NONE, 1),
             atLeast(Figure.SQL_BAD, 0.5, Figure.SQL),
             atLeast(Figure.SQL_DEEP, 0.8, Figure.SQL),
+            atLeast(Figure.SQL_GZIP, -NONE, Figure.SQL),
             atLeast(Figure.SQL_TWO, -NONE, Figure.SQL),
             atMost(Figure.MEMORY, 700),
             new Target(Figure.MAIL, null, 45, 55),
