@@ -50,7 +50,12 @@ public final class BodyCodec {
         if (type == String.class) {
             return envelope.text();
         }
-        return formats.read(envelope, type).orElseGet(() -> bodyJsonb().read(envelope.text(), type));
+        return formats.read(envelope, type).orElseGet(() -> decodeJson(envelope.text(), type));
+    }
+
+    /** Like {@link #decode}, for a body that is JSON text. */
+    public static Object decodeJson(String json, Type type) {
+        return bodyJsonb().read(json, type);
     }
 
     /** For Warren's own JSON. Throws {@link UnreadableMessage} unless the whole text is exactly a value of that type. */

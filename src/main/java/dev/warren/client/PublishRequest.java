@@ -9,6 +9,7 @@ import dev.warren.OutboundMessage;
 import dev.warren.ReplyException;
 import dev.warren.ReplyException.Reason;
 import dev.warren.binding.BodyCodec;
+import dev.warren.message.ContentEncoding;
 import dev.warren.message.Envelope;
 import dev.warren.message.Ids;
 import dev.warren.message.Texts;
@@ -136,11 +137,11 @@ public final class PublishRequest {
             return answer.status() == 204 ? null : (R) reply;
         }
         try {
-            String text = Envelope.charset(answer.contentType(), null)
+            String text = Envelope.charset(answer.contentType(), ContentEncoding.of(null))
                     .newDecoder()
                     .decode(ByteBuffer.wrap(reply))
                     .toString();
-            return (R) (type == String.class ? text : BodyCodec.fromJson(text, type));
+            return (R) (type == String.class ? text : BodyCodec.decodeJson(text, type));
         } catch (UnreadableMessage | CharacterCodingException e) {
             throw new ReplyException(Reason.UNREADABLE, id, "The reply cannot be read. " + e.getMessage());
         }
