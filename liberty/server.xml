@@ -75,7 +75,7 @@
   <include location="${warren.jwt.xml}"/>
 
   <!-- Liberty's three timers for each request cost more than Warren's own publish metrics, and say less. -->
-  <monitor filter="JVM,ThreadPool,ConnectionPool"/>
+  <monitor filter="JVM,ThreadPool"/>
 
   <applicationManager autoExpand="true" expandLocation="${server.output.dir}/expanded/"/>
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>

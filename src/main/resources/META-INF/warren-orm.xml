@@ -5,14 +5,23 @@
     <table schema="warren" name="inbox_entry"/>
     <id-class class="dev.warren.store.InboxEntry$Key"/>
     <named-query name="WarrenInboxEntry.processedAt">
-      <query>select e.processedAt from WarrenInboxEntry e where e.queue = ?1 and e.messageKey = ?2</query>
+      <query>select e.processedAt from WarrenInboxEntry e where e.queue = ?1 and e.messageKey = ?2 and e.bodyHash is not null</query>
     </named-query>
     <!-- Native, as it needs "on conflict". It returns what is in the way of the claim: handled ids, and held rows. -->
     <named-native-query name="WarrenInboxEntry.claim">
       <query>select message_key, body_hash, cast(held_id as text) from warren.claim_ids(?1, ?2, ?3, ?4, ?5)</query>
     </named-native-query>
+    <named-native-query name="WarrenInboxEntry.claimNew">
+      <query>
+        insert into warren.inbox (queue, message_key, body_hash)
+        select ?1, ?2, ?3
+        where set_config('statement_timeout', ?4, true) || set_config('idle_in_transaction_session_timeout', ?5, true)
+            || cast(pg_advisory_xact_lock_shared(?6) as text) is not null
+        on conflict do nothing
+      </query>
+    </named-native-query>
     <named-native-query name="WarrenInboxEntry.unclaim">
-      <query>delete from warren.inbox where queue = ?1 and message_key = any (?2)</query>
+      <query>update warren.inbox set body_hash = null where queue = ?1 and message_key = any (?2)</query>
     </named-native-query>
     <!-- An id stays while a held row has it, since a replay of that row must still find that it was handled. -->
     <named-native-query name="WarrenInboxEntry.purge">

@@ -7,7 +7,3 @@ create table warren.lease (
     expires_at  timestamptz      not null,
     primary key (queue, message_key)
 );
-
--- From here on body_hash covers the AMQP type too. An instance of 0.1.0 would take such a repeat for a conflict, and it
--- ignores leases. With the function under another name it claims nothing, and its messages wait for a newer instance.
-alter function warren.claim rename to claim_ids;

@@ -64,6 +64,14 @@ final class InboxClaim {
     }
 
     private List<Claim> claimIds(Sql sql, List<Claim> claims) {
+        Claim first = claims.get(0);
+        if (claims.size() == 1
+                && needsId(first)
+                && first.message().isFirstTry()
+                && inbox.claimNew(
+                        sql, queue.name(), first.id(), first.identity().content(), queue.timeout())) {
+            return List.of(policy.decide(first, null, null));
+        }
         Map<String, Fingerprint> ids = new HashMap<>();
         for (Claim claim : claims) {
             if (needsId(claim)) {

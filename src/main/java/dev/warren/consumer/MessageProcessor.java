@@ -46,8 +46,7 @@ final class MessageProcessor implements Processor {
         TransactionResult<List<Settlement>> transaction = database.tryTransaction(sql -> {
             List<Claim> claims = inbox.claim(sql, batch); // repeats and stale copies drop out
             List<Claim> withOutcomes = handler.run(sql, claims, run); // a failure throws, and so rolls back
-            return outcomes.write(
-                    sql, withOutcomes); // stores replies, and retries and dead letters as RetryPolicy decides
+            return outcomes.write(sql, withOutcomes); // stores replies, retries and dead letters
         });
         return transaction.committed()
                 ? acknowledger.acknowledge(transaction.value(), run) // send replies, then ack or nack each

@@ -42,6 +42,15 @@ record ReceivedMessage(
         return member == 0 ? delivery.generatedId() : delivery.generatedId() + "-" + member;
     }
 
+    /** Whether nothing suggests that a transaction has seen it before. */
+    boolean isFirstTry() {
+        return mark == null
+                && outcome == null
+                && maxBatch == Integer.MAX_VALUE
+                && freeRetries == 0
+                && !delivery.redelivered();
+    }
+
     /** Whether a handler has run, and the outcome would be lost with this message. */
     boolean hasUnrecordedAttempt() {
         return outcome != null && outcome.isFromHandler();

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public class Database {
     private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
 
+    private static final int INSTANCE_TAG = ThisInstance.ID.hashCode() >>> 1;
+
     private static final String POOLS = "WebSphere:type=com.ibm.ws.jca.cm.mbean.ConnectionManagerMBean,*";
 
     private final String name;
@@ -57,7 +59,7 @@ public class Database {
     /** A connection in the caller's transaction. */
     public Sql join() {
         try {
-            Sql sql = new Sql(source.getConnection(), this::sessionName, inUse::remove);
+            Sql sql = new Sql(source.getConnection(), this::transactionTag, inUse::remove);
             inUse.add(sql);
             return sql;
         } catch (SQLException e) {
@@ -118,9 +120,9 @@ public class Database {
         return source;
     }
 
-    /** Names this instance's transactions in {@code pg_stat_activity}. */
-    String sessionName() {
-        return "warren " + ThisInstance.NAME + " " + generation.get();
+    /** Each transaction holds a shared advisory lock with this key, by which it can be found in {@code pg_locks}. */
+    long transactionTag() {
+        return (long) INSTANCE_TAG << 32 | generation.get();
     }
 
     /** For a network that has gone silent: nobody should wait out a whole time-out on a connection from before. */
@@ -147,8 +149,8 @@ public class Database {
     /** The server may never have heard of {@link #abortAll}, and then those transactions still hold their locks. */
     void endAbortedSessions(Sql sql) {
         sql.execute("""
-                select pg_terminate_backend(pid) from pg_stat_activity
-                where starts_with(application_name, ?) and application_name <> ? and usename = current_user
-                """, "warren " + ThisInstance.NAME + " ", sessionName());
+                select pg_terminate_backend(pid) from pg_locks
+                where locktype = 'advisory' and objsubid = 1 and classid::bigint = ? and objid::bigint <> ?
+                """, INSTANCE_TAG, generation.get());
     }
 }

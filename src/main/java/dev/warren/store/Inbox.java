@@ -7,7 +7,6 @@ import dev.warren.message.Ids;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.persistence.EntityManager;
-import jakarta.persistence.FlushModeType;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.Query;
 import java.sql.Timestamp;
@@ -25,6 +24,7 @@ import java.util.function.Function;
 /**
  * The ids that each queue has handled, through JPA: the entity is {@link InboxEntry}, and its named queries are in
  * {@code META-INF/warren-orm.xml}. An id is claimed in the handler's transaction, and stands or falls with it.
+ * The id of a held message is here too, with no hash, so an id that is not here needs no look for a held row.
  */
 @Singleton
 public class Inbox {
@@ -56,14 +56,9 @@ public class Inbox {
                 .mapToLong(id -> requireNonNull(ids.get(id)).hash())
                 .toArray();
         Object[] parameters = {
-            queue, byKey.keySet().toArray(byte[][]::new), hashes, Sql.millis(timeout), sql.sessionName()
+            queue, byKey.keySet().toArray(byte[][]::new), hashes, Sql.millis(timeout), sql.transactionTag()
         };
-        List<?> rows = Boolean.getBoolean("jdbcclaim")
-                ? sql.query(
-                        "select message_key, body_hash, cast(held_id as text) from warren.claim_ids(?, ?, ?, ?, ?)",
-                        r -> new Object[] {r.getBytes(1), r.getLong(2), r.getString(3)},
-                        parameters)
-                : run("claim", Query::getResultList, parameters);
+        List<?> rows = run("claim", Query::getResultList, parameters);
         for (Object row : rows) {
             Object[] columns = (Object[]) row;
             String id = requireNonNull(byKey.get((byte[]) columns[0]));
@@ -77,7 +72,21 @@ public class Inbox {
         return known;
     }
 
-    /** Gives up claims that this transaction made, for messages that it stores or skips and does not handle. */
+    /** The cheapest claim, which also sets the transaction's time-outs. It fails if the id is handled or held. */
+    public boolean claimNew(Sql sql, String queue, String id, Fingerprint content, Duration timeout) {
+        long millis = Sql.millis(timeout);
+        Object[] parameters = {
+            queue,
+            Ids.indexKey(id),
+            content.hash(),
+            Long.toString(millis),
+            Long.toString(millis + 2_000),
+            sql.transactionTag()
+        };
+        return run("claimNew", Query::executeUpdate, parameters) == 1;
+    }
+
+    /** Gives up claims that this transaction made, for messages that it stores or skips. Their ids stay, as not handled. */
     public void unclaim(String queue, List<String> ids) {
         if (!ids.isEmpty()) {
             run(
@@ -101,7 +110,7 @@ public class Inbox {
 
     private <T> T run(String name, Function<Query, T> execution, Object... parameters) {
         try {
-            Query query = entities.createNamedQuery("WarrenInboxEntry." + name).setFlushMode(FlushModeType.COMMIT);
+            Query query = entities.createNamedQuery("WarrenInboxEntry." + name);
             for (int i = 0; i < parameters.length; i++) {
                 query.setParameter(i + 1, parameters[i]);
             }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public class InboxEntry {
     private String queue;
     private byte[] messageKey;
-    private long bodyHash;
+    private Long bodyHash;
     private Timestamp processedAt;
 
     protected InboxEntry() {}

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +31,15 @@ public final class Sql implements AutoCloseable {
     }
 
     private final Connection connection;
-    private final Supplier<String> sessionName;
+    private final LongSupplier transactionTag;
     private final Consumer<Sql> onClose;
     private volatile boolean aborted;
     private volatile @Nullable Duration maxSilence;
     private volatile long lastUsed;
 
-    Sql(Connection connection, Supplier<String> sessionName, Consumer<Sql> onClose) {
+    Sql(Connection connection, LongSupplier transactionTag, Consumer<Sql> onClose) {
         this.connection = connection;
-        this.sessionName = sessionName;
+        this.transactionTag = transactionTag;
         this.onClose = onClose;
     }
 
@@ -108,7 +108,7 @@ public final class Sql implements AutoCloseable {
 
     /** Limits each statement of this transaction, each wait for a lock, and the pauses between statements. */
     public void setTimeouts(Duration limit, Duration lockLimit) {
-        execute("select warren.bound(?, ?, ?)", millis(limit), millis(lockLimit), sessionName());
+        execute("select warren.set_timeouts(?, ?, ?)", millis(limit), millis(lockLimit), transactionTag());
     }
 
     /** For the rest of the transaction. Plans are cached, and one made while a table was small would go on scanning it. */
@@ -160,8 +160,8 @@ public final class Sql implements AutoCloseable {
         }
     }
 
-    String sessionName() {
-        return sessionName.get();
+    long transactionTag() {
+        return transactionTag.getAsLong();
     }
 
     /** PostgreSQL's time-outs are 32-bit. */

@@ -44,7 +44,7 @@ public final class StandaloneDatabase implements AutoCloseable {
                 queue,
                 id,
                 () -> sql.first(
-                        "select processed_at from warren.inbox where queue = ? and message_key = ?",
+                        "select processed_at from warren.inbox where queue = ? and message_key = ? and body_hash is not null",
                         row -> Sql.instant(row, "processed_at"),
                         queue,
                         Ids.indexKey(id))));
@@ -82,7 +82,7 @@ public final class StandaloneDatabase implements AutoCloseable {
         return run(sql -> sql.first(
                         """
                 select now() as at,
-                       concat_ws(' ', (select count(*) from warren.inbox where %1$s),
+                       concat_ws(' ', (select count(body_hash) from warren.inbox where %1$s),
                                  (select concat_ws(' ', max(seq), max(changed_at)) from warren.held where %1$s)) as changes,
                        (select coalesce(min(seen_at), 'epoch') from warren.queue_report
                         where seen_at > now() - ? * interval '1 ms') as oldest_report
@@ -120,7 +120,7 @@ public final class StandaloneDatabase implements AutoCloseable {
     private synchronized <T> T run(Function<Sql, T> work) {
         try {
             if (connected == null) {
-                connected = new Sql(source.getConnection(), () -> "warren test", closed -> {});
+                connected = new Sql(source.getConnection(), () -> 0, closed -> {});
             }
             return work.apply(connected);
         } catch (SQLException e) {

@@ -89,7 +89,10 @@ public final class StoredReplies {
     /** Null unless the id has been handled, and with that content if one is given. */
     private static @Nullable Envelope reply(Sql sql, String queue, String id, @Nullable Fingerprint content) {
         return sql.first(
-                        "select body_hash, reply_properties, reply_body from warren.inbox where queue = ? and message_key = ?",
+                        """
+                        select body_hash, reply_properties, reply_body from warren.inbox
+                        where queue = ? and message_key = ? and body_hash is not null
+                        """,
                         found -> {
                             if (content != null && !content.matches(found.getLong(1))) {
                                 return Optional.<Envelope>empty();

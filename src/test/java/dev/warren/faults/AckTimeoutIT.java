@@ -59,7 +59,7 @@ class AckTimeoutIT extends OnTheRig {
             until(() -> BROKER_LINK.openConnections() == 0);
             assertThat(
                             DATABASE.number(
-                                    "select count(*) from pg_stat_activity where datname = current_database() and application_name like 'warren %'"))
+                                    "select count(*) from pg_stat_activity where datname = current_database() and application_name = 'warren' and state <> 'idle'"))
                     .isZero();
         } finally {
             SERVER.war(Wars.with(Scripted.class)).awaitReady();

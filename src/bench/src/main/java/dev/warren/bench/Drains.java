@@ -121,6 +121,7 @@ final class Drains {
     private static Drained drain(Rig rig, Contender contender, int count, int badEvery, String note) throws Exception {
         int bad = count / badEvery;
         List<Double> megabytes = new ArrayList<>();
+        CpuTime before = CpuTime.now(contender.jvm());
         contender.consumers().turn(true);
         // Counting rows would compete with the work, so that waits until the broker has handed everything out.
         Waiting.untilNone("the queue to empty", () -> {
@@ -131,6 +132,7 @@ final class Drains {
             megabytes.add(contender.jvm().residentMegabytes());
             return count - bad - rig.orders.rows();
         });
+        System.out.println(" ".repeat(19) + CpuTime.now(contender.jvm()).perMessageSince(before, count));
         if (bad > 0) {
             DeadLetters.await(rig, bad);
         }

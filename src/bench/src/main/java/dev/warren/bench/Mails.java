@@ -36,7 +36,8 @@ final class Mails {
                             + "\"}");
             warrens.consumers().turn(true);
             Waiting.untilNone("the mails", () -> (long) count - arrivals.size());
-            Waiting.untilNone("their commits", () -> count - rig.database.count("warren.inbox"));
+            Waiting.untilNone(
+                    "their commits", () -> count - rig.database.count("warren.inbox where body_hash is not null"));
             rig.holdBack(warrens);
         } finally {
             server.stop();

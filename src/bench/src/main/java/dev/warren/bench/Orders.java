@@ -49,7 +49,8 @@ final class Orders {
                   and amount_cents = 100 + order_id % 9000 and note = ?
                 """, count, badEvery, note);
         long rows = rows();
-        long claimed = database.count(inbox + " where processed_at >= ?::timestamptz", clearedAt);
+        String handled = inbox.equals("warren.inbox") ? " and body_hash is not null" : "";
+        long claimed = database.count(inbox + " where processed_at >= ?::timestamptz" + handled, clearedAt);
         if (right != wanted || rows != wanted || claimed != wanted) {
             throw new IllegalStateException("Wanted %d orders, but %d rows hold %d right ones, and %d ids are claimed"
                     .formatted(wanted, rows, right, claimed));

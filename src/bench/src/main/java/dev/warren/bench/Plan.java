@@ -12,7 +12,7 @@ final class Plan {
     /** Backlogs that last several seconds, with many messages to a transaction and with one. */
     static final int MANY = 150_000;
 
-    static final int FEW = 20_000;
+    static final int FEW = 40_000;
 
     private static final List<List<Trial>> STAGES = List.of(
             List.of(
