@@ -31,7 +31,7 @@ public final class BodyCodec {
     private BodyCodec() {}
 
     /** Sets what the application has for bodies. */
-    static void use(@Nullable Jsonb jsonb, List<BodyFormat> own) {
+    public static void use(@Nullable Jsonb jsonb, List<BodyFormat> own) {
         formats = new BodyFormats(own);
         ownJsonb = jsonb == null ? null : new StrictJsonb(jsonb);
     }

@@ -73,7 +73,7 @@ public final class ConfigValues {
     }
 
     /** The names in every source, without the prefix of an active profile. */
-    public Set<String> names() {
+    Set<String> names() {
         Set<String> names = new HashSet<>();
         for (ConfigSource source : sources) {
             Set<String> own = source.getPropertyNames();

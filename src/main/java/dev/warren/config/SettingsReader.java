@@ -16,10 +16,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link Settings} from MicroProfile Config, with the checks that depend on where a setting is written. */
-final class SettingsReader {
+public final class SettingsReader {
     private final ConfigValues values;
     private final ClassLoader loader;
     private final Set<String> names;
@@ -55,6 +56,15 @@ final class SettingsReader {
                 .map(folder -> Path.of(folder.text(), "bootstrap.properties"))
                 .filter(Files::isReadable)
                 .ifPresent(path -> files.add(PropertiesFile.bootstrap(path)));
+    }
+
+    /** As the application reads them, but with the given keys in place of those in its sources. */
+    public static Settings with(Map<String, String> given) {
+        SettingsReader reader = new SettingsReader(
+                ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader());
+        reader.names.addAll(given.keySet());
+        given.forEach((key, value) -> reader.read.put(key, Optional.of(value)));
+        return reader.settings();
     }
 
     Settings settings() {

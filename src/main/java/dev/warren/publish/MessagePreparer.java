@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.OutboundMessage;
+import dev.warren.PermanentFailure;
 import dev.warren.PublishException;
 import dev.warren.PublishStatus;
 import dev.warren.binding.BodyCodec;
@@ -18,6 +19,7 @@ import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.Ids;
 import dev.warren.message.MessageIdentity;
+import dev.warren.message.ReplyMessages;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.message.WireForm;
@@ -108,11 +110,16 @@ public class MessagePreparer {
         return new PreparedMessage(id, key, envelope.withProperties(properties.build()), queue, dueAt);
     }
 
-    /** The checked properties and body alone, for a reply, whose address is the requester's. */
-    Envelope content(OutboundMessage message) {
-        Envelope envelope = new Envelope("", "", properties(message, null), body(message));
-        checkSize(envelope);
-        return envelope;
+    /** A handler's value as a reply, with no address. Throws {@link PermanentFailure} if it cannot be sent. */
+    public Envelope reply(Object value) {
+        OutboundMessage message = value instanceof OutboundMessage given ? given : OutboundMessage.toQueue("", value);
+        try {
+            Envelope envelope = new Envelope("", "", properties(message, null), body(message));
+            checkSize(envelope);
+            return ReplyMessages.value(envelope);
+        } catch (PublishException e) {
+            throw new PermanentFailure("The reply cannot be sent. " + e.getMessage());
+        }
     }
 
     private static void checkAddress(String exchange, String routingKey) {

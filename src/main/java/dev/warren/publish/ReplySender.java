@@ -2,7 +2,6 @@ package dev.warren.publish;
 
 import dev.warren.OutboundMessage;
 import dev.warren.PermanentFailure;
-import dev.warren.PublishException;
 import dev.warren.PublishStatus;
 import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Confirm;
@@ -11,7 +10,6 @@ import dev.warren.broker.DirectReplyTo;
 import dev.warren.broker.DirectReplyTo.Presence;
 import dev.warren.config.Names;
 import dev.warren.message.Envelope;
-import dev.warren.message.ReplyMessages;
 import dev.warren.store.Database;
 import dev.warren.store.DueMessages;
 import dev.warren.telemetry.Meters;
@@ -46,12 +44,7 @@ public class ReplySender {
 
     /** Throws {@link PermanentFailure} for a value that cannot be sent. An {@link OutboundMessage}'s address is ignored. */
     public Envelope encode(Object value) {
-        try {
-            return ReplyMessages.value(preparer.content(
-                    value instanceof OutboundMessage message ? message : OutboundMessage.toQueue("", value)));
-        } catch (PublishException e) {
-            throw new PermanentFailure("The reply cannot be sent. " + e.getMessage());
-        }
+        return preparer.reply(value);
     }
 
     /**

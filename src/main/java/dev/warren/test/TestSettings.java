@@ -1,12 +1,9 @@
 package dev.warren.test;
 
-import dev.warren.config.ConfigValues;
 import dev.warren.config.Settings;
+import dev.warren.config.SettingsReader;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
-import org.eclipse.microprofile.config.ConfigProvider;
 
 /** The application's settings, from MicroProfile Config, under those that a test gives. */
 record TestSettings(Map<String, String> given) {
@@ -22,9 +19,6 @@ record TestSettings(Map<String, String> given) {
     }
 
     Settings read() {
-        ConfigValues values = new ConfigValues(ConfigProvider.getConfig());
-        Set<String> names = new HashSet<>(values.names());
-        names.addAll(given.keySet());
-        return Settings.read(names, key -> given.containsKey(key) ? given.get(key) : values.value(key), Set.of());
+        return SettingsReader.with(given);
     }
 }

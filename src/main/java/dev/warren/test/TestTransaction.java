@@ -1,0 +1,42 @@
+package dev.warren.test;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Stands for a handler's transaction, so that a {@link RecordingOutbox} forgets what a failed attempt did. */
+final class TestTransaction implements AutoCloseable {
+    private static final ThreadLocal<@Nullable TestTransaction> CURRENT = new ThreadLocal<>();
+
+    private final Deque<Runnable> undo = new ArrayDeque<>();
+
+    private TestTransaction() {}
+
+    static TestTransaction begin() {
+        TestTransaction transaction = new TestTransaction();
+        CURRENT.set(transaction);
+        return transaction;
+    }
+
+    /** Null while a test calls its bean directly. */
+    static @Nullable TestTransaction current() {
+        return CURRENT.get();
+    }
+
+    static void onRollback(Runnable action) {
+        TestTransaction transaction = CURRENT.get();
+        if (transaction != null) {
+            transaction.undo.push(action);
+        }
+    }
+
+    void commit() {
+        undo.clear();
+    }
+
+    @Override
+    public void close() {
+        CURRENT.remove();
+        undo.forEach(Runnable::run);
+    }
+}
