@@ -20,6 +20,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's own connection, on which it is a plain AMQP producer. */
 final class Broker {
@@ -75,10 +76,14 @@ final class Broker {
 
     /** Publishes messages 1 to {@code count} as fast as the broker takes them, and returns when all are confirmed. */
     void fill(String queue, int count, IntFunction<String> body) throws Exception {
+        fill(queue, null, count, body);
+    }
+
+    void fill(String queue, @Nullable String type, int count, IntFunction<String> body) throws Exception {
         long unconfirmed = 0;
         for (int number = 1; number <= count; number++) {
             String json = body.apply(number);
-            publish(queue, json);
+            publish(queue, type, json);
             unconfirmed += json.length();
             if (unconfirmed > MOST_UNCONFIRMED_BYTES) {
                 awaitConfirms();
@@ -89,7 +94,11 @@ final class Broker {
     }
 
     void publish(String queue, String json) throws IOException {
-        channel.basicPublish("", queue, properties().build(), json.getBytes(UTF_8));
+        publish(queue, null, json);
+    }
+
+    private void publish(String queue, @Nullable String type, String json) throws IOException {
+        channel.basicPublish("", queue, properties().type(type).build(), json.getBytes(UTF_8));
     }
 
     /** Returns the reply. */

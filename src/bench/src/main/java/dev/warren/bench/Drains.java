@@ -28,6 +28,23 @@ final class Drains {
         return Map.of(figure, fillAndDrain(rig, contender, backlog).rate());
     }
 
+    static Map<Figure, Double> byType(Rig rig) throws Exception {
+        Contender warren = rig.warren("jpa-types");
+        int count = rig.options.scaled(Plan.MANY);
+        rig.reset(warren);
+        rig.broker.fill(warren.queue(), "Order", count, Orders::json);
+        return Map.of(Figure.JPA_TYPES, drain(rig, warren, count).rate());
+    }
+
+    /** The queue's handler passes each order on through the outbox, and the subscriber's handler stores it. */
+    static Map<Figure, Double> viaSubscriber(Figure figure, Rig rig, String queue) throws Exception {
+        Contender first = rig.warren(queue);
+        rig.reset(first);
+        String subscribersIds = "(select * from warren.inbox where queue = 'subscriber') as inbox";
+        Contender both = new Contender(queue, subscribersIds, first.jvm(), first.consumers());
+        return Map.of(figure, fillAndDrain(rig, both, Plan.MANY / 3).rate());
+    }
+
     static Map<Figure, Double> onTwoInstances(Rig rig) throws Exception {
         return rate(Figure.SQL_TWO, rig, rig.twoWarrens("sql"), Plan.MANY);
     }

@@ -4,6 +4,10 @@ package dev.warren.bench;
 enum Figure {
     SQL("Warren, sql handler", "messages/s"),
     JPA_GROUP("Warren, JPA with group commit", "messages/s"),
+    JPA_TYPES("Warren, JPA with group commit, dispatched by type", "messages/s"),
+    JPA_LIST("Warren, JPA with a list handler", "messages/s"),
+    EVENT_PUBLISH("Warren, an event published by type to a second handler", "messages/s"),
+    EVENT_SEND("Warren, that event sent to the second handler's queue", "messages/s"),
     JPA("Warren, JPA, a transaction a message", "messages/s"),
     SPRING("Spring AMQP + JPA, a transaction a message", "messages/s"),
     SPRING_BATCH("Spring AMQP + JPA, hand-written batches", "messages/s"),

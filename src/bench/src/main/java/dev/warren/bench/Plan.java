@@ -34,7 +34,14 @@ final class Plan {
                             "jpa-group",
                             4,
                             rig -> Drains.rate(Figure.JPA_GROUP, rig, rig.warren("jpa-group"), MANY),
-                            "drain"),
+                            "drain",
+                            "types"),
+                    compared("jpa-types", 4, Drains::byType, "types"),
+                    compared(
+                            "jpa-list",
+                            4,
+                            rig -> Drains.rate(Figure.JPA_LIST, rig, rig.warren("jpa-list"), MANY),
+                            "types"),
                     compared("by-hand", 4, rig -> Drains.rate(Figure.BY_HAND, rig, rig.byHand(), MANY), "drain"),
                     compared("jpa", 4, rig -> Drains.rate(Figure.JPA, rig, rig.warren("jpa"), FEW), "drain"),
                     compared("spring", 4, rig -> Drains.rate(Figure.SPRING, rig, rig.spring("spring"), FEW), "drain"),
@@ -69,6 +76,17 @@ final class Plan {
                             rig -> RoundTrips.time(
                                     Figure.REPLY_SPRING, Figure.REPLY_P99_SPRING, rig, rig.spring("spring-reply")),
                             "reply")),
+            List.of(
+                    compared(
+                            "event-publish",
+                            2,
+                            rig -> Drains.viaSubscriber(Figure.EVENT_PUBLISH, rig, "event-publish"),
+                            "events"),
+                    compared(
+                            "event-send",
+                            2,
+                            rig -> Drains.viaSubscriber(Figure.EVENT_SEND, rig, "event-send"),
+                            "events")),
             List.of(compared("deep", 0, Drains::deep)),
             // After deep, whose memory would otherwise be what the packs have left behind.
             List.of(

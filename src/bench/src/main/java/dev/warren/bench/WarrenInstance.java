@@ -16,7 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The server that the launcher laid out, with the benchmark's queues. */
 final class WarrenInstance {
-    static final List<String> QUEUES = List.of("sql", "jpa", "jpa-group", "reply", "large", "email");
+    static final List<String> QUEUES = List.of(
+            "sql",
+            "jpa",
+            "jpa-group",
+            "jpa-types",
+            "jpa-list",
+            "event-publish",
+            "event-send",
+            "subscriber",
+            "reply",
+            "large",
+            "email");
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
