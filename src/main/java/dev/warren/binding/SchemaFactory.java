@@ -286,7 +286,7 @@ final class SchemaFactory {
         return found != null ? found : onClass(annotation, property.owner);
     }
 
-    private static @Nullable Executable creator(Class<?> type) {
+    static @Nullable Executable creator(Class<?> type) {
         List<Executable> constructors = List.of(type.getDeclaredConstructors());
         return Stream.concat(constructors.stream(), Arrays.stream(type.getDeclaredMethods()))
                 .filter(candidate -> find(JsonbCreator.class, Stream.of(candidate)) != null)

@@ -1,6 +1,7 @@
 package dev.warren.handler;
 
 import dev.warren.Handles;
+import dev.warren.binding.Instantiation;
 import dev.warren.config.SettingException;
 import jakarta.transaction.Transactional;
 import java.lang.annotation.Annotation;
@@ -37,6 +38,12 @@ public final class SignatureRules {
     public static boolean readable(Type type) {
         HandlerParameter parameter = HandlerParameter.of(type);
         return parameter.isReadable() && parameter.shape() != HandlerParameter.Shape.DELIVERY_LIST;
+    }
+
+    /** The rule that the parameter breaks, if every message would be a dead letter. */
+    public static Optional<String> cannotBeBuilt(HandlerParameter parameter) {
+        return Instantiation.obstacle(parameter.bodyType())
+                .map(why -> "must take a type that JSON-B can build, but " + why);
     }
 
     /** The rule that the method breaks, if its work would be done outside its caller's transaction. */
@@ -77,7 +84,7 @@ public final class SignatureRules {
         if (handles != null && !Collections.disjoint(List.of(handles.permanent()), List.of(handles.outage()))) {
             throw invalid(method, "must not list one exception class as both permanent and outage");
         }
-        leavesTransaction(method).ifPresent(rule -> {
+        leavesTransaction(method).or(() -> cannotBeBuilt(parameter)).ifPresent(rule -> {
             throw invalid(method, rule);
         });
     }

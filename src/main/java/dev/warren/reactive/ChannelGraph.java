@@ -1,6 +1,7 @@
 package dev.warren.reactive;
 
 import dev.warren.config.SettingException;
+import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.SignatureRules;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -53,6 +54,10 @@ final class ChannelGraph {
                             + next.value() + " is not: what it sent would stand even if its transaction rolled back");
             method = receiverOf(next.value()).orElseThrow(() -> unsafeTarget);
         }
+        SignatureRules.cannotBeBuilt(HandlerParameter.of(payloadType(chain.get(0))))
+                .ifPresent(rule -> {
+                    throw invalid(chain.get(0), rule);
+                });
         return chain;
     }
 

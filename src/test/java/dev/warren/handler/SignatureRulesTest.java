@@ -10,6 +10,7 @@ import jakarta.enterprise.concurrent.Asynchronous;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +38,8 @@ class SignatureRulesTest {
         public int count(List<Delivery<Integer>> bodies) {
             return bodies.size();
         }
+
+        public void stream(Delivery<InputStream> body) {}
 
         public void nested(Map<String, Delivery<Integer>> bodies) {}
 
@@ -95,6 +98,7 @@ class SignatureRulesTest {
         "count, return void",
         "nested, take one parameter",
         "undecided, not list one exception class",
+        "stream, take a type that JSON-B can build",
         "none, take one parameter",
         "two, take one parameter",
         "raw, take one parameter",
