@@ -37,8 +37,11 @@ public interface Publisher {
      * @return null if the handler returned nothing
      * @throws PublishException if the request is not known to be safe
      * @throws ReplyException if it became a dead letter, was not finished in time, or got a reply of another type
+     * @throws UnsupportedOperationException from a test double that does not implement it
      */
-    <R> @Nullable R request(OutboundMessage message, Class<R> replyType, Duration timeout);
+    default <R> @Nullable R request(OutboundMessage message, Class<R> replyType, Duration timeout) {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement request.");
+    }
 
     /**
      * Sends many messages, and waits for their confirms together. Check each result: some may be safe and others not.
