@@ -12,6 +12,7 @@ import jakarta.json.bind.Jsonb;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,11 @@ public final class BodyCodec {
     public static void use(@Nullable Jsonb jsonb, List<BodyFormat> own) {
         formats = new BodyFormats(own);
         ownJsonb = jsonb == null ? null : new StrictJsonb(jsonb);
+    }
+
+    /** Why no body can be a value of this type, if none can. The application's own Jsonb or format may build any. */
+    public static Optional<String> whyUnbuildable(Type type) {
+        return ownJsonb != null || !formats.isEmpty() ? Optional.empty() : Instantiation.obstacle(type);
     }
 
     private static StrictJsonb bodyJsonb() {

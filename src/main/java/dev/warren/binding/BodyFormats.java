@@ -33,6 +33,10 @@ final class BodyFormats {
         }
     }
 
+    boolean isEmpty() {
+        return byMediaType.isEmpty();
+    }
+
     Optional<Object> read(Envelope envelope, Type type) {
         String contentType = requireNonNullElse(envelope.properties().getContentType(), "");
         return find(contentType).map(format -> {
@@ -65,7 +69,7 @@ final class BodyFormats {
     }
 
     private Optional<BodyFormat> find(String contentType) {
-        return byMediaType.isEmpty() ? Optional.empty() : Optional.ofNullable(byMediaType.get(mediaType(contentType)));
+        return isEmpty() ? Optional.empty() : Optional.ofNullable(byMediaType.get(mediaType(contentType)));
     }
 
     private static String mediaType(String contentType) {

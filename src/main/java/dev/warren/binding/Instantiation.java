@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the types that JSON-B cannot build from any body. A field's type is left alone, as a body may omit the field. */
-public final class Instantiation {
+final class Instantiation {
     private Instantiation() {}
 
     /** Why no body can be a value of this type, if none can. */
-    public static Optional<String> obstacle(Type type) {
+    static Optional<String> obstacle(Type type) {
         return obstacle(JavaType.of(type));
     }
 

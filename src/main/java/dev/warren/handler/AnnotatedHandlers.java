@@ -47,6 +47,7 @@ class AnnotatedHandlers implements ApplicationHandlers {
     }
 
     private Found found(List<HandlerMethod> methods) {
+        methods.forEach(method -> SignatureRules.checkBuildable(method.method()));
         QueueSettings queue = settings.javaQueue(methods.get(0).queue());
         return new Found(
                 methods.get(0).queue(),

@@ -1,7 +1,7 @@
 package dev.warren.handler;
 
 import dev.warren.Handles;
-import dev.warren.binding.Instantiation;
+import dev.warren.binding.BodyCodec;
 import dev.warren.config.SettingException;
 import jakarta.transaction.Transactional;
 import java.lang.annotation.Annotation;
@@ -42,7 +42,7 @@ public final class SignatureRules {
 
     /** The rule that the parameter breaks, if every message would be a dead letter. */
     public static Optional<String> cannotBeBuilt(HandlerParameter parameter) {
-        return Instantiation.obstacle(parameter.bodyType())
+        return BodyCodec.whyUnbuildable(parameter.bodyType())
                 .map(why -> "must take a type that JSON-B can build, but " + why);
     }
 
@@ -84,7 +84,14 @@ public final class SignatureRules {
         if (handles != null && !Collections.disjoint(List.of(handles.permanent()), List.of(handles.outage()))) {
             throw invalid(method, "must not list one exception class as both permanent and outage");
         }
-        leavesTransaction(method).or(() -> cannotBeBuilt(parameter)).ifPresent(rule -> {
+        leavesTransaction(method).ifPresent(rule -> {
+            throw invalid(method, rule);
+        });
+    }
+
+    /** Apart from {@link #check}, as it needs the application's formats to be known. */
+    static void checkBuildable(Method method) {
+        cannotBeBuilt(HandlerParameter.of(method.getGenericParameterTypes()[0])).ifPresent(rule -> {
             throw invalid(method, rule);
         });
     }

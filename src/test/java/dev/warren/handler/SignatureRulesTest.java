@@ -111,7 +111,10 @@ class SignatureRulesTest {
     void refusesAndNamesTheMethod(String name, String rule) {
         Method method = method(name);
 
-        assertThatThrownBy(() -> SignatureRules.check(method))
+        assertThatThrownBy(() -> {
+                    SignatureRules.check(method);
+                    SignatureRules.checkBuildable(method);
+                })
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(method.getDeclaringClass().getName() + "." + name + " must " + rule);
     }
