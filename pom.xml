@@ -376,7 +376,7 @@
                 <include>dev/warren/config/ConfigValues*</include>
                 <include>dev/warren/config/SettingException*</include>
                 <include>dev/warren/message/ContentEncoding*</include>
-                <include>dev/warren/message/Envelope*</include>
+                <include>dev/warren/message/Envelope.class</include>
                 <include>dev/warren/message/Ids*</include>
                 <include>dev/warren/message/Json*</include>
                 <include>dev/warren/message/Texts*</include>
