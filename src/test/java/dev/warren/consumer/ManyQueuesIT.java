@@ -32,7 +32,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** One instance with 200 queues, and the default numbers of threads and connections. */
+/** One instance with over 200 queues, and the default numbers of threads and connections. */
 class ManyQueuesIT {
     private static final TestBroker BROKER = new TestBroker();
     private static final TestDatabase DATABASE = TestDatabase.create();
@@ -79,10 +79,9 @@ class ManyQueuesIT {
                         warren.queue.hooks.retry=1h
                         """)
                 .start();
-        until(() -> API.get("/api/queues").items().stream()
-                        .filter(queue -> queue.getInt("consumers") == 1)
-                        .count()
-                == 200);
+        eventually(() -> assertThat(API.get("/api/queues").items())
+                .hasSizeGreaterThanOrEqualTo(200)
+                .allMatch(queue -> queue.getInt("consumers") == 1));
     }
 
     @AfterAll
