@@ -42,7 +42,7 @@ class ArchitectureTest {
             Map.entry("topology", List.of("broker", "store")),
             Map.entry("handler", List.of("binding")),
             Map.entry("handler.sql", List.of("handler")),
-            Map.entry("handler.email", List.of("handler")),
+            Map.entry("handler.email", List.of("handler.webhook")),
             Map.entry("handler.webhook", List.of("handler")),
             Map.entry("reactive", List.of("handler")),
             Map.entry("consumer", List.of("publish", "handler")),

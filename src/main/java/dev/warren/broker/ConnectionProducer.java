@@ -1,6 +1,8 @@
 package dev.warren.broker;
 
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.DefaultSaslConfig;
+import dev.warren.config.BrokerCertificate;
 import dev.warren.config.BrokerUri;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
@@ -36,6 +38,7 @@ public class ConnectionProducer {
 
     private final List<BrokerUri> nodes;
     private final SSLContext trust;
+    private final boolean hasCertificate;
     private final AtomicInteger preferredNode;
 
     @Resource
@@ -44,7 +47,8 @@ public class ConnectionProducer {
     @Inject
     public ConnectionProducer(Settings settings) {
         nodes = settings.brokers();
-        trust = Trust.context(settings);
+        trust = Trust.brokerContext(settings);
+        hasCertificate = BrokerCertificate.isSet(settings);
         preferredNode = new AtomicInteger(ThreadLocalRandom.current().nextInt(nodes.size()));
     }
 
@@ -82,8 +86,13 @@ public class ConnectionProducer {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost(node.host());
         factory.setPort(node.port());
-        factory.setUsername(node.user());
-        factory.setPassword(node.password());
+        // With neither a user nor a certificate, the client logs in as guest.
+        if (node.user() != null) {
+            factory.setUsername(node.user());
+            factory.setPassword(node.password());
+        } else if (hasCertificate) {
+            factory.setSaslConfig(DefaultSaslConfig.EXTERNAL);
+        }
         factory.setVirtualHost(node.virtualHost());
         if (node.tls()) {
             factory.useSslProtocol(trust);

@@ -1,13 +1,17 @@
 package dev.warren.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One broker node's address. Parsed here because the client's parser guesses, and puts the password in its errors. */
-public record BrokerUri(boolean tls, String host, int port, String user, String password, String virtualHost) {
+/**
+ * One broker node's address. Parsed here because the client's parser guesses, and puts the password in its errors.
+ *
+ * @param user null if there is no login
+ */
+public record BrokerUri(
+        boolean tls, String host, int port, @Nullable String user, String password, String virtualHost) {
     private static final String RULES = "; percent-encode special characters, and use no ?query."
             + " With TLS, HOST can have no underscore, as Java accepts no certificate for such a name";
 
@@ -23,8 +27,8 @@ public record BrokerUri(boolean tls, String host, int port, String user, String 
                     tls,
                     authority.host(),
                     authority.port() >= 0 ? authority.port() : tls ? 5671 : 5672,
-                    requireNonNullElse(authority.user(), "guest"),
-                    authority.user() == null ? "guest" : authority.password(),
+                    authority.user(),
+                    authority.password(),
                     uri.getPath().length() <= 1 ? "/" : uri.getPath().substring(1));
         });
     }

@@ -13,9 +13,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Whom Warren's outgoing TLS connections trust: the JDK's authorities, and those in {@code warren.tls.ca-file}. */
 public final class Trust {
@@ -25,6 +27,15 @@ public final class Trust {
 
     /** The caller still has to turn on host name verification. */
     public static SSLContext context(Settings settings) {
+        return context(settings, null);
+    }
+
+    /** Like {@link #context(Settings)}, and shows the {@link BrokerCertificate} if there is one. */
+    public static SSLContext brokerContext(Settings settings) {
+        return context(settings, BrokerCertificate.read(settings).orElse(null));
+    }
+
+    private static SSLContext context(Settings settings, KeyManager @Nullable [] identity) {
         try {
             KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
             authorities.load(null, null);
@@ -34,7 +45,7 @@ public final class Trust {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(authorities);
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, factory.getTrustManagers(), null);
+            context.init(identity, factory.getTrustManagers(), null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("This JDK cannot set up TLS", e);

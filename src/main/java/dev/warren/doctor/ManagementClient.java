@@ -35,7 +35,7 @@ final class ManagementClient {
         base = uri == null ? null : base(uri);
         login = uri == null ? null : Authority.of(uri).flatMap(Authority::login).orElse(null);
         tls = uri != null && "https".equalsIgnoreCase(uri.getScheme())
-                ? Trust.context(settings).getSocketFactory()
+                ? Trust.brokerContext(settings).getSocketFactory()
                 : null;
     }
 

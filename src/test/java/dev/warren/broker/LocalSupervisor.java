@@ -34,11 +34,10 @@ public final class LocalSupervisor implements AutoCloseable {
         Map<String, String> keys = new HashMap<>(Map.of("warren.broker.uri", brokerUri));
         keys.put("warren.broker.management.uri", managementUri);
         settings = Settings.read(keys.keySet(), keys::get, Set.of());
-        ConnectionProducer connections = new ConnectionProducer(settings) {
+        ConnectionProducer connections = new LocalConnections(settings) {
             @Override
             public ConnectionFactory factory(BrokerUri node) {
                 ConnectionFactory real = super.factory(node);
-                real.setThreadFactory(Thread::new);
                 return new ConnectionFactory() {
                     @Override
                     public Connection newConnection(String name) throws IOException, TimeoutException {

@@ -107,14 +107,12 @@ class SettingsTest {
 
     @Test
     void brokerAddressesAreReadAsPeopleMeanThem() {
-        assertThat(BrokerUri.parse(" amqp://host/ "))
-                .contains(new BrokerUri(false, "host", 5672, "guest", "guest", "/"));
+        assertThat(BrokerUri.parse(" amqp://host/ ")).contains(new BrokerUri(false, "host", 5672, null, "", "/"));
         assertThat(BrokerUri.parse("AMQPS://me:p%40s+s:x@host/a%252Fb"))
                 .contains(new BrokerUri(true, "host", 5671, "me", "p@s+s:x", "a%2Fb"));
         assertThat(BrokerUri.parse("amqp://me:p%2Fw@shop_rabbit_1:5673/v"))
                 .contains(new BrokerUri(false, "shop_rabbit_1", 5673, "me", "p/w", "v"));
-        assertThat(BrokerUri.parse("amqp://[::1]"))
-                .contains(new BrokerUri(false, "[::1]", 5672, "guest", "guest", "/"));
+        assertThat(BrokerUri.parse("amqp://[::1]")).contains(new BrokerUri(false, "[::1]", 5672, null, "", "/"));
         assertThat(BrokerUri.parse("amqp://me:@host:1/%2F")).contains(new BrokerUri(false, "host", 1, "me", "", "/"));
     }
 

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import org.subethamail.smtp.AuthenticationHandlerFactory;
 import org.subethamail.smtp.DropConnectionException;
 import org.subethamail.smtp.MessageContext;
 import org.subethamail.smtp.MessageHandler;
@@ -61,6 +62,19 @@ public final class SmtpServer implements AutoCloseable {
 
     /** Takes {@code tls} as Warren's setting does, with the certificate of {@link TestCertificates}. */
     public SmtpServer(String tls, String user, String password) {
+        this(
+                tls,
+                user == null
+                        ? null
+                        : new EasyAuthenticationHandlerFactory((name, secret, context) -> {
+                            if (!name.equals(user) || !secret.equals(password)) {
+                                throw new LoginFailedException();
+                            }
+                        }));
+    }
+
+    /** Demands a login, unless that is null. */
+    public SmtpServer(String tls, AuthenticationHandlerFactory login) {
         builder = SMTPServer.port(0)
                 .bindAddress(InetAddress.getLoopbackAddress())
                 .hostName("localhost")
@@ -71,13 +85,8 @@ public final class SmtpServer implements AutoCloseable {
         } else if (tls.equals("implicit")) {
             builder.serverSocketFactory(TestCertificates.serverContext());
         }
-        if (user != null) {
-            builder.requireAuth()
-                    .authenticationHandlerFactory(new EasyAuthenticationHandlerFactory((name, secret, context) -> {
-                        if (!name.equals(user) || !secret.equals(password)) {
-                            throw new LoginFailedException();
-                        }
-                    }));
+        if (login != null) {
+            builder.requireAuth().authenticationHandlerFactory(login);
         }
         start();
         port = server.getPortAllocated();

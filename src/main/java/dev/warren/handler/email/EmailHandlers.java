@@ -27,6 +27,6 @@ class EmailHandlers implements BuiltInHandler {
 
     @Override
     public Handler create(QueueSettings queue, Settings settings) {
-        return new EmailHandler(queue, SmtpSettings.read(settings), scheduler);
+        return new EmailHandler(queue, SmtpSettings.read(settings, scheduler), scheduler);
     }
 }

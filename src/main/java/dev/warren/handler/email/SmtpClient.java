@@ -54,6 +54,9 @@ final class SmtpClient {
         for (SmtpConnection connection = idle.poll(); connection != null; connection = idle.poll()) {
             connection.quit();
         }
+        if (server.login() != null) {
+            server.login().secret().close();
+        }
     }
 
     private SmtpResult send(

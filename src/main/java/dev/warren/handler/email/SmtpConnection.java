@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.eclipse.angus.mail.util.SocketFetcher;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,14 @@ final class SmtpConnection extends SMTPTransport {
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(20);
     private static final Duration LONGEST_REUSE_CHECK = Duration.ofSeconds(3);
 
+    /** A refusal may quote the token, or the command that holds it. */
+    private static final Pattern ENCODED_SECRET = Pattern.compile("[\\w+/=.~-]{40,}");
+
     private final SmtpSettings server;
     private final ScheduledExecutorService scheduler;
     private final Socket socket = new Socket();
     private Stage stage = Stage.STARTED;
+    private @Nullable String secret;
 
     /** The transport follows a refusal of the content with RSET, whose reply takes the place of the refusal. */
     private @Nullable SmtpReply contentRefusal;
@@ -52,10 +57,11 @@ final class SmtpConnection extends SMTPTransport {
         List<InternetAddress> accepted = new ArrayList<>();
         Map<InternetAddress, SmtpReply> refused = new LinkedHashMap<>();
         Duration toStart = socket.isConnected() ? LONGEST_REUSE_CHECK : LONGEST_CONNECT;
-        IoDeadline timer = new IoDeadline(scheduler, IoDeadline.forConnecting(toStart, deadline), this::closeSocket);
+        Instant startBy = IoDeadline.forConnecting(toStart, deadline);
+        IoDeadline timer = new IoDeadline(scheduler, startBy, this::closeSocket);
         try (timer) {
             if (!socket.isConnected()) {
-                open();
+                open(startBy);
             }
             SmtpReply reply = issue(Command.MAIL, "MAIL FROM:<" + sender.getAddress() + ">");
             if (reply.positive()) {
@@ -86,7 +92,11 @@ final class SmtpConnection extends SMTPTransport {
     }
 
     /** Connects, sets up TLS and logs in. */
-    private void open() throws IOException, MessagingException {
+    private void open(Instant deadline) throws IOException, MessagingException {
+        if (server.login() != null) {
+            // Half of the time, so that a silent token endpoint is not taken for a silent SMTP server.
+            secret = server.login().secret().get(IoDeadline.forConnecting(LONGEST_CONNECT, deadline));
+        }
         // The certificate is checked against this address's name, which must not come from reverse DNS.
         InetAddress address = InetAddress.getByAddress(
                 server.host(), InetAddress.getByName(server.host()).getAddress());
@@ -96,6 +106,24 @@ final class SmtpConnection extends SMTPTransport {
                 server.implicitTls()
                         ? SocketFetcher.startTLS(socket, server.host(), session.getProperties(), "mail.smtp")
                         : socket);
+    }
+
+    /** Supplies the login here, as the session would keep the first secret that an authenticator returns. */
+    @Override
+    protected synchronized boolean protocolConnect(
+            @Nullable String host, int port, @Nullable String user, @Nullable String password)
+            throws MessagingException {
+        SmtpSettings.Login login = server.login();
+        if (login == null) {
+            return super.protocolConnect(host, port, null, null);
+        }
+        try {
+            return super.protocolConnect(host, port, login.user(), secret);
+        } catch (AuthenticationFailedException e) {
+            login.secret().refused();
+            throw new AuthenticationFailedException(
+                    ENCODED_SECRET.matcher(String.valueOf(e.getMessage())).replaceAll("..."));
+        }
     }
 
     /** Adds as many as the server takes. Returns a reply that ends the transaction, if there is one. */

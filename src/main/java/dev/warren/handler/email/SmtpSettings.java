@@ -3,18 +3,27 @@ package dev.warren.handler.email;
 import dev.warren.config.Settings;
 import dev.warren.config.SettingsSection;
 import dev.warren.config.Trust;
-import jakarta.mail.Authenticator;
-import jakarta.mail.PasswordAuthentication;
 import jakarta.mail.Session;
+import java.time.InstantSource;
 import java.util.Properties;
+import java.util.concurrent.ScheduledExecutorService;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SMTP server, and how to talk to it.
  *
- * @param session holds the options of Jakarta Mail, and the login
+ * @param session holds the options of Jakarta Mail
  */
-record SmtpSettings(String host, int port, boolean implicitTls, Session session) {
-    static SmtpSettings read(Settings settings) {
+record SmtpSettings(
+        String host,
+        int port,
+        boolean implicitTls,
+        @Nullable Login login,
+        Session session) {
+    record Login(String user, SmtpSecret secret) {}
+
+    static SmtpSettings read(Settings settings, ScheduledExecutorService scheduler) {
         SettingsSection keys = settings.keys().under("smtp.");
         String hostFormat = "the SMTP server's host name, with no port (WARREN_SMTP_HOST in the environment)";
         String host = keys.required("host", hostFormat);
@@ -32,27 +41,25 @@ record SmtpSettings(String host, int port, boolean implicitTls, Session session)
 
         Properties options = new Properties();
         options.put("mail.smtp.starttls.required", tls.equals("starttls"));
-        options.put("mail.smtp.ssl.socketFactory", Trust.context(settings).getSocketFactory());
+        SSLContext trust = Trust.context(settings);
+        options.put("mail.smtp.ssl.socketFactory", trust.getSocketFactory());
         options.put("mail.smtp.ssl.checkserveridentity", true);
-        boolean login = keys.text("user").isPresent() || keys.text("password").isPresent();
-        options.put("mail.smtp.auth", login);
-        return new SmtpSettings(
-                host,
-                keys.integer("port", 1, 65535).orElse(usualPort),
-                tls.equals("implicit"),
-                Session.getInstance(options, login ? login(keys) : null));
-    }
-
-    private static Authenticator login(SettingsSection keys) {
-        PasswordAuthentication login = new PasswordAuthentication(
-                keys.required("user", "set together with the password"),
-                keys.required("password", "set together with the user"));
-        return new Authenticator() {
-            @Override
-            protected PasswordAuthentication getPasswordAuthentication() {
-                return login;
+        int port = keys.integer("port", 1, 65535).orElse(usualPort);
+        Login login = null;
+        if (OAuthTokens.isSet(keys.under("oauth."))) {
+            if (keys.text("password").isPresent()) {
+                throw keys.badSecret("password", "left out when " + keys.fullKey("oauth.url") + " is used");
             }
-        };
+            options.put("mail.smtp.auth.mechanisms", "XOAUTH2");
+            login = new Login(
+                    keys.required("user", "the mailbox to log in to with OAuth"),
+                    new OAuthTokens(keys.under("oauth."), trust, scheduler, InstantSource.system()));
+        } else if (keys.text("user").isPresent() || keys.text("password").isPresent()) {
+            String user = keys.required("user", "set together with the password");
+            String password = keys.required("password", "set together with the user");
+            login = new Login(user, deadline -> password);
+        }
+        return new SmtpSettings(host, port, tls.equals("implicit"), login, Session.getInstance(options));
     }
 
     @Override

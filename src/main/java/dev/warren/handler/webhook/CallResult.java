@@ -3,9 +3,9 @@ package dev.warren.handler.webhook;
 import java.time.Duration;
 
 /** How an HTTP request ended. */
-sealed interface CallResult {
-    /** The delay is zero if the response asked for none. */
-    record Response(int status, Duration retryAfter) implements CallResult {}
+public sealed interface CallResult {
+    /** The delay is zero if the response asked for none. Of a long or slow body, this is the start or nothing. */
+    record Response(int status, Duration retryAfter, String body) implements CallResult {}
 
     /** Nothing of the request was sent. */
     record NotConnected(String reason) implements CallResult {}

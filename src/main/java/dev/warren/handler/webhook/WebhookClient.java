@@ -1,8 +1,10 @@
 package dev.warren.handler.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.warren.config.Authority;
+import dev.warren.config.SettingsSection;
 import dev.warren.handler.IoDeadline;
 import dev.warren.message.Texts;
 import java.io.IOException;
@@ -44,7 +46,7 @@ import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one endpoint, each on its caller's thread, and keeps connections open between them. */
-final class WebhookClient {
+public final class WebhookClient {
     private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
     private static final Duration LONGEST_BODY_READ = Duration.ofMillis(250);
     private static final int MOST_BODY_BYTES = 64 << 10;
@@ -71,11 +73,19 @@ final class WebhookClient {
                 .build();
     }
 
+    /** For the address in the key {@code url}, through the proxy that the environment names for it. */
+    public static WebhookClient of(
+            SettingsSection keys, SSLContext tls, Map<String, String> environment, ScheduledExecutorService scheduler) {
+        Endpoint endpoint = Endpoint.read(keys);
+        return new WebhookClient(
+                endpoint, ProxyVariables.proxyFor(endpoint, environment).orElse(null), tls, scheduler);
+    }
+
     /**
      * A receiver may close a kept connection at any moment, and Warren cannot know whether it had read the request by
      * then. So that request is sent once more, on a new connection.
      */
-    CallResult post(Map<String, String> headers, byte[] body, Instant deadline) {
+    public CallResult post(Map<String, String> headers, byte[] body, Instant deadline) {
         HttpClientContext context = context();
         CallResult result = execute(pooled, request(headers, body), context, deadline);
         boolean closed = result instanceof CallResult.Disconnected
@@ -91,7 +101,7 @@ final class WebhookClient {
         return execute(unpooled, new HttpHead(endpoint.root()), context(), deadline);
     }
 
-    void close() {
+    public void close() {
         pooled.close(CloseMode.IMMEDIATE);
         unpooled.close(CloseMode.IMMEDIATE);
     }
@@ -131,9 +141,9 @@ final class WebhookClient {
         try (timer) {
             ClassicHttpResponse response = client.executeOpen(null, request, context);
             timer.moveTo(Instant.now().plus(LONGEST_BODY_READ));
-            discardBody(request, response);
+            String body = readBody(request, response);
             return connected.get()
-                    ? new CallResult.Response(response.getCode(), retryAfter(response))
+                    ? new CallResult.Response(response.getCode(), retryAfter(response), body)
                     : new CallResult.NotConnected("the proxy answered HTTP " + response.getCode());
         } catch (IOException | IllegalStateException e) {
             // The client throws the latter when a request is cancelled between two of its steps.
@@ -145,15 +155,17 @@ final class WebhookClient {
     }
 
     /** A body that is read to its end returns the connection to the pool. Cancelling closes any other. */
-    private static void discardBody(HttpUriRequestBase request, ClassicHttpResponse response) {
+    private static String readBody(HttpUriRequestBase request, ClassicHttpResponse response) {
         try {
-            if (response.getEntity() != null) {
-                response.getEntity().getContent().readNBytes(MOST_BODY_BYTES);
-            }
-        } catch (IOException ignored) {
+            return response.getEntity() == null
+                    ? ""
+                    : new String(response.getEntity().getContent().readNBytes(MOST_BODY_BYTES), UTF_8);
+        } catch (IOException e) {
             // The status counts, however the body ends.
+            return "";
+        } finally {
+            request.cancel();
         }
-        request.cancel();
     }
 
     private static Duration retryAfter(ClassicHttpResponse response) {

@@ -1,6 +1,5 @@
 package dev.warren.handler.webhook;
 
-import dev.warren.config.Authority;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
@@ -42,9 +41,7 @@ class WebhookHandlers implements BuiltInHandler {
             Map<String, String> environment,
             ScheduledExecutorService scheduler,
             InstantSource clock) {
-        Endpoint endpoint = Endpoint.read(queue.keys());
         Signer signer = new Signer(queue.keys());
-        Authority proxy = ProxyVariables.proxyFor(endpoint, environment).orElse(null);
-        return new WebhookHandler(new WebhookClient(endpoint, proxy, tls, scheduler), signer, clock);
+        return new WebhookHandler(WebhookClient.of(queue.keys(), tls, environment, scheduler), signer, clock);
     }
 }

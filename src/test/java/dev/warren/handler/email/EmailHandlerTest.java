@@ -211,9 +211,9 @@ class EmailHandlerTest {
 
     @Test
     void aHostWithAnUnderscoreIsTakenOnlyWithoutTls() {
-        assertThat(SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none"))))
+        assertThat(SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none")), scheduler))
                 .hasToString("shop_mail:25");
-        assertThatThrownBy(() -> SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail"))))
+        assertThatThrownBy(() -> SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail")), scheduler))
                 .hasMessageContainingAll("underscore", "warren.smtp.tls");
     }
 
@@ -400,6 +400,6 @@ class EmailHandlerTest {
                 "none"));
         keys.putAll(more);
         Settings settings = Jobs.settings(keys);
-        return new EmailHandler(settings.queues().get(0), SmtpSettings.read(settings), scheduler);
+        return new EmailHandler(settings.queues().get(0), SmtpSettings.read(settings, scheduler), scheduler);
     }
 }

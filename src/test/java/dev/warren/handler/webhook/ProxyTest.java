@@ -75,7 +75,7 @@ class ProxyTest {
 
             for (int i = 0; i < 2; i++) {
                 assertThat(client.post(Map.of(), new byte[1], Instant.now().plusSeconds(30)))
-                        .isEqualTo(new CallResult.Response(204, Duration.ZERO));
+                        .isEqualTo(new CallResult.Response(204, Duration.ZERO, ""));
             }
             client.close();
 
