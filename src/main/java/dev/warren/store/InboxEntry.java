@@ -3,15 +3,20 @@ package dev.warren.store;
 import java.io.Serializable;
 import java.sql.Timestamp;
 import java.util.Arrays;
+import org.hibernate.annotations.Subselect;
 import org.jspecify.annotations.Nullable;
 
-/** A message id that a queue has handled. Mapped in {@code META-INF/warren-orm.xml}. */
-@SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // JPA sets and reads the fields
+/**
+ * A message id that a queue has handled. Mapped in {@code META-INF/warren-orm.xml}. The annotation keeps it out of
+ * Hibernate's schema validation, which comes before Warren's migrations. Hibernate warns of fields that are not public.
+ */
+@Subselect("select * from warren.inbox")
+@SuppressWarnings("NullAway.Init") // JPA sets the fields
 public class InboxEntry {
-    private String queue;
-    private byte[] messageKey;
-    private Long bodyHash;
-    private Timestamp processedAt;
+    public String queue;
+    public byte[] messageKey;
+    public Long bodyHash;
+    public Timestamp processedAt;
 
     protected InboxEntry() {}
 

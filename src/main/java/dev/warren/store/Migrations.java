@@ -4,6 +4,7 @@ import dev.warren.config.SettingException;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,6 +21,8 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
  */
 @Singleton
 class Migrations {
+    private static final int OLDEST_VERSION = 14;
+
     /**
      * What must hold before the schema exists. A failure that is a {@link SettingException} says what to change.
      *
@@ -29,13 +32,23 @@ class Migrations {
     public Optional<RuntimeException> prepare(DataSource source, Runnable closeOtherSessions) {
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {
+            checkVersion(connection.getMetaData());
             checkEncoding(statement);
             checkPrivilege(statement);
+            boolean pooled = Pooler.isInUse(statement);
+            if (pooled) {
+                Pooler.checkPreparedStatements(connection, source);
+            }
             connection.setAutoCommit(false);
             try {
-                boolean changed = SearchPath.excludeWarrenSchema(statement);
+                Optional<String> setPath = SearchPath.excludeWarrenSchema(statement);
                 connection.commit();
-                if (changed) {
+                if (setPath.isPresent()) {
+                    if (pooled) {
+                        throw Pooler.outdatedSessions();
+                    }
+                    statement.execute(setPath.get());
+                    connection.commit();
                     closeOtherSessions.run();
                 }
             } finally {
@@ -53,16 +66,10 @@ class Migrations {
     @Transactional(Transactional.TxType.NOT_SUPPORTED)
     public Optional<RuntimeException> apply(DataSource source) {
         try {
-            flyway(source, "db/warren")
-                    .skipDefaultCallbacks(true)
-                    .schemas("warren")
-                    .table("migration")
-                    // The application's schema generation may have put a table there already.
-                    .baselineOnMigrate(true)
-                    .baselineVersion("0")
-                    .load()
-                    .migrate();
+            SingleTransaction.run(source, Migrations::migrateWarrenSchema);
             return Optional.empty();
+        } catch (SQLException e) {
+            return Optional.of(new DatabaseException(e));
         } catch (RuntimeException e) {
             return Optional.of(e);
         }
@@ -83,6 +90,18 @@ class Migrations {
         }
     }
 
+    private static void migrateWarrenSchema(DataSource source) {
+        flyway(source, "db/warren")
+                .skipDefaultCallbacks(true)
+                .schemas("warren")
+                .table("migration")
+                // The application's schema generation may have put a table there already.
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .load()
+                .migrate();
+    }
+
     private static FluentConfiguration flyway(DataSource source, String folder) {
         // Flyway treats IBM's class loaders specially, and then fails on any path with a space or an accent.
         ClassLoader plain = new ClassLoader(Migrations.class.getClassLoader()) {};
@@ -90,6 +109,13 @@ class Migrations {
                 .dataSource(source)
                 .locations("classpath:" + folder)
                 .failOnMissingLocations(true);
+    }
+
+    private static void checkVersion(DatabaseMetaData server) throws SQLException {
+        if (server.getDatabaseMajorVersion() < OLDEST_VERSION) {
+            throw new SettingException("The database is PostgreSQL " + server.getDatabaseProductVersion()
+                    + ". Warren needs " + OLDEST_VERSION + " or newer.");
+        }
     }
 
     /** An error may quote any character, and a queue stops if its errors cannot be stored. SQL_ASCII takes them all. */

@@ -105,7 +105,7 @@ public class Persistence {
         } catch (RuntimeException e) {
             throw new SettingException("Warren cannot tell which persistence unit to use (" + Texts.reason(e)
                     + "). The application needs exactly one in persistence.xml, or one @Produces @WarrenUnit"
-                    + " EntityManager.");
+                    + " EntityManager. If it has that, an earlier error says why the unit did not start.");
         }
     }
 }

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Logger;
 
 /**
@@ -52,13 +53,13 @@ final class SearchPath {
      * Runs in the caller's transaction. What that user created in Warren's schema by an unqualified name is moved to the
      * next schema on the path, where the same name finds it.
      *
-     * @return whether the path was wrong, as it then still is in other open sessions
+     * @return if the path was wrong, as it then still is in open sessions, the statement that fixes it in one
      * @throws SettingException with the statements to run, if Warren may not or should not run them
      */
-    static boolean excludeWarrenSchema(Statement statement) throws SQLException {
+    static Optional<String> excludeWarrenSchema(Statement statement) throws SQLException {
         List<String> path = column(statement, ENTRIES);
         if (!path.removeIf(entry -> entry.replace("\"", "").equals("$user"))) {
-            return false;
+            return Optional.empty();
         }
         if (path.isEmpty()) {
             path.add("public");
@@ -69,8 +70,7 @@ final class SearchPath {
         if (!exists(statement, ALREADY_SET)) {
             change(statement, path.get(0), setPath);
         }
-        statement.execute(setPath);
-        return true;
+        return Optional.of(setPath);
     }
 
     private static void change(Statement statement, String nextSchema, String setPath) throws SQLException {
@@ -103,7 +103,7 @@ final class SearchPath {
                 + " other schema, run this as an administrator, and start again: " + script);
     }
 
-    private static boolean exists(Statement statement, String query) throws SQLException {
+    static boolean exists(Statement statement, String query) throws SQLException {
         try (ResultSet rows = statement.executeQuery(query)) {
             return rows.next();
         }

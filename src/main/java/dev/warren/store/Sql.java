@@ -144,7 +144,7 @@ public final class Sql implements AutoCloseable {
     /** Whether a statement of this transaction has failed, whoever ran it. The driver knows, so it takes no round trip. */
     public boolean hasFailed() {
         try {
-            return DriverTransactionState.hasFailed(connection);
+            return DriverState.hasFailed(connection);
         } catch (SQLException e) {
             throw new DatabaseException(e);
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.config.SettingException;
 import dev.warren.testing.TestDatabase;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -117,6 +118,25 @@ class MigrationsIT {
 
         assertThat(database.number("select count(processed_at) from warren.inbox"))
                 .isEqualTo(2);
+    }
+
+    @Test
+    void instancesThatStartTogetherBothSucceed() {
+        CompletableFuture<Optional<RuntimeException>> other = CompletableFuture.supplyAsync(this::setUp);
+
+        assertThat(setUp()).isEmpty();
+        assertThat(other.join()).isEmpty();
+    }
+
+    @Test
+    void aFailedUpgradeLeavesTheReleasesTablesAsTheyWere() {
+        database.installFirstRelease();
+        assertThat(new Migrations().prepare(database.dataSource(), () -> {})).isEmpty();
+        database.execute("create view warren.inbox_entry as select 1");
+
+        assertThat(setUp().orElseThrow()).hasMessageContaining("inbox_entry");
+
+        assertThat(database.column("select max(version) from warren.migration")).containsExactly("1");
     }
 
     @Test
