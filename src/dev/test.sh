@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # ./warren test: every check, against a RabbitMQ and a PostgreSQL that are thrown away afterwards.
+[ "${1:-}" != --matrix ] || exec "$(dirname "${BASH_SOURCE[0]}")/matrix.sh" "${@:2}"
 # shellcheck source=src/dev/lib/command.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib/command.sh"
 
@@ -22,10 +23,7 @@ private_dir "$SCRATCH/postgres"
 printf '%s\n' 'fsync = off' 'max_connections = 500' >"$SCRATCH/postgres/extra.conf"
 launch_services "$SCRATCH" rabbitmq postgres
 check_scripts
-await_services "$SCRATCH" rabbitmq postgres
-export WARREN_TEST_BROKER_URI=${WARREN_BROKER_URI:?} WARREN_TEST_MANAGEMENT_URI=${WARREN_BROKER_MANAGEMENT_URI:?} \
-  WARREN_TEST_DB_URL=${WARREN_DB_URL:?} WARREN_TEST_DB_USER=${WARREN_DB_USER:?} WARREN_TEST_DB_PASSWORD=${WARREN_DB_PASSWORD:?}
-unset_settings
+await_test_services
 
 say "Testing against RabbitMQ $(cat "$SCRATCH/rabbitmq/version") and PostgreSQL $(cat "$SCRATCH/postgres/data/PG_VERSION")."
 step mvn -B verify "$@"

@@ -38,6 +38,14 @@ await_services() {
   done
 }
 
+# Waits for the RabbitMQ and the PostgreSQL in SCRATCH, and names them to the tests.
+await_test_services() {
+  await_services "$SCRATCH" rabbitmq postgres
+  export WARREN_TEST_BROKER_URI=${WARREN_BROKER_URI:?} WARREN_TEST_MANAGEMENT_URI=${WARREN_BROKER_MANAGEMENT_URI:?} \
+    WARREN_TEST_DB_URL=${WARREN_DB_URL:?} WARREN_TEST_DB_USER=${WARREN_DB_USER:?} WARREN_TEST_DB_PASSWORD=${WARREN_DB_PASSWORD:?}
+  unset_settings
+}
+
 # Keeps the caller's own Warren settings from reaching servers that a check starts.
 unset_settings() {
   local name

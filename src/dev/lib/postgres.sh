@@ -50,6 +50,12 @@ postgres_programs() {
     # Programs, unlike data, have to be where the other user can reach them by name.
     (as_postgres_user test -x "$WARREN_TOOLS") || prefix=/var/cache/warren/postgresql
   fi
+  if [ -s "$DIR/version" ]; then
+    prefix+=-$(cat "$DIR/version")
+    BIN=$prefix/bin
+    is_installed "$prefix" || from_conda "$prefix" "postgresql=${prefix##*-}" || cannot_get "PostgreSQL ${prefix##*-}"
+    return
+  fi
   find_postgres "$prefix" && return
   from_conda "$prefix" postgresql || from_debs "$prefix" postgresql || from_brew postgresql@17 || true
   find_postgres "$prefix" || cannot_get "PostgreSQL $(cat "$DIR/data/PG_VERSION" 2>/dev/null || echo '14 or newer')"
@@ -69,7 +75,7 @@ postgres_create() {
     echo "include 'warren.conf'" >>"$DIR/data/postgresql.conf" &&
     touch "$DIR/data/warren.conf" && chown_data &&
     printf '%s\n' "alter role warren password '$1'" 'create database warren' |
-    (with_data "$BIN/postgres" --single -c exit_on_error=on postgres) &&
+    (with_data "$BIN/postgres" --single -c exit_on_error=on -c password_encryption=scram-sha-256 postgres) &&
     touch "$DIR/created"
 }
 

@@ -111,7 +111,7 @@ rabbitmq_launch() {
   amqp=$(saved_port "$DIR/amqp.port")
   http=$(saved_port "$DIR/http.port")
   password=$(saved_secret "$first/password")
-  echo '[rabbitmq_management,rabbitmq_consistent_hash_exchange].' >"$DIR/enabled_plugins"
+  echo '[rabbitmq_management,rabbitmq_consistent_hash_exchange,rabbitmq_auth_mechanism_ssl].' >"$DIR/enabled_plugins"
   {
     echo "listeners.tcp.1 = 127.0.0.1:$amqp"
     echo "management.tcp.ip = 127.0.0.1"

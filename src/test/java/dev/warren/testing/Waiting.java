@@ -30,7 +30,7 @@ public final class Waiting {
         patiently().untilAsserted(assertions);
     }
 
-    static String setting(String name) {
+    public static String setting(String name) {
         return requireNonNull(System.getenv(name), name + " is not set: run the tests with ./warren test");
     }
 }
