@@ -1,5 +1,13 @@
 package dev.warren.consumer;
 
+import java.util.stream.IntStream;
+import dev.warren.broker.ConfirmingSender;
+import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.Confirm;
+import dev.warren.message.TransitHeaders;
+import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.warren.broker.UnackedDelivery.Reply;
@@ -22,11 +30,15 @@ import java.util.stream.Collectors;
 class DeadLetterConsumer implements Processor {
     static final int BATCH = 100;
 
+    /** More than the instances that are likely to share a virtual host. */
+    private static final int MAX_PASSES = 100;
+
     private final Database database;
     private final Inbox inbox;
     private final QueueRegistry registry;
     private final QueueMetrics.Registry metrics;
     private final Relay relay;
+    private final ConfirmingSender sender;
     private final ReplySender replySender;
 
     @Inject
@@ -36,16 +48,18 @@ class DeadLetterConsumer implements Processor {
             QueueRegistry registry,
             QueueMetrics.Registry metrics,
             Relay relay,
+            ConfirmingSender sender,
             ReplySender replySender) {
         this.database = database;
         this.inbox = inbox;
         this.registry = registry;
         this.metrics = metrics;
         this.relay = relay;
+        this.sender = sender;
         this.replySender = replySender;
     }
 
-    /** Packs are opened here, where their queue is known. A failure repeats the whole batch, whose stored messages are then recognised. */
+    /** A failure repeats the whole batch, whose stored messages are then recognised. */
     @Override
     public BatchResult process(List<ReceivedMessage> batch, BatchRun run) {
         Map<String, List<ReceivedMessage>> byQueue = batch.stream()
@@ -54,13 +68,43 @@ class DeadLetterConsumer implements Processor {
         if (byQueue.keySet().stream().anyMatch(queue -> registry.settings(queue) == null)) {
             registry.exchange(); // another instance may only just have registered it
         }
-        byQueue.forEach((queue, deliveries) -> store(
-                requireNonNullElseGet(registry.settings(queue), () -> QueueSettings.ofStranger(queue)), deliveries));
+        byQueue.forEach((name, deliveries) -> {
+            QueueSettings queue = registry.settings(name);
+            if (queue != null) {
+                store(queue, deliveries);
+            } else {
+                store(QueueSettings.ofStranger(name), passOn(deliveries));
+            }
+        });
         for (ReceivedMessage message : batch) {
             message.delivery().expectMessages(1);
             message.delivery().settleMessage(Reply.ACK);
         }
         return BatchResult.done(batch.size());
+    }
+
+    /**
+     * Applications with databases of their own share this queue. What comes from an unknown queue goes to the back, where
+     * the next consumer in turn gets it.
+     *
+     * @return the messages that nobody else has taken, or that cannot be sent
+     */
+    private List<ReceivedMessage> passOn(List<ReceivedMessage> messages) {
+        Map<Boolean, List<ReceivedMessage>> byPassable = messages.stream()
+                .collect(Collectors.partitioningBy(message -> TransitHeaders.passes(message.envelope()) < MAX_PASSES
+                        && !TransitHeaders.hasLargeHeaders(message.envelope())));
+        List<ReceivedMessage> passable = requireNonNull(byPassable.get(true));
+        List<ReceivedMessage> kept = new ArrayList<>(requireNonNull(byPassable.get(false)));
+        List<Confirm> confirms = sender.sendInOrder(
+                passable.stream()
+                        .map(message -> TransitHeaders.withOneMorePass(message.envelope()).withRoute(BrokerLayout.DEAD, ""))
+                        .toList(),
+                Collections.nCopies(passable.size(), null),
+                () -> true);
+        IntStream.range(0, passable.size())
+                .filter(i -> !confirms.get(i).accepted())
+                .forEach(i -> kept.add(passable.get(i)));
+        return kept;
     }
 
     private void store(QueueSettings queue, List<ReceivedMessage> deliveries) {

@@ -27,6 +27,9 @@ public final class Headers {
     /** The exchange and routing key that a message had before Warren passed it on to a shard. */
     public static final String ROUTE = "warren-route";
 
+    /** How often a message in {@code warren.dead} has been left to another application. */
+    static final String PASSES = "warren-passes";
+
     public static final String DELIVERY_COUNT = "x-delivery-count";
 
     /** From RabbitMQ 4.3, where {@link #DELIVERY_COUNT} leaves out nacks. */
@@ -46,6 +49,7 @@ public final class Headers {
     public static boolean addedInTransit(String name) {
         return name.equalsIgnoreCase(COPY)
                 || name.equalsIgnoreCase(ROUTE)
+                || name.equalsIgnoreCase(PASSES)
                 || name.equals("x-death")
                 || name.startsWith("x-first-death-")
                 || name.startsWith("x-last-death-")

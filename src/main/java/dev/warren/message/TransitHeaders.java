@@ -73,6 +73,15 @@ public final class TransitHeaders {
         return copy.withHeader(Headers.ROUTE, List.of(envelope.exchange(), envelope.routingKey()));
     }
 
+    public static int passes(Envelope envelope) {
+        return envelope.headers().get(Headers.PASSES) instanceof Integer passes ? Math.max(0, passes) : 0;
+    }
+
+    /** A copy for the back of the same queue, which keeps what the broker has recorded about it. */
+    public static Envelope withOneMorePass(Envelope envelope) {
+        return resendable(envelope).withHeader(Headers.PASSES, passes(envelope) + 1);
+    }
+
     /** Whether the headers might outgrow a frame once the broker adds its own, which no client could then read. */
     public static boolean hasLargeHeaders(Envelope envelope) {
         return WireForm.encodeReceived(envelope.properties()).length > Headers.MOST_BYTES;
