@@ -1,17 +1,13 @@
 package dev.warren.consumer;
 
-import java.util.stream.IntStream;
-import dev.warren.broker.ConfirmingSender;
-import dev.warren.broker.BrokerLayout;
-import dev.warren.broker.Confirm;
-import dev.warren.message.TransitHeaders;
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
-import static java.util.Objects.requireNonNullElseGet;
-
+import dev.warren.broker.BrokerLayout;
+import dev.warren.broker.Confirm;
+import dev.warren.broker.ConfirmingSender;
 import dev.warren.broker.UnackedDelivery.Reply;
 import dev.warren.config.QueueSettings;
+import dev.warren.message.TransitHeaders;
 import dev.warren.publish.Relay;
 import dev.warren.publish.ReplySender;
 import dev.warren.store.Database;
@@ -21,9 +17,11 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Stores what the broker has given up on as dead letters. Its copies of those that are stored already are dropped. */
 @Singleton
@@ -97,7 +95,8 @@ class DeadLetterConsumer implements Processor {
         List<ReceivedMessage> kept = new ArrayList<>(requireNonNull(byPassable.get(false)));
         List<Confirm> confirms = sender.sendInOrder(
                 passable.stream()
-                        .map(message -> TransitHeaders.withOneMorePass(message.envelope()).withRoute(BrokerLayout.DEAD, ""))
+                        .map(message -> TransitHeaders.withOneMorePass(message.envelope())
+                                .withRoute(BrokerLayout.DEAD, ""))
                         .toList(),
                 Collections.nCopies(passable.size(), null),
                 () -> true);

@@ -19,6 +19,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.util.List;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,11 @@ class Lifecycle {
                 .filter(SettingException.class::isInstance)
                 .findFirst()
                 .map(Lifecycle::refuse)
-                .orElse(thrown);
+                .orElseGet(() -> {
+                    // Liberty would say only that the application has not started.
+                    LOG.log(Level.SEVERE, "Warren cannot start", thrown);
+                    return thrown;
+                });
     }
 
     void stop(@Observes Shutdown event) {

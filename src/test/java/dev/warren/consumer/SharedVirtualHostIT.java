@@ -1,16 +1,16 @@
 package dev.warren.consumer;
 
-import org.junit.jupiter.api.Test;
-import dev.warren.message.Envelope;
-import java.util.stream.IntStream;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.warren.testing.Waiting.until;
-
 import static dev.warren.testing.Shared.API;
 import static dev.warren.testing.Shared.BROKER;
+import static dev.warren.testing.Waiting.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warren.message.Envelope;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** An application with another database reads {@code warren.dead} too. A plain consumer stands for it. */
 class SharedVirtualHostIT {
@@ -21,12 +21,19 @@ class SharedVirtualHostIT {
         assertThat(API.deadLetters(QUEUE)).isEmpty();
         Set<String> received = ConcurrentHashMap.newKeySet();
         BROKER.with(channel -> {
-            channel.queueDeclare(QUEUE, true, false, false, Map.of("x-message-ttl", 0, "x-dead-letter-exchange", "warren.dead"));
-            channel.basicConsume("warren.dead", true, (tag, delivery) -> {
-                if (XDeathHeader.of(new Envelope("", "", delivery.getProperties(), delivery.getBody())).queue().equals(QUEUE)) {
-                    received.add(delivery.getProperties().getMessageId());
-                }
-            }, tag -> {});
+            channel.queueDeclare(
+                    QUEUE, true, false, false, Map.of("x-message-ttl", 0, "x-dead-letter-exchange", "warren.dead"));
+            channel.basicConsume(
+                    "warren.dead",
+                    true,
+                    (tag, delivery) -> {
+                        if (XDeathHeader.of(new Envelope("", "", delivery.getProperties(), delivery.getBody()))
+                                .queue()
+                                .equals(QUEUE)) {
+                            received.add(delivery.getProperties().getMessageId());
+                        }
+                    },
+                    tag -> {});
             IntStream.range(0, 20).forEach(i -> BROKER.publish(QUEUE, "theirs-" + i, "{}"));
             until(() -> received.size() == 20);
             return null;
