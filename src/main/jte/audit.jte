@@ -12,6 +12,11 @@
     @template.choice(context = context, name = "queue", options = queues)
     <label class="field">User<input name="user" value="${context.text("user")}" placeholder="Any" size="10"></label>
     <label class="field">Action<input name="action" value="${context.text("action")}" placeholder="Any" size="10"></label>
+    <label class="field">Message id or cause<input type="search" name="text" value="${context.text("text")}" placeholder="Any"></label>
+    @if(!context.text("subject").isBlank())
+      <input type="hidden" name="subject" value="${context.text("subject")}">
+      <a class="button" href="${context.here("subject", "")}" title="Remove this filter">Only one message ×</a>
+    @endif
     <button>Filter</button>
   </form>
 </div>

@@ -8,6 +8,7 @@
 @param DeadLetterFilter filter
 @param Map<String, String> fields
 @param boolean trial
+@param long parked
 @param Duration kept
 @param Page<DeadLetterGroup> causes
 !{DeadLetterAction action = plan.kind();}
@@ -30,6 +31,7 @@
 @if(plan.conflicts() > 0)
   <p class="banner warn">${Formats.count(plan.conflicts(), "conflict")} will be left out. A conflict is replayed only singly, from its own page.</p>
 @endif
+@template.parked(count = parked, behind = plan.total() == 1 ? "it" : "them")
 <form class="card" method="post" action="${Link.to("/" + action.word())}">
   @template.token(context = context)
   @template.hiddenFields(fields = fields)

@@ -6,6 +6,8 @@
 @param DeadLetterDetails details
 @param BodyView body
 @param boolean edited
+@param long parked
+@param List<dev.warren.handler.email.Recipient> recipients
 @param Optional<EditableText> editable
 !{DeadLetter letter = details.letter();}
 !{String closed = letter.state() == MessageState.DEAD ? "" : "It is no longer an open dead letter.";}
@@ -13,7 +15,8 @@
 <div id="heading" class="heading">
   <div>
     <h1>${Formats.brief(letter.messageId())} @template.pill(state = letter.state())</h1>
-    <p>In <a href="${Link.queue(letter.queue())}">${letter.queue()}</a> · died @template.time(at = letter.diedAt()) · ${letter.reason().word()}</p>
+    <p>In <a href="${Link.queue(letter.queue())}">${letter.queue()}</a> · died @template.time(at = letter.diedAt()) · ${letter.reason().word()}
+      @if(letter.discardedAt() != null) · discarded @template.time(at = letter.discardedAt()) by ${letter.discardedBy()}@endif</p>
   </div>
   <div class="row">
     @if(letter.state() == MessageState.DISCARDED)
@@ -33,10 +36,12 @@
     <p><a href="${Link.to("/dead-letters", "group", letter.group())}">All with this cause</a></p>
   </div>
 @endif
+@template.parked(count = parked, behind = "it")
 <div id="details" class="columns wide-left">
   <div class="stack">
+    @if(!recipients.isEmpty())@template.recipients(recipients = recipients, open = closed.isEmpty())@endif
     @template.body(context = context, details = details, body = body, edited = edited)
-    @template.editForm(context = context, id = letter.id(), editable = editable, closed = closed)
+    @template.editForm(context = context, id = letter.id(), edits = details.edits(), editable = editable, closed = closed)
     <section id="attempts" class="card">
       <header><h2>Failed attempts <small>${details.attempts().size()}, newest first</small></h2></header>
       @template.attempts(attempts = details.attempts())

@@ -20,7 +20,12 @@
       <input name="${time}" value="${context.text(time)}" placeholder="2h, or a time" title="How long ago, such as 30m, or a time, such as 2030-01-31T09:00Z">
     </label>
   @endfor
-  @template.hiddenFields(fields = filter.group() == null ? Map.of() : Map.of("group", filter.group()))
+  @for(String name : List.of("group", "job"))
+    @if(filter.given().containsKey(name))
+      <input type="hidden" name="${name}" value="${filter.given().get(name)}">
+      <a class="button" href="${context.here(name, "")}" title="Remove this filter">Only one ${name.equals("job") ? "bulk action" : "cause"} ×</a>
+    @endif
+  @endfor
   <button>Filter</button>
   @if(!filter.given().isEmpty())<a class="button" href="${Link.to(path)}">Clear</a>@endif
 </form>

@@ -34,6 +34,7 @@
         <tr>
           <th class="tight"><input type="checkbox" data-all aria-label="Select all on this page"></th>
           <th>Message id</th><th>Queue</th><th>Error</th><th class="number">Attempts</th><th class="number">Died</th>
+          @if(discarded)<th>Discarded</th>@endif
         </tr>
       </thead>
       <tbody>
@@ -45,6 +46,7 @@
             <td class="prose"><span class="clamp">${Formats.brief(letter.error())}</span></td>
             <td class="number" data-label="Attempts">${letter.attemptCount()}</td>
             <td class="number muted">@template.time(at = letter.diedAt())</td>
+            @if(letter.discardedAt() != null)<td class="tight" data-label="Discarded">@template.time(at = letter.discardedAt()) by ${letter.discardedBy()}</td>@endif
           </tr>
         @endfor
       </tbody>

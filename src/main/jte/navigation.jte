@@ -14,7 +14,7 @@
       <input type="search" name="id" placeholder="Find a message by id" aria-label="Find a message by id" required>
     </form>
     <form class="who" method="post" action="${Link.to("/logout")}">
-      @template.token(context = context)
+      @template.token(context = context, once = false)
       <span>${context.user()}</span>
       @if(!context.mayChange())<b class="pill quiet" title="${PageContext.READ_ONLY}">read-only</b>@endif
       <button class="small">Log out</button>

@@ -14,7 +14,7 @@
 <div id="heading" class="heading">
   <h1>${verdict}</h1>
   <div class="row">
-    <span class="pill dot ${status.broker().up() ? "good" : "bad"}" title="Since ${Formats.exact(status.broker().since())}">Broker ${status.broker().up() ? "up" : "down"}</span>
+    <span class="pill dot ${status.broker().up() ? "good" : "bad"}" title="Since ${Formats.exact(status.broker().since())}">Broker ${status.broker().up() ? "up" : status.broker().blocked() ? "blocked" : "down"}</span>
     <span class="pill dot ${status.database().up() ? "good" : "bad"}" title="Since ${Formats.exact(status.database().since())}">Database ${status.database().up() ? "up" : "down"}</span>
     @if(status.instances() != null && !status.stale())
       <span class="pill quiet" title="This page is from ${status.instance()}">${Formats.count(status.instances(), "instance")}</span>

@@ -45,7 +45,8 @@
               @if(message.state() == MessageState.SCHEDULED)
                 <details>
                   <summary>Cancel</summary>
-                  @template.action(context = context, to = Link.to("/pending/cancel", "id", message.id()), label = "Delete it for good", look = "small danger")
+                  @template.action(context = context, to = Link.to("/pending/cancel", "id", message.id(),
+                      "queue", context.text("queue"), "state", context.text("state"), "unsendable", context.text("unsendable")), label = "Delete it for good", look = "small danger")
                 </details>
               @endif
             </td>

@@ -18,12 +18,12 @@
     <p>Handler ${queue.handler()} · ${Formats.count(queue.instances(), "instance")} · ${Formats.number(queue.processed())} handled in all</p>
   </div>
   <div class="row">
-    @template.action(context = context, to = Link.to("/queue/retry-now", "name", name), label = "Retry now",
+    @template.action(context = context, to = Link.to("/queue/retry-now", "name", name, "span", context.text("span")), label = "Retry now",
         unavailable = Objects.equals(queue.retrying(), 0L) ? "No message waits for a retry." : outage)
     @if(queue.state() == QueueStatus.State.PAUSED)
-      @template.action(context = context, to = Link.to("/queue/resume", "name", name), label = "Resume", look = "primary", unavailable = outage)
+      @template.action(context = context, to = Link.to("/queue/resume", "name", name, "span", context.text("span")), label = "Resume", look = "primary", unavailable = outage)
     @else
-      @template.action(context = context, to = Link.to("/queue/pause", "name", name), label = "Pause",
+      @template.action(context = context, to = Link.to("/queue/pause", "name", name, "span", context.text("span")), label = "Pause",
           unavailable = queue.pausable() ? outage : "A scratch queue, or one that Warren does not consume, cannot be paused.")
     @endif
   </div>

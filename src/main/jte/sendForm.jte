@@ -12,6 +12,7 @@
       <label class="field">Id<input name="id" placeholder="a new one"></label>
       <label class="field">Key<input name="key" placeholder="none"></label>
     </div>
+    <label class="field">Headers<textarea name="headers" rows="2" spellcheck="false" placeholder="name: value, one on each line" data-keep></textarea></label>
     <output role="alert" data-keep></output>
     <div>@template.button(context = context, label = "Send", look = "primary")</div>
   </form>

@@ -287,6 +287,7 @@ paths:
         - {$ref: '#/components/parameters/Since'}
         - {$ref: '#/components/parameters/Until'}
         - {$ref: '#/components/parameters/Text'}
+        - {name: job, in: query, description: A bulk job that has changed them., schema: {type: string, format: uuid}}
         - {name: discarded, in: query, description: List the discarded ones instead., schema: {type: boolean}}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Limit'}
@@ -306,6 +307,7 @@ paths:
         - {$ref: '#/components/parameters/Since'}
         - {$ref: '#/components/parameters/Until'}
         - {$ref: '#/components/parameters/Text'}
+        - {name: job, in: query, description: A bulk job that has changed them., schema: {type: string, format: uuid}}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Limit'}
       responses:
@@ -331,6 +333,7 @@ paths:
       tags: [Dead letters]
       summary: The exact bytes that were received
       parameters:
+        - {name: edit, in: query, description: The number of an edit., schema: {type: integer}}
         - {name: edited, in: query, description: Give the last edit instead., schema: {type: boolean}}
       responses:
         '200': {$ref: '#/components/responses/Download'}
@@ -343,6 +346,8 @@ paths:
       operationId: replayDeadLetter
       tags: [Dead letters]
       summary: 'Replay it, with a fresh retry schedule'
+      parameters:
+        - {name: lastEdit, in: query, description: 'The number of the last edit that you have seen, or 0. If there is a later one, the answer is 409.', schema: {type: integer}}
       requestBody: {$ref: '#/components/requestBodies/Edit'}
       responses:
         '200': {$ref: '#/components/responses/DeadLetter'}
@@ -485,6 +490,7 @@ paths:
         - {$ref: '#/components/parameters/QueueFilter'}
         - {name: user, in: query, description: Who acted., schema: {type: string}}
         - {name: action, in: query, description: 'Such as pause, edit or bulk-replay.', schema: {type: string}}
+        - {name: text, in: query, description: 'A message id, or part of the detail.', schema: {type: string}}
         - {name: subject, in: query, description: 'The id of a dead letter, job or pending message.', schema: {type: string}}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Limit'}
@@ -894,10 +900,30 @@ components:
         attemptCount: {type: integer}
         diedAt: {type: string, format: date-time}
         size: {type: integer, format: int64}
+        discardedAt: {type: [string, 'null'], format: date-time}
+        discardedBy: {type: [string, 'null']}
+    Edit:
+      type: object
+      properties:
+        number: {type: integer}
+        at: {type: string, format: date-time}
+        user: {type: string}
+        size: {type: integer, format: int64}
+    Recipient:
+      type: object
+      properties:
+        address: {type: string}
+        delivered: {type: boolean}
+        refusal: {type: [string, 'null']}
+        inReplay: {type: boolean, description: Whether a replay goes to it.}
     DeadLetterDetails:
       type: object
-      allOf: [{$ref: '#/components/schemas/DeadLetter'}]
+      allOf:
+        - {$ref: '#/components/schemas/DeadLetter'}
+        - properties:
+            recipients: {type: array, description: 'Of a mail, and otherwise empty.', items: {$ref: '#/components/schemas/Recipient'}}
       properties:
+        edits: {type: array, items: {$ref: '#/components/schemas/Edit'}}
         editedSize: {type: [integer, 'null'], format: int64}
         key: {type: [string, 'null']}
         exchange: {type: string}
@@ -927,6 +953,7 @@ components:
         since: {type: string, format: date-time}
         until: {type: string, format: date-time}
         text: {type: string}
+        job: {type: string, format: uuid}
         limit: {type: integer, description: 'Only so many, the oldest.'}
         ratePerSecond: {type: number}
         dryRun: {type: boolean}
@@ -944,6 +971,8 @@ components:
         sent: {type: integer, format: int64}
         skipped: {type: integer, format: int64, description: Dealt with by someone else before their turn.}
         processed: {type: integer, format: int64}
+        retrying: {type: integer, format: int64, description: 'Replayed, failed again, and with retries left.'}
+        retryError: {type: [string, 'null'], description: The last error of one of those.}
         failedAgain: {type: integer, format: int64}
         createdAt: {type: string, format: date-time}
         endedAt: {type: [string, 'null'], format: date-time}
@@ -972,6 +1001,7 @@ components:
     Dependency:
       type: object
       properties:
+        blocked: {type: boolean, description: 'The broker is connected but blocks publishers, as in a disk or memory alarm.'}
         up: {type: boolean}
         cause: {type: [string, 'null']}
         since: {type: string, format: date-time}

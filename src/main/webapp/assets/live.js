@@ -4,6 +4,7 @@ import { morph } from "./morph.js";
 
 const poller = document.getElementById("poller");
 const stale = document.getElementById("stale");
+const NOTICE_MILLIS = 4000;
 let shownAt = new Date();
 let timer;
 
@@ -29,6 +30,9 @@ function refreshed({ detail: { xhr } }) {
   if (fresh) {
     const focused = document.activeElement;
     morph(document.getElementById("page"), fresh);
+    htmx.process(document.getElementById("page"));
+    // A notice tells of the moment of an action, and may no longer be true.
+    if (performance.now() > NOTICE_MILLIS) document.getElementById("notice").hidden = true;
     // A row that changed places has lost its focus.
     if (focused !== document.activeElement) focused.focus({ preventScroll: true });
     document.title = fresh.dataset.title;

@@ -19,16 +19,19 @@ function copyAttributes(old, fresh) {
   }
 }
 
-const alike = (old, fresh) => old.nodeName === fresh.nodeName && old.id === fresh.id;
+// Not node.id, which on a form is its field of that name.
+const idOf = (node) => node.getAttribute?.("id");
+
+const alike = (old, fresh) => old.nodeName === fresh.nodeName && idOf(old) === idOf(fresh);
 
 function morphChildren(old, fresh) {
   // What has gone is removed first, so that what stays never has to move, which would take its focus.
-  const ids = new Set([...fresh.children].map((child) => child.id));
-  [...old.children].filter((child) => child.id && !ids.has(child.id)).forEach((child) => child.remove());
+  const ids = new Set([...fresh.children].map(idOf));
+  [...old.children].filter((child) => idOf(child) && !ids.has(idOf(child))).forEach((child) => child.remove());
   let next = old.firstChild;
   for (const wanted of [...fresh.childNodes]) {
-    const known = wanted.id && [...old.children].find((child) => alike(child, wanted));
-    while (known && next && next !== known && !next.id) {
+    const known = idOf(wanted) && [...old.children].find((child) => alike(child, wanted));
+    while (known && next && next !== known && !idOf(next)) {
       next = next.nextSibling;
       (next ? next.previousSibling : old.lastChild).remove();
     }

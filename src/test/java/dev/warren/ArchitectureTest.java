@@ -47,7 +47,7 @@ class ArchitectureTest {
             Map.entry("reactive", List.of("handler")),
             Map.entry("consumer", List.of("publish", "handler")),
             Map.entry("doctor", List.of("broker")),
-            Map.entry("operations", List.of("publish", "doctor")),
+            Map.entry("operations", List.of("publish", "doctor", "handler.email")),
             Map.entry("runtime", List.of("consumer", "operations", "reactive", "topology")),
             Map.entry("test", List.of("publish", "handler")),
             Map.entry("rest", List.of("operations")),

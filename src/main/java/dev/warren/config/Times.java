@@ -14,7 +14,8 @@ public final class Times {
 
     public static Optional<Instant> parse(String text) {
         try {
-            OffsetDateTime time = OffsetDateTime.parse(text.strip().replaceFirst("^(.{10}) ", "$1T"));
+            OffsetDateTime time = OffsetDateTime.parse(
+                    text.strip().replaceFirst("^(.{10}) ", "$1T").replaceFirst("(?i) ?UTC$", "Z"));
             return time.getYear() < 1 || time.getYear() > 9999 ? Optional.empty() : Optional.of(time.toInstant());
         } catch (DateTimeParseException e) {
             return Optional.empty();

@@ -52,7 +52,7 @@ record BodyView(String format, List<String> formats, String text, int shown, lon
         return shown < size;
     }
 
-    private static boolean isJson(String text) {
+    static boolean isJson(String text) {
         try {
             return JsonText.parse(text) instanceof JsonStructure;
         } catch (UnreadableMessage e) {

@@ -6,7 +6,6 @@ import dev.warren.operations.DeadLetters;
 import dev.warren.operations.EndpointRules.Accepts;
 import dev.warren.operations.Parameters;
 import dev.warren.store.DeadLetterFilter;
-import dev.warren.store.HeldDeadLetters.DeadLetter;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
 import dev.warren.store.HeldState;
@@ -50,26 +49,16 @@ public class BulkPages {
         return confirmation(DeadLetterAction.REPLAY, context.parameters().with("limit", "10"), true);
     }
 
-    /** The form carries the count and the newest time, so that the action covers no more than the question said. */
     @GET
     @Path(ACTION)
     @Accepts({Parameters.FILTER, "ids"})
     public Response confirm(@PathParam("action") String word) {
-        DeadLetterAction action = DeadLetterAction.of(word);
-        Parameters given = context.parameters();
-        List<DeadLetter> newest =
-                deadLetters.list(action.from(), given.filter(), ONE).items();
-        return confirmation(
-                action,
-                newest.isEmpty()
-                        ? given
-                        : given.with("until", newest.get(0).diedAt().toString()),
-                false);
+        return confirmation(DeadLetterAction.of(word), context.parameters(), false);
     }
 
     @POST
     @Path(ACTION)
-    @Accepts({Parameters.FILTER, "ids", "limit", "ratePerSecond"})
+    @Accepts({Parameters.FILTER, "ids", "selection", "limit", "ratePerSecond"})
     public Response start(@PathParam("action") String word) {
         context.required("limit");
         Parameters given = context.parameters()
@@ -87,7 +76,19 @@ public class BulkPages {
                         .list(HeldState.DEAD, Parameters.of(job.filter()).filter(), ONE)
                         .total()
                 : 0;
-        return context.render("job", Map.of("progress", new JobProgress(job), "rest", rest, "scope", scope(job)));
+        return context.render(
+                "job",
+                Map.of(
+                        "progress",
+                        new JobProgress(job),
+                        "rest",
+                        rest,
+                        "scope",
+                        scope(job),
+                        "canUndo",
+                        jobs.canUndo(job),
+                        "error",
+                        error(job)));
     }
 
     @POST
@@ -108,7 +109,11 @@ public class BulkPages {
         return context.redirect(Link.job(job.id()));
     }
 
-    private Response confirmation(DeadLetterAction action, Parameters covered, boolean trial) {
+    /** The form names the set that was counted, so that the action covers nothing else. */
+    private Response confirmation(DeadLetterAction action, Parameters asked, boolean trial) {
+        Parameters covered = context.mayChange()
+                ? asked.with("selection", jobs.select(action, asked).toString())
+                : asked;
         BulkJob plan = jobs.start(context.user(), action, covered.with("dryRun", "true"));
         DeadLetterFilter filter = context.parameters().filter();
         Page<DeadLetterGroup> causes =
@@ -119,12 +124,35 @@ public class BulkPages {
         return context.render(
                 "confirm",
                 Map.of(
-                        "plan", plan,
-                        "filter", filter,
-                        "fields", fields.toMap(),
-                        "trial", trial,
-                        "kept", settings.discardedRetention(),
-                        "causes", causes));
+                        "plan",
+                        plan,
+                        "filter",
+                        filter,
+                        "fields",
+                        fields.toMap(),
+                        "trial",
+                        trial,
+                        "parked",
+                        action == DeadLetterAction.DISCARD ? jobs.parkedBehind(covered) : 0L,
+                        "kept",
+                        settings.discardedRetention(),
+                        "causes",
+                        causes));
+    }
+
+    /** The error of a replayed message that has failed again; empty if none has. */
+    private String error(BulkJob job) {
+        if (job.retryError() != null) {
+            return job.retryError();
+        }
+        DeadLetterFilter replayed =
+                Parameters.NONE.with("job", String.valueOf(job.id())).filter();
+        return job.failedAgain() == 0
+                ? ""
+                : deadLetters.groups(replayed, ONE).items().stream()
+                        .map(DeadLetterGroup::error)
+                        .findFirst()
+                        .orElse("");
     }
 
     /** The job's filter, with its cause in words for as long as any dead letter has that cause. */

@@ -6,9 +6,11 @@ import dev.warren.PublishStatus;
 import dev.warren.config.Settings;
 import dev.warren.operations.EndpointRules;
 import dev.warren.operations.Problem;
+import dev.warren.operations.Submissions;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.DynamicFeature;
@@ -34,6 +36,9 @@ class ConsoleFilters implements DynamicFeature {
     @Inject
     Provider<Settings> settings;
 
+    @Inject
+    Provider<Submissions> submissions;
+
     /** JAX-RS needs a public constructor. */
     public ConsoleFilters() {}
 
@@ -41,6 +46,7 @@ class ConsoleFilters implements DynamicFeature {
     public void configure(ResourceInfo resource, FeatureContext features) {
         EndpointRules rules = new EndpointRules(resource.getResourceMethod());
         features.register((ContainerRequestFilter) call -> check(rules, call));
+        features.register(new RepeatedForms(context, submissions::get), Priorities.USER + 1);
     }
 
     /** A form is read only once its sender and its size are known to be in order. */
@@ -49,7 +55,7 @@ class ConsoleFilters implements DynamicFeature {
         List<String> accepted = new ArrayList<>(rules.parameters());
         if (!context.onlyReads()) {
             checkSize(rules, context.request().getContentLengthLong());
-            accepted.add(PageContext.CSRF_FIELD);
+            accepted.addAll(List.of(PageContext.CSRF_FIELD, RepeatedForms.FIELD));
         }
         context.readParameters().only(accepted);
         // The login form has no token yet. The check of its origin is all that protects it.

@@ -2,6 +2,10 @@ package dev.warren.console;
 
 import dev.warren.config.Durations;
 import dev.warren.config.Settings;
+import dev.warren.handler.email.Recipient;
+import dev.warren.message.ContentEncoding;
+import dev.warren.message.JsonText;
+import dev.warren.message.UnreadableMessage;
 import dev.warren.operations.BulkJobs;
 import dev.warren.operations.DeadLetters;
 import dev.warren.operations.EndpointRules.Accepts;
@@ -9,6 +13,7 @@ import dev.warren.operations.Messages;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
 import dev.warren.operations.Queues;
+import dev.warren.store.AuditTable.AuditEntry;
 import dev.warren.store.DeadLetterFilter;
 import dev.warren.store.HeldDeadLetters.DeadLetter;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
@@ -101,10 +106,13 @@ public class DeadLetterPages {
     public Response message() {
         String queue = context.text("queue");
         List<MessageStatus> found = queue.isEmpty() ? find(id()) : List.of(messages.status(queue, id()));
+        List<AuditEntry> cancelled = messages.cancellations(id()).stream()
+                .filter(entry -> queue.isEmpty() || queue.equals(entry.queue()))
+                .toList();
         UUID deadLetter = found.size() == 1 ? found.get(0).deadLetterId() : null;
         return deadLetter != null && !context.scripted()
                 ? context.redirect(Link.deadLetter(deadLetter))
-                : context.render("message", Map.of("id", id(), "found", found));
+                : context.render("message", Map.of("id", id(), "found", found, "cancelled", cancelled));
     }
 
     @GET
@@ -119,17 +127,30 @@ public class DeadLetterPages {
                 context.text("format"));
         return context.render(
                 "deadLetter",
-                Map.of("details", details, "body", body, "edited", editedSize != null, "editable", editable(details)));
+                Map.of(
+                        "details",
+                        details,
+                        "body",
+                        body,
+                        "edited",
+                        editedSize != null,
+                        "editable",
+                        editable(details),
+                        "recipients",
+                        deadLetters.recipients(id(), new byte[0]),
+                        "parked",
+                        jobs.parkedBehind(Parameters.NONE.with("ids", id()))));
     }
 
     /** Never under the message's own type, which could make a browser run it. */
     @GET
     @Path("dead-letter/body")
-    @Accepts({"id", "edited"})
+    @Accepts({"id", "edited", "edit"})
     public Response download() {
-        boolean edited = context.parameters().withoutBlanks().flag("edited");
+        Parameters given = context.parameters().withoutBlanks();
+        boolean edited = given.flag("edited") || given.editNumber("edit") != null;
         String fileName = id().strip() + (edited ? "-edited.bin" : ".bin");
-        return Response.ok(deadLetters.body(id(), edited, Integer.MAX_VALUE), MediaType.APPLICATION_OCTET_STREAM_TYPE)
+        return Response.ok(deadLetters.body(id(), given), MediaType.APPLICATION_OCTET_STREAM_TYPE)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName + "\"")
                 .build();
     }
@@ -139,21 +160,30 @@ public class DeadLetterPages {
     @Accepts("id")
     public Response apply(@PathParam("action") String word) {
         DeadLetterAction action = DeadLetterAction.of(word);
-        return done(action, deadLetters.apply(context.user(), action, id()));
+        List<Recipient> before = deadLetters.recipients(id(), new byte[0]);
+        return done(action, deadLetters.apply(context.user(), action, id()), before);
     }
 
     @POST
     @Path("dead-letter/edit")
-    @Accepts({"id", "body"})
+    @Accepts({"id", "body", "lastEdit", "anyway"})
     public Response edit() {
         EditableText before =
                 editable(deadLetters.details(id())).orElseThrow(() -> Problem.notOpen(EditableText.WHY_NOT));
-        return replayWith(before.bytesOf(context.required("body")));
+        String typed = context.required("body");
+        if (BodyView.isJson(before.text()) && !context.parameters().flag("anyway")) {
+            try {
+                JsonText.parse(typed);
+            } catch (UnreadableMessage e) {
+                throw Problem.invalid(e.getMessage() + " Fix it, or tick “Even if it is not JSON”.");
+            }
+        }
+        return replayWith(before.bytesOf(typed));
     }
 
     @POST
     @Path("dead-letter/upload")
-    @Accepts({"id", "file"})
+    @Accepts({"id", "file", "lastEdit"})
     public Response upload() {
         return replayWith(context.file());
     }
@@ -190,23 +220,36 @@ public class DeadLetterPages {
         if (body.length == 0) {
             throw Problem.invalid("The new body is empty.");
         }
-        return done(DeadLetterAction.REPLAY, deadLetters.replay(context.user(), id(), body));
+        List<Recipient> before = deadLetters.recipients(id(), body);
+        return done(
+                DeadLetterAction.REPLAY,
+                deadLetters.replay(
+                        context.user(), id(), body, context.parameters().editNumber("lastEdit")),
+                before);
     }
 
-    private Response done(DeadLetterAction action, DeadLetter letter) {
+    private Response done(DeadLetterAction action, DeadLetter letter, List<Recipient> before) {
         String notice = switch (action) {
-            case REPLAY -> "Sent again. This page shows how it goes.";
+            case REPLAY -> replayNotice(before);
             case DISCARD -> "Discarded. Restore undoes that.";
             case RESTORE -> "Restored: it is an open dead letter again.";
         };
         return context.redirect(Link.deadLetter(letter.id()), notice);
     }
 
+    private static String replayNotice(List<Recipient> recipients) {
+        return recipients.isEmpty() || recipients.stream().anyMatch(Recipient::inReplay)
+                ? "Sent again. This page shows how it goes."
+                : "No mail is sent: it has no valid recipient who has not received it already.";
+    }
+
     /** Reads one byte more than can be edited, so that the start of a long body never passes for all of it. */
     private Optional<EditableText> editable(DeadLetterDetails details) {
-        return EditableText.of(
-                deadLetters.body(id(), details.editedSize() != null, EditableText.LARGEST + 1),
-                (String) details.properties().get("contentType"),
-                (String) details.properties().get("contentEncoding"));
+        byte[] body = deadLetters.body(id(), details.editedSize() != null, EditableText.LARGEST + 1);
+        String type = (String) details.properties().get("contentType");
+        String encoding = (String) details.properties().get("contentEncoding");
+        return ContentEncoding.of(encoding).isCompressed()
+                ? EditableText.ofCompressed(body, type, encoding)
+                : EditableText.of(body, type, encoding);
     }
 }

@@ -3,6 +3,11 @@ package dev.warren.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.rabbitmq.client.AMQP;
+import dev.warren.message.ContentEncoding;
+import dev.warren.message.Envelope;
+import dev.warren.message.UnreadableMessage;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -37,6 +42,22 @@ record EditableText(String text, String lineEnding, boolean byteOrderMark) {
         return whole.indexOf('\0') < 0 && Arrays.equals(editable.bytesOf(editable.text()), body)
                 ? Optional.of(editable)
                 : Optional.empty();
+    }
+
+    /** The same for what a compressed body holds. */
+    static Optional<EditableText> ofCompressed(
+            byte[] body, @Nullable String contentType, @Nullable String contentEncoding) {
+        AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
+                .contentEncoding(contentEncoding)
+                .build();
+        Charset charset = requireNonNullElse(ContentEncoding.of(contentEncoding).charset(), UTF_8);
+        try {
+            return body.length > LARGEST
+                    ? Optional.empty()
+                    : of(new Envelope("", "", properties, body).content(), contentType, charset.name());
+        } catch (UnreadableMessage e) {
+            return Optional.empty();
+        }
     }
 
     static String withLineEnding(String typed, String ending) {

@@ -28,7 +28,7 @@ final class Formats {
 
     /** A trickle is never rounded to nothing. */
     static String rate(double perSecond) {
-        if (perSecond == 0 || perSecond >= 10) {
+        if (perSecond >= 100 || perSecond == Math.rint(perSecond)) {
             return number(Math.round(perSecond));
         }
         return perSecond < 0.1 ? "<0.1" : String.format(Locale.US, "%.1f", perSecond);
@@ -43,7 +43,7 @@ final class Formats {
                 : String.format(Locale.US, "%.1f MiB", bytes / 1024.0 / 1024);
     }
 
-    /** Roughly, in one unit. */
+    /** Roughly, in one unit, or in days and hours. */
     static String span(Duration span) {
         if (span.toMillis() < 10) {
             return String.format(Locale.US, "%.2f ms", span.toNanos() / 1e6).replaceFirst("\\.?0+ ", " ");
@@ -57,7 +57,10 @@ final class Formats {
         if (span.toHours() < 2) {
             return span.toMinutes() + " min";
         }
-        return span.toDays() < 2 ? span.toHours() + " h" : count(span.toDays(), "day");
+        if (span.toDays() < 2) {
+            return span.toHours() + " h";
+        }
+        return count(span.toDays(), "day") + (span.toHoursPart() == 0 ? "" : " " + span.toHoursPart() + " h");
     }
 
     static String age(Instant time) {

@@ -6,6 +6,7 @@ import dev.warren.store.JobTable.JobState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,23 +29,36 @@ record JobProgress(BulkJob job) {
         return Formats.capital(job.kind().word()) + " of " + Formats.count(job.total(), "dead letter");
     }
 
+    /** The filter of the list from which it was started, less the cause, which it may have emptied. */
+    Map<String, String> origin() {
+        Map<String, String> filter = new LinkedHashMap<>(job.filter());
+        filter.remove("group");
+        filter.remove("job", String.valueOf(job.id()));
+        return filter;
+    }
+
     long toGo() {
         return job.total() - job.sent() - job.skipped();
     }
 
+    /** Dead again, or waiting for a retry. */
+    long failed() {
+        return job.failedAgain() + job.retrying();
+    }
+
     /** Replayed, and with no result yet. */
     long underWay() {
-        return replay() ? Math.max(0, job.sent() - job.processed() - job.failedAgain()) : 0;
+        return replay() ? Math.max(0, job.sent() - job.processed() - failed()) : 0;
     }
 
     String label() {
         if (running()) {
-            return job.failedAgain() > 0 ? "running, " + failures() : "running";
+            return failed() > 0 ? "running, " + failures() : "running";
         }
         if (job.state() == JobState.CANCELLED) {
             return "stopped";
         }
-        if (job.failedAgain() > 0) {
+        if (failed() > 0) {
             return failures();
         }
         if (underWay() > 0) {
@@ -54,7 +68,7 @@ record JobProgress(BulkJob job) {
     }
 
     String tone() {
-        if (job.failedAgain() > 0) {
+        if (failed() > 0) {
             return "bad";
         }
         return running() || underWay() > 0 ? "info" : job.state() == JobState.CANCELLED ? "quiet" : "good";
@@ -72,7 +86,7 @@ record JobProgress(BulkJob job) {
         long before = 0;
         for (Map.Entry<String, Long> part : List.of(
                 Map.entry("good", replay() ? job.processed() : job.sent()),
-                Map.entry("bad", job.failedAgain()),
+                Map.entry("bad", failed()),
                 Map.entry("quiet", job.skipped()),
                 Map.entry("info", underWay()))) {
             segments.add(new Segment(part.getKey(), percent(before), percent(part.getValue())));
@@ -84,12 +98,13 @@ record JobProgress(BulkJob job) {
     /** Results that are long in coming wait for a retry, and are not worth asking after every second. */
     int refreshSeconds() {
         Instant ended = job.endedAt();
-        boolean busy = ended == null || (underWay() > 0 && ended.plusSeconds(60).isAfter(Instant.now()));
+        boolean busy = ended == null
+                || (underWay() + job.retrying() > 0 && ended.plusSeconds(60).isAfter(Instant.now()));
         return busy ? 1 : 15;
     }
 
     private String failures() {
-        return Formats.number(job.failedAgain()) + " failed again";
+        return Formats.number(failed()) + " failed again";
     }
 
     private String percent(long count) {

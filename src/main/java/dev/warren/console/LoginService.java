@@ -88,6 +88,11 @@ class LoginService {
         return read(cookies);
     }
 
+    /** False until this instance has read the key, as just after its start. */
+    boolean knowsEarlierLogins() {
+        return shared != null;
+    }
+
     private Optional<Login> read(Function<String, Optional<String>> cookies) {
         return codecs().flatMap(codec -> read(codec, cookies).stream()).findFirst();
     }

@@ -9,6 +9,7 @@ import dev.warren.operations.EndpointRules;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
 import dev.warren.store.Page;
+import dev.warren.store.SubmissionTable.Redirect;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -29,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The current request to the console, and the ways to answer it. Templates get it as {@code context}. */
@@ -46,6 +48,7 @@ class PageContext {
     private @Nullable Login login;
     private Parameters parameters = Parameters.NONE;
     private byte @Nullable [] file;
+    private @Nullable Redirect redirected;
 
     @Inject
     HttpServletRequest request;
@@ -118,6 +121,13 @@ class PageContext {
         return parameters.required(name);
     }
 
+    /** Those of the parameters, named with spaces between them, that have a value. */
+    Map<String, String> filter(String names) {
+        Map<String, String> given = parameters.withoutBlanks().toMap();
+        given.keySet().retainAll(List.of(names.split(" ")));
+        return given;
+    }
+
     Page.Request page() {
         return parameters.page(ROWS);
     }
@@ -158,15 +168,32 @@ class PageContext {
     }
 
     Response redirect(String address) {
+        return redirect(address, null);
+    }
+
+    Response redirect(String address, @Nullable String notice) {
+        redirected = new Redirect(address, notice);
+        if (notice != null) {
+            cookies().set(NOTICE, HexFormat.of().formatHex(Formats.brief(notice).getBytes(UTF_8)));
+        }
         return withCookies(
                 scripted()
                         ? Response.ok().header("HX-Redirect", address)
                         : Response.status(Response.Status.SEE_OTHER).header(HttpHeaders.LOCATION, address));
     }
 
-    Response redirect(String address, String notice) {
-        cookies().set(NOTICE, HexFormat.of().formatHex(Formats.brief(notice).getBytes(UTF_8)));
-        return redirect(address);
+    @Nullable
+    Redirect redirected() {
+        return redirected;
+    }
+
+    /** The same for each post of one form with the same content; null if this is not such a form. */
+    @Nullable
+    UUID submissionId() {
+        return text(RepeatedForms.FIELD).isEmpty()
+                ? null
+                : UUID.nameUUIDFromBytes(
+                        Link.with(address(), parameters.toMap()).getBytes(UTF_8));
     }
 
     private Response withCookies(Response.ResponseBuilder response) {

@@ -4,6 +4,7 @@ import dev.warren.PublishException;
 import dev.warren.PublishStatus;
 import dev.warren.operations.Problem;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -17,6 +18,9 @@ class ProblemPage implements ExceptionMapper<Exception> {
     @Inject
     PageContext context;
 
+    @Inject
+    Provider<LoginService> logins;
+
     /** JAX-RS needs a public constructor. */
     public ProblemPage() {}
 
@@ -29,7 +33,9 @@ class ProblemPage implements ExceptionMapper<Exception> {
                 return context.redirect(Link.to("/login", "next", comeBack ? context.address() : ""));
             }
             // A page that is open stays so, with whatever was typed into it.
-            problem = new Problem(403, "unauthorized", "Your login has ended. Reload this page to log in again.");
+            problem = logins.get().knowsEarlierLogins()
+                    ? new Problem(403, "unauthorized", "Your login has ended. Reload this page to log in again.")
+                    : new Problem(503, "unavailable", "Warren has started, and has not reached the database yet.");
         }
         return context.render(
                 Response.status(problem.status()).header(HttpHeaders.RETRY_AFTER, problem.retryAfterSeconds()),

@@ -25,6 +25,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -112,39 +113,48 @@ public class QueuePages {
 
     @POST
     @Path("queue/pause")
-    @Accepts("name")
+    @Accepts({"name", "span"})
     public Response pause() {
         queues.pause(context.user(), name());
-        return context.redirect(Link.queue(name()), "Paused on every instance.");
+        return backToQueue("Paused on every instance.");
     }
 
     @POST
     @Path("queue/resume")
-    @Accepts("name")
+    @Accepts({"name", "span"})
     public Response resume() {
         queues.resume(context.user(), name());
-        return context.redirect(Link.queue(name()), "Resumed.");
+        return backToQueue("Resumed.");
     }
 
     @POST
     @Path("queue/retry-now")
-    @Accepts("name")
+    @Accepts({"name", "span"})
     public Response retryNow() {
         int due = queues.retryNow(context.user(), name());
-        return context.redirect(Link.queue(name()), Formats.count(due, "message") + " will be tried again now.");
+        return backToQueue(Formats.count(due, "message") + " will be tried again now.");
     }
 
     @POST
     @Path("queue/send")
-    @Accepts({"name", "body", "id", "key", "type"})
+    @Accepts({"name", "body", "id", "key", "type", "headers"})
     public Response send() {
         Map<String, String> given = context.parameters().withoutBlanks().toMap();
         given.replaceAll((field, value) -> value.strip());
         byte[] body = EditableText.withLineEnding(context.text("body"), "\n").getBytes(UTF_8);
-        String id = publisher.send(OutboundMessage.toQueue(queues.one(name()).name(), body)
-                .withId(given.get("id"))
+        OutboundMessage message = OutboundMessage.toQueue(queues.one(name()).name(), body)
+                .withId(given.getOrDefault("id", Objects.toString(context.submissionId(), null)))
                 .withKey(given.get("key"))
-                .withContentType(given.get("type")));
+                .withContentType(given.get("type"));
+        for (String line :
+                context.text("headers").lines().filter(text -> !text.isBlank()).toList()) {
+            String[] header = line.split(":", 2);
+            if (header.length < 2 || header[0].isBlank()) {
+                throw Problem.invalid("The header \"" + Formats.brief(line) + "\" must be written as name: value.");
+            }
+            message = message.withHeader(header[0].strip(), header[1].strip());
+        }
+        String id = publisher.send(message);
         return context.redirect(Link.message(name(), id), "The broker has confirmed the message.");
     }
 
@@ -158,12 +168,29 @@ public class QueuePages {
 
     @POST
     @Path("pending/cancel")
-    @Accepts("id")
+    @Accepts({"id", Messages.PENDING_FILTER})
     public Response cancel() {
-        boolean triedBefore =
-                messages.cancel(context.user(), context.required("id")).triedBefore();
-        String notice = triedBefore ? "Cancelled, but an earlier try at sending it may have arrived." : "Cancelled.";
-        return context.redirect(Link.to("/pending"), notice);
+        String notice = cancelNotice(messages.cancel(context.user(), context.required("id")));
+        return context.redirect(Link.with("/pending", context.filter(Messages.PENDING_FILTER)), notice);
+    }
+
+    @POST
+    @Path("message/cancel")
+    @Accepts({"queue", "id"})
+    public Response cancelById() {
+        String queue = context.required("queue");
+        String id = context.required("id");
+        return context.redirect(Link.message(queue, id), cancelNotice(messages.cancel(context.user(), queue, id)));
+    }
+
+    @POST
+    @Path("message/retry-now")
+    @Accepts({"queue", "id"})
+    public Response retryOne() {
+        String queue = context.required("queue");
+        String id = context.required("id");
+        messages.retryNow(context.user(), queue, id);
+        return context.redirect(Link.message(queue, id), "It will be tried again now.");
     }
 
     @GET
@@ -176,8 +203,16 @@ public class QueuePages {
     @Path("audit")
     @Accepts({Overview.AUDIT_FILTER, "cursor"})
     public Response audit() {
-        Page<?> page = overview.audit(context.parameters().withoutBlanks(), context.page());
+        Page<?> page = overview.audit(context.parameters().withoutBlanks(), true, context.page());
         return context.render("audit", Map.of("page", page, "queues", queues.names()));
+    }
+
+    private Response backToQueue(String notice) {
+        return context.redirect(Link.to("/queue", "name", name(), "span", context.text("span")), notice);
+    }
+
+    private static String cancelNotice(Messages.Cancellation result) {
+        return result.triedBefore() ? "Cancelled, but an earlier try at sending it may have arrived." : "Cancelled.";
     }
 
     private String name() {

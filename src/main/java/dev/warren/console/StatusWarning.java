@@ -61,7 +61,8 @@ record StatusWarning(
                 .filter(part -> !part.getValue().up())
                 .map(part -> new StatusWarning(
                         "bad",
-                        "The " + part.getKey() + " is out of reach",
+                        "The " + part.getKey()
+                                + (part.getValue().blocked() ? " has a resource alarm" : " is out of reach"),
                         requireNonNullElse(part.getValue().cause(), ""),
                         part.getValue().since(),
                         ""))
@@ -94,6 +95,14 @@ record StatusWarning(
                     "",
                     null,
                     Link.to("/pending", "queue", name, "state", "retrying")));
+        }
+        if (queue.parked() != null && queue.parked() > 0) {
+            all.add(new StatusWarning(
+                    "warn",
+                    name + " has blocked keys",
+                    Formats.count(queue.parked(), "message") + " parked behind a retry or a dead letter",
+                    null,
+                    link));
         }
         if (queue.difference() != null) {
             all.add(new StatusWarning("warn", name + " differs from its settings", queue.difference(), null, link));

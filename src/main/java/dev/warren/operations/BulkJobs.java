@@ -61,6 +61,25 @@ public class BulkJobs {
         return job;
     }
 
+    /** Fixes the set that a job would cover now. Pass the result to {@link #start} as {@code selection}. */
+    public UUID select(DeadLetterAction action, Parameters given) {
+        BulkRequest request = given.bulkRequest(action);
+        return transactions.run(request.filter(), sql -> JobTable.select(sql, request));
+    }
+
+    /** How many messages wait behind those open dead letters, and would run if they were discarded. */
+    public long parkedBehind(Parameters given) {
+        BulkRequest request = given.bulkRequest(DeadLetterAction.DISCARD);
+        return transactions.run(request.filter(), sql -> JobTable.parkedBehind(sql, request));
+    }
+
+    public boolean canUndo(BulkJob job) {
+        UUID id = job.id();
+        return id != null
+                && job.kind() == DeadLetterAction.DISCARD
+                && transactions.run(sql -> JobTable.canUndo(sql, id));
+    }
+
     /** Stops a bulk discard if it still runs, and starts a job that restores what it has discarded. */
     public BulkJob undo(String user, String discardId) {
         UUID id = Parameters.id(discardId, WHAT);

@@ -1,6 +1,8 @@
 package dev.warren.operations;
 
 import dev.warren.config.Settings;
+import dev.warren.handler.email.Recipient;
+import dev.warren.message.ContentEncoding;
 import dev.warren.publish.Relay;
 import dev.warren.store.AuditTable;
 import dev.warren.store.DeadLetterFilter;
@@ -13,8 +15,12 @@ import dev.warren.store.HeldState;
 import dev.warren.store.Page;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Finds dead letters, and acts on one at a time. */
 @Singleton
@@ -55,23 +61,54 @@ public class DeadLetters {
                 .orElseThrow(() -> Problem.notFound(edited ? "edited " + WHAT : WHAT, id));
     }
 
-    /** Starts the retry schedule afresh. With an empty {@code newBody} the message keeps its body, or its last edit. */
-    public DeadLetter replay(String user, String id, byte[] newBody) {
+    /** The whole body that {@code edit} names by its number or, without that, that {@code edited} chooses. */
+    public byte[] body(String id, Parameters given) {
+        Integer number = given.editNumber("edit");
+        UUID row = Parameters.id(id, WHAT);
+        return number == null
+                ? body(id, given.flag("edited"), Integer.MAX_VALUE)
+                : transactions
+                        .run(sql -> HeldDeadLetters.editBody(sql, row, number))
+                        .orElseThrow(() -> Problem.notFound("edit " + number + " of the " + WHAT, id));
+    }
+
+    /** Empty unless it is a mail that the SMTP server has answered. {@code newBody} is as for {@link #replay}. */
+    public List<Recipient> recipients(String id, byte[] newBody) {
+        UUID row = Parameters.id(id, WHAT);
+        return transactions
+                .run(sql -> HeldDeadLetters.progress(sql, row, newBody))
+                .map(progress -> Recipient.all(progress.stored(), progress.message(), progress.handled()))
+                .orElse(List.of());
+    }
+
+    /**
+     * Starts the retry schedule afresh. With an empty {@code newBody} the message keeps its body, or its last edit.
+     *
+     * @param lastEdit the number of the last edit that the caller has seen; null to replay whatever has been edited
+     */
+    public DeadLetter replay(String user, String id, byte[] newBody, @Nullable Integer lastEdit) {
         if (newBody.length > maxSize) {
             throw Problem.tooLarge("The body", maxSize, "warren.publish.max-size");
         }
-        return apply(user, DeadLetterAction.REPLAY, id, newBody);
+        return apply(user, DeadLetterAction.REPLAY, id, newBody, lastEdit);
     }
 
     /** Returns the dead letter as it then is. */
     public DeadLetter apply(String user, DeadLetterAction action, String id) {
-        return apply(user, action, id, new byte[0]);
+        return apply(user, action, id, new byte[0], null);
     }
 
-    private DeadLetter apply(String user, DeadLetterAction action, String id, byte[] newBody) {
+    private DeadLetter apply(
+            String user, DeadLetterAction action, String id, byte[] newBody, @Nullable Integer lastEdit) {
         UUID row = Parameters.id(id, WHAT);
         DeadLetter changed = transactions.run(sql -> {
             DeadLetter letter = HeldDeadLetters.lock(sql, row).orElseThrow(() -> Problem.notFound(WHAT, id));
+            if (lastEdit != null && lastEdit != HeldDeadLetters.edits(sql, row).size()) {
+                throw new Problem(
+                        409,
+                        "edited",
+                        "Someone has edited this dead letter meanwhile, so nothing was changed. Copy your text, and load it again.");
+            }
             if (!HeldDeadLetters.apply(sql, action, letter)) {
                 String state = switch (letter.state()) {
                     case UNKNOWN -> "back in its queue";
@@ -82,7 +119,11 @@ public class DeadLetters {
                         "The dead letter is " + state + ", so there is nothing to " + action.word() + ".");
             }
             if (newBody.length > 0) {
-                HeldDeadLetters.edit(sql, row, newBody);
+                HeldDeadLetters.edit(
+                        sql,
+                        row,
+                        user,
+                        encoded(newBody, HeldDeadLetters.details(sql, row).orElseThrow()));
                 AuditTable.add(sql, user, "edit", letter.queue(), row, newBody.length + " bytes");
             }
             AuditTable.add(sql, user, action.word(), letter.queue(), row, "message " + letter.messageId());
@@ -90,5 +131,20 @@ public class DeadLetters {
         });
         relay.nudge();
         return changed;
+    }
+
+    /** An edit keeps the message's content encoding, so a plain one is compressed to match. */
+    private static byte[] encoded(byte[] body, DeadLetterDetails letter) {
+        ContentEncoding encoding =
+                ContentEncoding.of((String) letter.properties().get("contentEncoding"));
+        if (!encoding.isCompressed()) {
+            return body;
+        }
+        try (InputStream content = encoding.expand(body)) {
+            content.readNBytes(1);
+            return body;
+        } catch (IOException e) {
+            return encoding.compress(body);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.warren.operations;
 
 import dev.warren.message.Texts;
 import dev.warren.store.AuditTable;
+import dev.warren.store.AuditTable.AuditEntry;
 import dev.warren.store.HeldPending;
 import dev.warren.store.HeldPending.Deletion;
 import dev.warren.store.HeldPending.PendingMessage;
@@ -82,6 +83,23 @@ public class Messages {
     public Cancellation cancel(String user, String queue, String id) {
         checkName(queue);
         return transactions.run(sql -> cancellation(sql, user, id, HeldPending.deleteScheduled(sql, queue, id)));
+    }
+
+    /** When an operator cancelled that id, newest first. */
+    public List<AuditEntry> cancellations(String id) {
+        return transactions.run(sql -> AuditTable.cancellations(sql, id));
+    }
+
+    /** Makes one message's retry due. The relay finds it at its next poll. */
+    public void retryNow(String user, String queue, String id) {
+        checkName(queue);
+        transactions.run(sql -> {
+            if (HeldPending.retryNow(sql, queue, id) == 0) {
+                throw Problem.notOpen("The message is not waiting for a retry.");
+            }
+            AuditTable.add(sql, user, "retry-now", queue, null, "message " + id);
+            return id;
+        });
     }
 
     private MessageStatus status(Sql sql, String queue, String id) {

@@ -7,6 +7,7 @@ import dev.warren.broker.Publishing;
 import dev.warren.config.ThisInstance;
 import dev.warren.store.AuditTable;
 import dev.warren.store.AuditTable.AuditEntry;
+import dev.warren.store.AuditTable.AuditFilter;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.HeldStatus.QueueCounts;
 import dev.warren.store.Page;
@@ -14,22 +15,25 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The installation as a whole: its status and its audit log. */
 @Singleton
 public class Overview {
-    public static final String AUDIT_FILTER = "queue user action subject";
+    public static final String AUDIT_FILTER = "queue user action subject text";
 
     /**
      * The broker or the database, as this instance sees it.
      *
      * @param up false also while the broker blocks publishers, or the database is read-only
+     * @param blocked whether the broker is connected but blocks publishers, as in a disk or memory alarm
      * @param since when it last went up or down
      */
-    public record Dependency(boolean up, @Nullable String cause, Instant since) {
-        Dependency(Optional<String> trouble, Instant since) {
-            this(trouble.isEmpty(), trouble.orElse(null), since);
+    public record Dependency(
+            boolean up, boolean blocked, @Nullable String cause, Instant since) {
+        Dependency(Optional<String> trouble, boolean connected, Instant since) {
+            this(trouble.isEmpty(), connected && trouble.isPresent(), trouble.orElse(null), since);
         }
     }
 
@@ -83,8 +87,8 @@ public class Overview {
         Optional<LiveFigures.Stored> stored = figures.stored();
         return new Status(
                 ThisInstance.NAME,
-                new Dependency(broker.trouble(), broker.changedAt()),
-                new Dependency(database.trouble(), database.changedAt()),
+                new Dependency(broker.trouble(), broker.isOpen(), broker.changedAt()),
+                new Dependency(database.trouble(), false, database.changedAt()),
                 supervisor.unreadable(),
                 stored.map(LiveFigures.Stored::instances).orElse(null),
                 stored.map(all -> all.counts().values().stream()
@@ -96,9 +100,14 @@ public class Overview {
                 stored.map(LiveFigures.Stored::stale).orElse(true));
     }
 
-    /** Newest first. */
-    public Page<AuditEntry> audit(Parameters filter, Page.Request page) {
-        return transactions.run(sql -> AuditTable.list(
-                sql, filter.queue(), filter.text("user"), filter.text("action"), filter.text("subject"), page));
+    /** Newest first. With {@code partial}, part of a user or action will do. */
+    public Page<AuditEntry> audit(Parameters given, boolean partial, Page.Request page) {
+        // A subject that is no id matches nothing.
+        UUID subject = Optional.ofNullable(given.text("subject"))
+                .map(text -> Parameters.uuid(text).orElse(new UUID(0, 0)))
+                .orElse(null);
+        AuditFilter filter = new AuditFilter(
+                given.queue(), given.text("user"), given.text("action"), subject, given.text("text"), partial);
+        return transactions.run(sql -> AuditTable.list(sql, filter, page));
     }
 }

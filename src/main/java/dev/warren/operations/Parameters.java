@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * since ignoring it would widen a filter.
  */
 public final class Parameters {
-    public static final String FILTER = "queue reason group since until text";
+    public static final String FILTER = "queue reason group since until text job";
     public static final String PAGE = "cursor limit";
     public static final Parameters NONE = new Parameters(Map.of());
 
@@ -171,7 +171,8 @@ public final class Parameters {
                 parsed("group", "a group's id, which is 16 hex digits", text -> matching(text, "\\p{XDigit}{16}")),
                 parsed("since", Times.FORMAT, Times::parse),
                 parsed("until", Times.FORMAT, Times::parse),
-                parsed("text", "valid text of at most " + LONGEST + " characters", Optional::of));
+                parsed("text", "valid text of at most " + LONGEST + " characters", Optional::of),
+                parsed("job", "a bulk job's id", Parameters::uuid));
     }
 
     /** The rows that were selected. */
@@ -191,6 +192,7 @@ public final class Parameters {
                 action,
                 filter(),
                 ids(),
+                parsed("selection", "an id that Warren gave out", Parameters::uuid),
                 requireNonNullElse(count("limit", Integer.MAX_VALUE), Integer.MAX_VALUE),
                 rate);
     }
@@ -232,9 +234,17 @@ public final class Parameters {
         return uuid(text).orElseThrow(() -> Problem.notFound(what, text));
     }
 
-    private static Optional<UUID> uuid(String text) {
+    static Optional<UUID> uuid(String text) {
         return matching(text.strip(), "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
                 .map(UUID::fromString);
+    }
+
+    /** The number of one of a dead letter's edits, or 0 for none. */
+    public @Nullable Integer editNumber(String name) {
+        return parsed(
+                name,
+                "a whole number",
+                text -> number(text, "\\d+", 0, Integer.MAX_VALUE).map(Double::intValue));
     }
 
     private @Nullable Integer count(String name, int most) {

@@ -4,6 +4,7 @@ import static dev.warren.rest.ApiFilters.page;
 import static dev.warren.rest.ApiFilters.query;
 import static dev.warren.rest.JsonResponses.ok;
 
+import dev.warren.message.JsonText;
 import dev.warren.operations.BulkJobs;
 import dev.warren.operations.DeadLetters;
 import dev.warren.operations.EndpointRules.Accepts;
@@ -70,15 +71,20 @@ public class DeadLetterResource {
         DeadLetterDetails details = letters.details(id);
         return ok(JsonResponses.members(details.letter())
                 .addAll(JsonResponses.members(details).remove("letter"))
+                .add(
+                        "recipients",
+                        JsonText.PROVIDER.createArrayBuilder(letters.recipients(id, new byte[0]).stream()
+                                .map(one -> JsonResponses.members(one).build())
+                                .toList()))
                 .build());
     }
 
     /** Never with its own content type: a browser would run a producer's page with the operator's login. */
     @GET
     @Path("dead-letters/{id}/body")
-    @Accepts("edited")
+    @Accepts({"edited", "edit"})
     public Response body(@PathParam("id") String id, @Context HttpServletRequest request) {
-        byte[] body = letters.body(id, query(request).flag("edited"), Integer.MAX_VALUE);
+        byte[] body = letters.body(id, query(request));
         return Response.ok(body, MediaType.APPLICATION_OCTET_STREAM_TYPE)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + id.strip() + ".bin\"")
                 .header("X-Content-Type-Options", "nosniff")
@@ -88,8 +94,10 @@ public class DeadLetterResource {
 
     @POST
     @Path("dead-letters/{id}/replay")
+    @Accepts("lastEdit")
     public Response replay(@PathParam("id") String id, @Context HttpServletRequest request) {
-        return ok(bodies.readMessage(request, body -> letters.replay(request.getRemoteUser(), id, body)));
+        Integer lastEdit = query(request).editNumber("lastEdit");
+        return ok(bodies.readMessage(request, body -> letters.replay(request.getRemoteUser(), id, body, lastEdit)));
     }
 
     @POST

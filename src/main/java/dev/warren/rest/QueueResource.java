@@ -135,7 +135,7 @@ public class QueueResource {
     @Path("audit")
     @Accepts({Overview.AUDIT_FILTER, Parameters.PAGE})
     public Response audit(@Context HttpServletRequest request) {
-        return ok(overview.audit(query(request), page(request)));
+        return ok(overview.audit(query(request), false, page(request)));
     }
 
     @GET

@@ -3,7 +3,6 @@ package dev.warren.store;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
-import dev.warren.message.Texts;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -139,7 +138,7 @@ public class DatabaseHealth {
     }
 
     private static String describe(RuntimeException failure) {
-        String reason = Texts.reason(failure);
+        String reason = DatabaseException.reason(failure);
         return reason.contains("targetServerType") ? "each server that answers is read-only" : reason;
     }
 

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group the id of a group, in hex
  * @param text what the message id, the last error or the body contains
+ * @param job a bulk job that has changed them
  */
 public record DeadLetterFilter(
         @Nullable String queue,
@@ -20,8 +22,9 @@ public record DeadLetterFilter(
         @Nullable String group,
         @Nullable Instant since,
         @Nullable Instant until,
-        @Nullable String text) {
-    public static final DeadLetterFilter ALL = new DeadLetterFilter(null, null, null, null, null, null);
+        @Nullable String text,
+        @Nullable UUID job) {
+    public static final DeadLetterFilter ALL = new DeadLetterFilter(null, null, null, null, null, null, null);
 
     /** The parts that are set, as request parameters. */
     public Map<String, String> given() {
@@ -34,12 +37,13 @@ public record DeadLetterFilter(
         put.accept("since", since);
         put.accept("until", until);
         put.accept("text", text);
+        put.accept("job", job);
         return given;
     }
 
     /** Whether {@code warren.dead_count} can answer for it. */
     boolean byCauseAlone() {
-        return since == null && until == null && text == null;
+        return since == null && until == null && text == null && job == null;
     }
 
     Where causes() {
@@ -54,7 +58,8 @@ public record DeadLetterFilter(
         Where where = Where.of("state = '" + state.word() + "'")
                 .and(causes())
                 .and("died_at >= ?", since)
-                .and("died_at <= ?", until);
+                .and("died_at <= ?", until)
+                .and("id in (select held_id from warren.job_letter where job_id = ?)", job);
         return text == null ? where : where.and(TextSearch.of(text));
     }
 }

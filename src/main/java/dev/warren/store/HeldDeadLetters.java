@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** The rows of {@code warren.held} that are or were dead letters, and their counts in {@code warren.dead_count}. */
 public final class HeldDeadLetters {
     private static final String GROUP = "lpad(to_hex(cause_group), 16, '0') as group";
-    private static final String COLUMNS =
-            "id, queue, message_id, %s, reason, %s, error, attempt_count, died_at, octet_length(body) as size"
-                    .formatted(HeldStatus.STATE, GROUP);
+    private static final String COLUMNS = """
+            id, queue, message_id, %s, reason, %s, error, attempt_count, died_at, octet_length(body) as size,
+            case state when 'discarded' then changed_at end as discarded_at,
+            case state when 'discarded' then (
+                select actor from warren.audit where subject in (held.id, held.job_id) and action in ('discard', 'bulk-discard')
+                order by audit.id desc limit 1) end as discarded_by""".formatted(HeldStatus.STATE, GROUP);
 
     /**
      * A dead letter, in a list.
@@ -40,7 +43,15 @@ public final class HeldDeadLetters {
             String error,
             int attemptCount,
             Instant diedAt,
-            long size) {}
+            long size,
+            @Nullable Instant discardedAt,
+            @Nullable String discardedBy) {}
+
+    /** A body that an operator gave a dead letter. The first has the number 1. */
+    public record Edit(int number, Instant at, String user, long size) {}
+
+    /** What a handler kept from its attempts, and the message with its last edit. */
+    public record Progress(String stored, Envelope message, boolean handled) {}
 
     /**
      * All but the body.
@@ -58,7 +69,8 @@ public final class HeldDeadLetters {
             String routingKey,
             Map<String, Object> properties,
             Map<String, @Nullable Object> headers,
-            List<Attempt> attempts) {}
+            List<Attempt> attempts,
+            List<Edit> edits) {}
 
     /**
      * The open dead letters of one queue that have one cause.
@@ -132,9 +144,12 @@ public final class HeldDeadLetters {
                     select queue, reason, error, died_at as latest from warren.held
                     where state = 'dead' and cause_group = page.cause_group and died_at <= page.last_at
                     order by died_at desc limit 1) as latest, (
-                    select died_at as earliest from warren.held
+                    select least(died_at, (
+                        select min(first_died_at) from warren.held
+                        where %s and state = 'dead' and cause_group = page.cause_group and first_died_at is not null)) as earliest
+                    from warren.held
                     where state = 'dead' and cause_group = page.cause_group and died_at >= page.first_at
-                    order by died_at limit 1) as earliest""".formatted(GROUP);
+                    order by died_at limit 1) as earliest""".formatted(GROUP, filter.byCauseAlone());
         return PagedQuery.of(groups, "desc", SortKey.number("count"), SortKey.number("cause_group"))
                 .costly(true)
                 .read(
@@ -154,6 +169,7 @@ public final class HeldDeadLetters {
 
     /** Also after a replay or a discard, for as long as the row is kept. */
     public static Optional<DeadLetterDetails> details(Sql sql, UUID id) {
+        List<Edit> edits = edits(sql, id);
         List<Attempt> attempts = HeldStatus.attempts(sql, id, true);
         String query = """
                 select %s, %s as key, octet_length(edited_body)::bigint as edited_size, exchange, routing_key, properties
@@ -171,7 +187,8 @@ public final class HeldDeadLetters {
                             envelope.routingKey(),
                             DisplayedProperties.properties(envelope.properties()),
                             DisplayedProperties.table(envelope.headers()),
-                            attempts);
+                            attempts,
+                            edits);
                 },
                 id);
     }
@@ -190,7 +207,39 @@ public final class HeldDeadLetters {
         return sql.first(query, Rows.as(DeadLetter.class), id);
     }
 
-    public static void edit(Sql sql, UUID id, byte[] body) {
+    /** Oldest first. */
+    public static List<Edit> edits(Sql sql, UUID id) {
+        return sql.query(
+                "select number, at, actor as user, octet_length(body) as size from warren.edit where held_id = ? order by number",
+                Rows.as(Edit.class),
+                id);
+    }
+
+    public static Optional<byte[]> editBody(Sql sql, UUID id, int number) {
+        return sql.first(
+                "select body from warren.edit where held_id = ? and number = ?", row -> row.getBytes(1), id, number);
+    }
+
+    /** Unless {@code newBody} is empty, it stands in for the body. */
+    public static Optional<Progress> progress(Sql sql, UUID id, byte[] newBody) {
+        return sql.first(
+                """
+                select progress, state = 'processed' as handled, exchange, routing_key, properties, coalesce(edited_body, body) as body
+                from warren.held where id = ? and progress is not null
+                """,
+                row -> new Progress(
+                        row.getString("progress"),
+                        HeldRow.envelope(row, newBody.length > 0 ? newBody : row.getBytes("body")),
+                        row.getBoolean("handled")),
+                id);
+    }
+
+    /** For a locked dead letter. */
+    public static void edit(Sql sql, UUID id, String user, byte[] body) {
+        sql.execute("""
+                insert into warren.edit (held_id, number, actor, body)
+                select ?, count(*) + 1, ?, ? from warren.edit where held_id = ?
+                """, id, user, body, id);
         sql.execute("update warren.held set edited_body = nullif(?, body) where id = ?", body, id);
     }
 

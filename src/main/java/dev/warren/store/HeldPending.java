@@ -123,6 +123,14 @@ public final class HeldPending {
                 queue);
     }
 
+    /** The same for one message id. */
+    public static int retryNow(Sql sql, String queue, String messageId) {
+        return sql.execute(
+                "update warren.held set due_at = now() where queue = ? and message_key = ? and state = 'retrying' and due_at > now()",
+                queue,
+                Ids.indexKey(messageId));
+    }
+
     /** Counts up to {@code most} due rows. Those that their destination refuses are left out, as they hold up no others. */
     public static long countDue(Sql sql, int most) {
         return Rows.number(sql, Where.of("""

@@ -18,13 +18,16 @@ public final class JobTable {
     private static final String SELECT = """
             select *, actor as user, rate as rate_per_second from warren.job, lateral (
                 select coalesce(sum(processed), 0)::bigint as processed, coalesce(sum(failed_again), 0)::bigint as failed_again
-                from warren.job_count where job_id = job.id) as counts
+                from warren.job_count where job_id = job.id) as counts, lateral (
+                select count(*) as retrying, min(error) as retry_error from warren.held
+                where job_id = job.id and failures > 0 and state in ('retrying', 'sent')) as failing
             """;
 
     /**
      * Which dead letters a job is to cover, and how fast.
      *
      * @param picked if it has any ids, only the matches among those
+     * @param selection if set, only what {@link #select} found, and has not changed since
      * @param limit only so many, the oldest
      * @param ratePerSecond null for as fast as the relay sends
      */
@@ -32,10 +35,17 @@ public final class JobTable {
             DeadLetterAction action,
             DeadLetterFilter filter,
             List<UUID> picked,
+            @Nullable UUID selection,
             long limit,
             @Nullable Double ratePerSecond) {
         /** A conflict is replayed only singly. */
         private Where rows() {
+            if (selection != null) {
+                return Where.of(
+                                "(id, generation) in (select unnest(held_ids), unnest(generations) from warren.selection where id = ?)",
+                                selection)
+                        .and("state = ?", action.from().word());
+            }
             return action == DeadLetterAction.REPLAY ? matching().and(Where.of("reason <> 'conflict'")) : matching();
         }
 
@@ -55,6 +65,8 @@ public final class JobTable {
      * @param skipped those that someone else had dealt with by their turn
      * @param processed replayed ones that were handled, or that reached a queue which Warren does not consume
      * @param failedAgain replayed ones that became dead letters again
+     * @param retrying replayed ones that have failed again, and have retries left
+     * @param retryError the last error of one of those
      * @param endedAt when it sent its last, or was cancelled
      */
     public record BulkJob(
@@ -70,6 +82,8 @@ public final class JobTable {
             long skipped,
             long processed,
             long failedAgain,
+            long retrying,
+            @Nullable String retryError,
             Instant createdAt,
             @Nullable Instant endedAt) {}
 
@@ -103,8 +117,27 @@ public final class JobTable {
                 0,
                 0,
                 0,
+                0,
+                null,
                 Instant.now(),
                 null);
+    }
+
+    /** Stores which dead letters a job would cover now, for {@link BulkRequest#selection}. */
+    public static UUID select(Sql sql, BulkRequest request) {
+        UUID id = Ids.next();
+        sql.execute("""
+                with matched as (select id, generation from warren.held where %s order by died_at, id limit ?)
+                insert into warren.selection (id, held_ids, generations) select ?, array_agg(id), array_agg(generation) from matched
+                """.formatted(request.rows().text()), request.rows().with(request.limit(), id));
+        return id;
+    }
+
+    /** How many messages are parked behind the dead letters that a job would cover. */
+    public static long parkedBehind(Sql sql, BulkRequest request) {
+        return Rows.number(sql, request.rows().in("""
+                select count(*) from warren.held
+                where state = 'parked' and (queue, order_key) in (select queue, order_key from warren.held where %s)"""));
     }
 
     public static UUID create(Sql sql, String user, BulkRequest request) {
@@ -113,7 +146,7 @@ public final class JobTable {
 
     /** For the dead letters that an earlier job discarded. */
     public static UUID createRestore(Sql sql, String user, DeadLetterFilter filter, UUID discard) {
-        BulkRequest request = new BulkRequest(DeadLetterAction.RESTORE, filter, List.of(), Long.MAX_VALUE, null);
+        BulkRequest request = new BulkRequest(DeadLetterAction.RESTORE, filter, List.of(), null, Long.MAX_VALUE, null);
         return create(sql, user, request, Where.of("state = 'discarded' and job_id = ?", discard));
     }
 
@@ -123,7 +156,11 @@ public final class JobTable {
                 with matched as (select id, generation, died_at from warren.held where %s order by died_at, id limit ?)
                 insert into warren.job_item select ?, row_number() over (order by died_at, id), id, generation from matched
                 """.formatted(rows.text()), rows.with(request.limit(), id));
-        String filter = Rows.toJson(request.filter().given());
+        Map<String, String> given = request.filter().given();
+        if (!request.picked().isEmpty()) {
+            given.put("job", id.toString()); // or the stored filter would also match what was not picked
+        }
+        String filter = Rows.toJson(given);
         sql.execute(
                 """
                 insert into warren.job (id, kind, actor, filter, rate, total, conflicts) values (?, ?, ?, ?, ?::float8, ?, ?)
@@ -137,8 +174,23 @@ public final class JobTable {
                 conflicts(sql, request));
         String detail = total + (request.picked().isEmpty() ? " matching " + filter : " picked: " + request.picked());
         AuditTable.add(
-                sql, user, "bulk-" + request.action().word(), request.filter().queue(), id, detail);
+                sql, user, "bulk-" + request.action().word(), request.filter().queue(), id, detail + causes(sql, id));
         return id;
+    }
+
+    /** The largest causes among a new job's items, in words, as a group's id means nothing once it is empty. */
+    private static String causes(Sql sql, UUID job) {
+        return String.join(
+                "",
+                sql.query(
+                        """
+                select count(*), queue, min(error) from warren.held
+                where id in (select held_id from warren.job_item where job_id = ?)
+                group by queue, cause_group order by 1 desc limit 5
+                """,
+                        row -> "; " + row.getLong(1) + " in " + row.getString(2) + ": "
+                                + ErrorGrouping.of(row.getString(3)),
+                        job));
     }
 
     private static long conflicts(Sql sql, BulkRequest request) {
@@ -146,6 +198,14 @@ public final class JobTable {
                 ? Rows.number(
                         sql, request.matching().in("select count(*) from warren.held where %s and reason = 'conflict'"))
                 : 0;
+    }
+
+    /** Whether anything that the job discarded is still discarded. */
+    public static boolean canUndo(Sql sql, UUID discard) {
+        return Rows.number(
+                        sql,
+                        Where.of("select 1 from warren.held where state = 'discarded' and job_id = ? limit 1", discard))
+                > 0;
     }
 
     public static Optional<BulkJob> find(Sql sql, UUID id) {
@@ -195,6 +255,11 @@ public final class JobTable {
                 turn.kind(),
                 items.in("(id, generation) in (select held_id, generation from warren.job_item where %s)"),
                 job);
+        Where changedRows =
+                items.in("id in (select held_id from warren.job_item where %s)").and("job_id = ?", job);
+        sql.execute(
+                "insert into warren.job_letter select id, job_id from warren.held where " + changedRows.text(),
+                changedRows.with());
         int taken = sql.execute("delete from warren.job_item where " + items.text(), items.with());
         sql.execute("""
                 update warren.job
@@ -217,6 +282,10 @@ public final class JobTable {
                 insert into warren.job_count select job_id, sum(processed), sum(failed_again) from taken group by 1
                 """);
         sql.execute("delete from warren.job_count where not exists (select from warren.job where id = job_id)");
+    }
+
+    static int purgeSelections(Sql sql) {
+        return Retention.delete(sql, "warren.selection", "created_at < %s", SubmissionTable.FORM_LIFETIME);
     }
 
     static int purge(Sql sql, Duration age) {

@@ -33,6 +33,8 @@ public class Retention {
                 database.transaction(sql -> HeldDeadLetters.purgeDiscarded(sql, settings.discardedRetention())),
                 database.transaction(sql -> inbox.purge(settings.inboxRetention(), AT_ONCE)),
                 database.transaction(leases::purge),
+                database.transaction(SubmissionTable::purge),
+                database.transaction(JobTable::purgeSelections),
                 database.transaction(sql -> JobTable.purge(sql, jobAge)),
                 database.transaction(QueueTable::purge));
         return Collections.max(deleted) >= AT_ONCE;

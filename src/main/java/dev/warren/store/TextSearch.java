@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds text in a held row, in any letter case. Bodies are any bytes, so they are searched in PostgreSQL's escape
@@ -19,24 +22,31 @@ final class TextSearch {
     /** Makes a match start between two bytes. */
     private static final String WHOLE_BYTES = "^(?:[^\\\\]|\\\\\\\\|\\\\[0-7]{3})*";
 
+    /** One character or, as group 1, a place where indenting JSON adds or removes white space. */
+    private static final Pattern PART = Pattern.compile("(?s)((?<=[{\\[,]|\":)\\s+|\\s+(?=[}\\]]))|.");
+
+    /** No JSON writer escapes these. */
+    private static final Pattern NEVER_ESCAPED = Pattern.compile("[ -~&&[^\"\\\\/<>&'+=`]]");
+
     private TextSearch() {}
 
     static Where of(String text) {
         StringBuilder like = new StringBuilder("%");
         StringBuilder regex = new StringBuilder(WHOLE_BYTES);
-        text.codePoints().forEach(letter -> {
-            List<String> cases = IntStream.of(
-                            letter,
-                            Character.toLowerCase(letter),
-                            Character.toUpperCase(letter),
-                            Character.toLowerCase(Character.toUpperCase(letter)))
-                    .mapToObj(TextSearch::quoted)
-                    .distinct()
-                    .toList();
-            like.append(cases.size() == 1 ? cases.get(0) : "%");
-            regex.append("(?:").append(String.join("|", cases)).append(')');
-        });
         boolean plain = PLAIN.matcher(text).matches();
+        for (MatchResult part : PART.matcher(text).results().toList()) {
+            List<String> spellings = part.group(1) != null
+                    ? List.of("\\s*")
+                    : spellings(part.group().codePointAt(0));
+            boolean fixed = part.group(1) == null && spellings.size() == 1;
+            plain &= fixed;
+            like.append(fixed ? spellings.get(0) : "%");
+            // Some writers put a space before a member's colon.
+            if (text.startsWith("\":", part.start() - 1)) {
+                regex.append("\\s*");
+            }
+            regex.append("(?:").append(String.join("|", spellings)).append(')');
+        }
         List<String> conditions = new ArrayList<>();
         List<Object> values = new ArrayList<>();
         for (String column : List.of("convert_to(error, 'UTF8')", "message_id", "body", "edited_body")) {
@@ -47,10 +57,32 @@ final class TextSearch {
         return new Where("(" + String.join(" or ", conditions) + ")", values);
     }
 
-    /** A character in the escape format and in lower case, quoted for both LIKE and a regular expression. */
-    private static String quoted(int character) {
+    /** The character in each letter case, as it is and as JSON escapes it. */
+    private static List<String> spellings(int letter) {
+        return IntStream.of(
+                        letter,
+                        Character.toLowerCase(letter),
+                        Character.toUpperCase(letter),
+                        Character.toLowerCase(Character.toUpperCase(letter)))
+                .mapToObj(Character::toString)
+                .flatMap(one -> Stream.concat(
+                        Stream.of(one),
+                        NEVER_ESCAPED.matcher(Character.toString(letter)).matches() ? Stream.empty() : escapes(one)))
+                .map(TextSearch::quoted)
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> escapes(String character) {
+        String hex =
+                character.chars().mapToObj(unit -> "\\u%04x".formatted(unit)).collect(Collectors.joining());
+        return "\"\\/".contains(character) ? Stream.of(hex, "\\" + character) : Stream.of(hex);
+    }
+
+    /** Text in the escape format and in lower case, quoted for both LIKE and a regular expression. */
+    private static String quoted(String text) {
         StringBuilder escaped = new StringBuilder();
-        for (byte b : Character.toString(character).getBytes(UTF_8)) {
+        for (byte b : text.getBytes(UTF_8)) {
             escaped.append(b <= 0 ? "\\%03o".formatted(b & 0xFF) : b == '\\' ? "\\\\" : Character.toString(b));
         }
         return escaped.toString().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "\\\\$0");

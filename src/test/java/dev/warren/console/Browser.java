@@ -7,6 +7,7 @@ import dev.warren.testing.Waiting;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -81,6 +83,19 @@ final class Browser implements AutoCloseable {
                     control.ifPresent(WebElement::click);
                     return control.isPresent();
                 });
+    }
+
+    /** Two clicks, far enough apart for the first request to have left. */
+    void doubleClick(String selector) {
+        driver.executeScript(
+                "const button = arguments[0]; button.click(); setTimeout(() => button.click(), 15)", find(selector));
+    }
+
+    /** Types into whatever has the focus, at about eight keys a second. */
+    void typeSlowly(String text) {
+        Actions typing = new Actions(driver);
+        text.chars().forEach(key -> typing.sendKeys(Character.toString(key)).pause(Duration.ofMillis(120)));
+        typing.perform();
     }
 
     void awaitText(String selector, String... expected) {

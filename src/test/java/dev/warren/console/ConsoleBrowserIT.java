@@ -6,6 +6,7 @@ import static dev.warren.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
+import dev.warren.testing.Waiting;
 import jakarta.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -94,7 +95,8 @@ class ConsoleBrowserIT {
         assertThat(browser.run("return document.activeElement.value")).isEqualTo("half typ");
 
         browser.click("#letters", "Discard selected");
-        browser.click("main", "Discard 2");
+        browser.awaitText("h1", "Discard 2 dead letters?");
+        browser.doubleClick("main button.danger");
         browser.awaitText("#progress", "Discarded 2");
         assertThat(API.deadLetters(QUEUE)).hasSize(2);
         browser.click("main", "Undo");
@@ -125,6 +127,9 @@ class ConsoleBrowserIT {
                         .text())
                 .isEqualTo(body + "\r\nmore");
         browser.awaitText("#attempts", "Attempt 2");
+        browser.awaitText("h1", "dead");
+        browser.doubleClick("form[action*='/discard'] button");
+        browser.awaitText("#heading", "discarded", "by admin");
     }
 
     @Test
@@ -135,8 +140,17 @@ class ConsoleBrowserIT {
         browser.click("main", "Resume");
         browser.awaitText("#notice", "Resumed");
 
-        browser.find("textarea").sendKeys("{\"order_id\":5000}");
-        browser.click("#send", "Send");
+        browser.find("textarea").click();
+        browser.run("window.refreshes = 0; document.addEventListener('htmx:afterRequest', () => refreshes++)");
+        for (String part : List.of("{\"order", "_id\":", "5000}")) {
+            long before = (Long) browser.run("return refreshes");
+            browser.returnToTab();
+            browser.typeSlowly(part);
+            Waiting.until(() -> (Long) browser.run("return refreshes") > before);
+        }
+        assertThat(browser.run("return document.activeElement.value")).isEqualTo("{\"order_id\":5000}");
+        eventually(() -> assertThat(browser.find("#notice").isDisplayed()).isFalse());
+        browser.doubleClick("#send button");
         browser.awaitText("main", "In " + QUEUE + " processed");
         assertThat(DATABASE.number("select count(*) from console_orders where order_id = 5000"))
                 .isOne();

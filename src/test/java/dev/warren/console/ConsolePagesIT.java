@@ -9,8 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.AMQP;
 import dev.warren.testing.Api;
 import java.util.Arrays;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,11 +101,7 @@ class ConsolePagesIT {
         assertThat(question).contains("Discard 1 dead letter?");
         API.publish(QUEUE, "counted-2", "not JSON");
         API.awaitDeadLetter(QUEUE, "counted-2");
-        String form = Pattern.compile("type=\"hidden\" name=\"(?!csrf)(\\w+)\" value=\"([^\"]*)\"")
-                .matcher(question)
-                .results()
-                .map(field -> field.group(1) + "=" + Api.encode(field.group(2)))
-                .collect(Collectors.joining("&"));
+        String form = ConsoleUser.hiddenFields(question, "/console/discard");
 
         admin.submit("/console/discard", form).expect(303);
         admin.submit("/console/discard", form).expect(303);

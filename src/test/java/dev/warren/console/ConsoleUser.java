@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.testing.Api;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The console over plain HTTP, as someone who has posted the login form. */
@@ -29,6 +30,30 @@ record ConsoleUser(Api http, String cookie) {
         Matcher token = TOKEN.matcher(get("/console/audit").text());
         assertThat(token.find()).as("the page has a CSRF token").isTrue();
         return token.group(1);
+    }
+
+    /** Those of the page's first form whose action begins so, less the CSRF token. */
+    static String hiddenFields(String page, String action) {
+        int start = page.indexOf("action=\"" + action);
+        return Pattern.compile("type=\"hidden\" name=\"(?!csrf)(\\w+)\" value=\"([^\"]*)\"")
+                .matcher(page.substring(start, page.indexOf("</form>", start)))
+                .results()
+                .map(field -> field.group(1) + "=" + Api.encode(field.group(2)))
+                .collect(Collectors.joining("&"));
+    }
+
+    /** The page that an answer leads to, with its notice, as text without tags. */
+    String follow(Api.Answer redirect) {
+        String notice = redirect.expect(303)
+                .headers()
+                .firstValue("Set-Cookie")
+                .map(set -> "; " + set.split(";", 2)[0])
+                .orElse("");
+        return new ConsoleUser(http, cookie + notice).read(redirect.header("Location"));
+    }
+
+    String read(String path) {
+        return get(path).expect(200).text().replaceAll("(<[^>]*>|\\s)++", " ");
     }
 
     /** Posts the fields and this login's token. */

@@ -35,7 +35,7 @@ class ParametersTest {
     void letterCaseAndStraySpacesDoNotMatter() {
         assertThat(parse(Map.of("reason", " Delivery-Limit ", "since", "2030-01-31 10:00:00+01:00", "queue", "q ")))
                 .isEqualTo(new DeadLetterFilter(
-                        "q", Reason.DELIVERY_LIMIT, null, Instant.parse("2030-01-31T09:00:00Z"), null, null));
+                        "q", Reason.DELIVERY_LIMIT, null, Instant.parse("2030-01-31T09:00:00Z"), null, null, null));
     }
 
     @Property(seed = "8")

@@ -3,26 +3,30 @@ package dev.warren.handler.email;
 import dev.warren.message.JsonText;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import jakarta.mail.internet.InternetAddress;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Who has received a mail and who was refused permanently, over all its attempts. */
 final class RecipientProgress {
     private final Set<String> served = new LinkedHashSet<>();
     private final Map<String, String> refused = new LinkedHashMap<>();
+    private final Map<String, String> refusedBefore = new LinkedHashMap<>();
 
     RecipientProgress(@Nullable String stored) {
         if (stored != null) {
             JsonObject json = JsonText.parse(stored).asJsonObject();
             served.addAll(json.getJsonArray("served").getValuesAs(JsonString::getString));
-            json.getJsonObject("refused")
-                    .forEach((address, reply) -> refused.put(address, ((JsonString) reply).getString()));
+            refused.putAll(replies(json, "refused"));
+            refusedBefore.putAll(replies(json, "refusedBefore"));
         }
     }
 
@@ -47,18 +51,51 @@ final class RecipientProgress {
         return among;
     }
 
+    /** A successful attempt stores no progress, so {@code handled} says that all who are named have it. */
+    List<Recipient> results(List<String> named, boolean handled) {
+        if (handled) {
+            served.addAll(named);
+        }
+        Map<String, String> refusals = allRefusals();
+        Set<String> current = Set.copyOf(named);
+        return Stream.of(named, served, refusals.keySet())
+                .flatMap(Collection::stream)
+                .distinct()
+                .map(address -> new Recipient(
+                        address,
+                        served.contains(address),
+                        refusals.get(address),
+                        current.contains(address) && !served.contains(address) && !refused.containsKey(address)))
+                .toList();
+    }
+
     String forRetry() {
-        return stored(refused);
+        return stored(refused, refusedBefore);
     }
 
-    /** Forgets the refusals, so that a replay asks again. */
+    /** Keeps the refusals only to show them, so that a replay asks again. */
     String forDeadLetter() {
-        return stored(Map.of());
+        return stored(Map.of(), allRefusals());
     }
 
-    private String stored(Map<String, String> refusals) {
+    private Map<String, String> allRefusals() {
+        Map<String, String> all = new LinkedHashMap<>(refusedBefore);
+        all.putAll(refused);
+        all.keySet().removeAll(served);
+        return all;
+    }
+
+    private static Map<String, String> replies(JsonObject json, String member) {
+        Map<String, String> replies = new LinkedHashMap<>();
+        json.getOrDefault(member, JsonValue.EMPTY_JSON_OBJECT)
+                .asJsonObject()
+                .forEach((address, reply) -> replies.put(address, ((JsonString) reply).getString()));
+        return replies;
+    }
+
+    private String stored(Map<String, String> refusals, Map<String, String> earlier) {
         return JsonText.PROVIDER
-                .createObjectBuilder(Map.of("served", served, "refused", refusals))
+                .createObjectBuilder(Map.of("served", served, "refused", refusals, "refusedBefore", earlier))
                 .build()
                 .toString();
     }
