@@ -7,6 +7,7 @@
 . "$ROOT/src/dev/lib/welcome.sh"
 
 USAGE='Usage: ./warren dev DIR [--test] [-DPROPERTY=VALUE...] [-PPROFILE...]'
+SERVERS=target/liberty/wlp/usr/servers
 PROJECT='' TEST=false APP_PID='' MAVEN_OPTIONS=(-B)
 
 read_arguments() {
@@ -65,7 +66,7 @@ stop_both() {
 # Liberty starts a server for the tests in a process group of its own, which an interrupted Maven leaves running.
 stop_test_server() {
   local file pid
-  for file in "$PROJECT"/target/liberty/wlp/usr/servers/.pid/*.pid; do
+  for file in "$PROJECT/$SERVERS"/.pid/*.pid; do
     pid=$(cat "$file" 2>/dev/null) || continue
     if [ "$file" -nt "$SCRATCH/began" ] && started_at "$pid" >/dev/null; then
       write_pid_file "$pid" "$SCRATCH/test-server.pid"
@@ -81,7 +82,7 @@ run_tests() {
   choose_application_port "$SCRATCH/port"
   touch "$SCRATCH/began"
   BEFORE_SERVICES_STOP=stop_test_server
-  step project_maven verify || die "The tests failed. The server's logs are under $PROJECT/target/liberty/wlp/usr/servers."
+  step project_maven verify || die "The tests failed. The server's logs are under $PROJECT/$SERVERS."
   say "The tests passed."
 }
 
@@ -100,7 +101,8 @@ print_welcome() {
   if is_application_ready; then
     printf '\nWarren is ready. A saved change is live in seconds. Ctrl-C stops it.\n\n'
   else
-    printf '\nThe application is not ready; see the log above. It starts again when you save a change. Ctrl-C stops it.\n\n'
+    printf '\nThe application is not ready. It starts again when you save a change. Ctrl-C stops it.\n'
+    printf 'If the cause is not above, see logs/messages.log under %s.\n\n' "$(shown_path "$PROJECT/$SERVERS")"
   fi
   echo "  Your app   http://127.0.0.1:$APP_PORT/"
   print_access "$STATE"

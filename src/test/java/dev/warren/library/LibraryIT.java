@@ -29,6 +29,10 @@ class LibraryIT {
     class Shop extends ShopCases {}
 
     @Nested
+    @Order(1)
+    class Example extends ExampleCases {}
+
+    @Nested
     @Order(2)
     class Channels extends ChannelCases {}
 

@@ -33,7 +33,7 @@ final class ShopBuild {
             String lint = Files.readString(Path.of("src/test/resources/library/lint-profile.xml"));
             Files.writeString(pom, Files.readString(pom).replace("</profiles>", lint + "</profiles>"));
         }
-        maven(shop, Map.of(), "package", "-Pchecks");
+        assertThat(maven(shop, Map.of(), "package", "-Pchecks")).containsPattern("Tests run: [1-9].*OrdersTest");
         return shop.resolve("target/app.war");
     }
 
