@@ -7,7 +7,7 @@
 . "$ROOT/src/dev/lib/welcome.sh"
 
 USAGE='Usage: ./warren dev DIR [--test] [-DPROPERTY=VALUE...] [-PPROFILE...]'
-SERVERS=target/liberty/wlp/usr/servers
+PROJECT_SERVER_DIR=target/liberty/wlp/usr/servers
 PROJECT='' TEST=false APP_PID='' MAVEN_OPTIONS=(-B)
 
 read_arguments() {
@@ -59,6 +59,7 @@ stop_application() {
 }
 
 stop_both() {
+  stop_process "$SCRATCH/keys.pid"
   stop_application
   stop_server
 }
@@ -66,7 +67,7 @@ stop_both() {
 # Liberty starts a server for the tests in a process group of its own, which an interrupted Maven leaves running.
 stop_test_server() {
   local file pid
-  for file in "$PROJECT/$SERVERS"/.pid/*.pid; do
+  for file in "$PROJECT/$PROJECT_SERVER_DIR"/.pid/*.pid; do
     pid=$(cat "$file" 2>/dev/null) || continue
     if [ "$file" -nt "$SCRATCH/began" ] && started_at "$pid" >/dev/null; then
       write_pid_file "$pid" "$SCRATCH/test-server.pid"
@@ -82,7 +83,7 @@ run_tests() {
   choose_application_port "$SCRATCH/port"
   touch "$SCRATCH/began"
   BEFORE_SERVICES_STOP=stop_test_server
-  step project_maven verify || die "The tests failed. The server's logs are under $PROJECT/$SERVERS."
+  step project_maven verify || die "The tests failed. The server's logs are under $PROJECT/$PROJECT_SERVER_DIR."
   say "The tests passed."
 }
 
@@ -102,7 +103,7 @@ print_welcome() {
     printf '\nWarren is ready. A saved change is live in seconds. Ctrl-C stops it.\n\n'
   else
     printf '\nThe application is not ready. It starts again when you save a change. Ctrl-C stops it.\n'
-    printf 'If the cause is not above, see logs/messages.log under %s.\n\n' "$(shown_path "$PROJECT/$SERVERS")"
+    printf 'If the cause is not above, see logs/messages.log under %s.\n\n' "$(shown_path "$PROJECT/$PROJECT_SERVER_DIR")"
   fi
   echo "  Your app   http://127.0.0.1:$APP_PORT/"
   print_access "$STATE"
@@ -118,11 +119,9 @@ print_welcome() {
 
 # Dev mode's keys, such as Enter to run the tests. In the background, reading fails and must not suspend the launcher.
 forward_keys() {
-  local line
-  trap '' TTIN
-  while is_running "$STATE/pid" && is_running "$SERVER/pid"; do
-    if [ -t 0 ] && read -rt 1 line 2>/dev/null; then echo "$line" 1<>"$SCRATCH/keys"; else sleep 0.2; fi
-  done
+  [ -t 0 ] || return 0
+  (trap '' TTIN && exec cat 1<>"$SCRATCH/keys" 2>/dev/null) <&0 &
+  write_pid_file $! "$SCRATCH/keys.pid"
 }
 
 run_dev_mode() {
@@ -155,6 +154,7 @@ run_dev_mode() {
   await 30 is_application_ready_or_failed || true
   if is_running "$STATE/pid"; then print_welcome; fi
   forward_keys
+  while is_running "$STATE/pid" && is_running "$SERVER/pid"; do sleep 0.5; done
   is_running "$SERVER/pid" || report_failure
   wait "$APP_PID" || die "Dev mode ended with an error; its log is $STATE/log."
 }
