@@ -37,6 +37,7 @@ class OrdersTest {
     private HandlerTester tester;
 
     @BeforeEach
+    @SuppressWarnings("UnnecessaryAssignment") // there is no container to inject the fields
     void createBeans() {
         Orders orders = new Orders();
         OrderEvents events = new OrderEvents();
