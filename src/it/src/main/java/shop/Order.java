@@ -18,19 +18,32 @@ public class Order {
     }
 
     @Id
-    long id;
+    private long id;
 
     @Column(name = "amount_cents")
-    long amountCents;
+    private long amountCents;
 
     @Enumerated(EnumType.STRING)
-    State state = State.PLACED;
+    private State state = State.PLACED;
 
     protected Order() {}
 
     Order(NewOrder placed) {
         id = placed.orderId();
         amountCents = placed.amountCents();
+    }
+
+    long amountCents() {
+        return amountCents;
+    }
+
+    /** Returns false, and changes nothing, if the order is paid or cancelled already. */
+    boolean settle(State outcome) {
+        if (state != State.PLACED) {
+            return false;
+        }
+        state = outcome;
+        return true;
     }
 
     OrderStatus status() {

@@ -25,9 +25,6 @@ public class OrderEvents {
     /** The timer may be on its way already when it is cancelled, so the row decides. */
     @Handles(QUEUE)
     public void on(PaymentDue due) {
-        Order order = orders.lock(due.orderId()).orElseThrow();
-        if (order.state == Order.State.PLACED) {
-            order.state = Order.State.CANCELLED;
-        }
+        orders.lock(due.orderId()).orElseThrow().settle(Order.State.CANCELLED);
     }
 }

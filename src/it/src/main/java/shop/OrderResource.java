@@ -35,10 +35,9 @@ public class OrderResource {
     @Path("payment")
     public OrderStatus pay(@PathParam("id") long id) {
         Order order = orders.lock(id).orElseThrow(NotFoundException::new);
-        if (order.state != Order.State.PLACED) {
+        if (!order.settle(Order.State.PAID)) {
             throw new ClientErrorException(Response.Status.CONFLICT);
         }
-        order.state = Order.State.PAID;
         outbox.publish(new OrderPaid(id)); // leaves only if this transaction commits
         return order.status();
     }

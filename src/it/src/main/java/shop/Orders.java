@@ -19,8 +19,8 @@ public class Orders {
     @Handles("orders")
     public OrderStatus place(NewOrder placed) {
         Order order = orders.lock(placed.orderId()).orElseGet(() -> create(placed));
-        if (order.amountCents != placed.amountCents()) {
-            throw new PermanentFailure("order " + order.id + " exists, with another amount");
+        if (order.amountCents() != placed.amountCents()) {
+            throw new PermanentFailure("order " + placed.orderId() + " exists, with another amount");
         }
         return order.status();
     }

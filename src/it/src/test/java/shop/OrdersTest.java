@@ -23,7 +23,7 @@ class OrdersTest {
 
         @Override
         public Order add(Order order) {
-            rows.put(order.id, order);
+            rows.put(order.status().orderId(), order);
             return order;
         }
 
