@@ -1,4 +1,5 @@
-@import dev.warren.doctor.*
+@import dev.warren.doctor.Report
+@import dev.warren.doctor.Report.*
 @import java.util.*
 @import java.util.stream.Collectors
 @param PageContext context

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
 import java.net.URLDecoder;
+import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,9 +42,10 @@ public record Authority(@Nullable String user, String password, String host, int
         return !host.contains("_");
     }
 
-    /** As Basic authentication takes it. */
-    public Optional<String> login() {
-        return Optional.ofNullable(user).map(name -> name + ":" + password);
+    /** The value of an {@code Authorization} header with its login. */
+    public Optional<String> authorization() {
+        return Optional.ofNullable(user)
+                .map(name -> "Basic " + Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8)));
     }
 
     private static String decode(String text) {

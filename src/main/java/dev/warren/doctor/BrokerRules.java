@@ -1,5 +1,6 @@
 package dev.warren.doctor;
 
+import dev.warren.doctor.Report.Severity;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,6 +2,7 @@ package dev.warren.doctor;
 
 import dev.warren.broker.BrokerLayout;
 import dev.warren.doctor.ClientIndex.Client;
+import dev.warren.doctor.Report.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.warren.doctor;
 
+import dev.warren.broker.Declarations;
+import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -8,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Audits the broker. However many callers ask, it is read by one at a time, with a pause in between. */
 @Singleton
@@ -34,7 +37,12 @@ public class Doctor {
     }
 
     /** Does not throw if the broker fails: what cannot be seen is unchecked. */
-    public Report examine(Collection<ExpectedQueue> expected) {
+    public Report examine(Stream<QueueSettings> queues, Declarations declarations) {
+        return examine(queues.flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
+                .toList());
+    }
+
+    Report examine(Collection<ExpectedQueue> expected) {
         SharedResult shared = latest.get();
         List<RuleResult> results = new ArrayList<>(shared.results());
         results.add(QueueArguments.compare(expected, shared.ownQueues()));

@@ -11,10 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arguments null for a queue that Warren uses and does not declare
  */
-public record ExpectedQueue(
-        String name, boolean durable, @Nullable Map<String, Object> arguments) {
+record ExpectedQueue(String name, boolean durable, @Nullable Map<String, Object> arguments) {
     /** The queue and its shards. */
-    public static Stream<ExpectedQueue> of(QueueSettings queue, Map<String, Object> arguments) {
+    static Stream<ExpectedQueue> of(QueueSettings queue, Map<String, Object> arguments) {
         return BrokerLayout.physicalNames(queue).stream()
                 .map(name -> new ExpectedQueue(name, !queue.shape().exclusive(), queue.declare() ? arguments : null));
     }

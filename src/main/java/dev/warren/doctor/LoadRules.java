@@ -1,6 +1,7 @@
 package dev.warren.doctor;
 
 import dev.warren.broker.BrokerLayout;
+import dev.warren.doctor.Report.Severity;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -15,7 +15,7 @@ public class ManagementApi {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final String UNACKED = "messages_unacknowledged";
 
-    private final CachedValue<Map<String, QueueStatistics>> queues;
+    private final CachedValue<Map<String, Long>> queues;
 
     @Inject
     public ManagementApi(Settings settings) {
@@ -26,15 +26,15 @@ public class ManagementApi {
                 MAX_AGE, () -> byName(new ManagementReader(client, TIMEOUT).paged(path, "name," + UNACKED)));
     }
 
-    /** For a physical queue in Warren's virtual host. Empty if the broker does not say, for whatever reason. */
-    public Optional<QueueStatistics> statistics(String queue) {
+    /** Some seconds old, for a physical queue in Warren's virtual host. Empty if the broker does not say, for whatever reason. */
+    public Optional<Long> unacked(String queue) {
         return Optional.ofNullable(queues.get().get(queue));
     }
 
-    private static Map<String, QueueStatistics> byName(ApiList queues) {
-        Map<String, QueueStatistics> byName = new HashMap<>();
+    private static Map<String, Long> byName(ApiList queues) {
+        Map<String, Long> byName = new HashMap<>();
         for (ApiObject queue : queues.where(item -> item.has(UNACKED)).items()) {
-            byName.put(queue.name(), new QueueStatistics(queue.count(UNACKED)));
+            byName.put(queue.name(), queue.count(UNACKED));
         }
         return byName;
     }

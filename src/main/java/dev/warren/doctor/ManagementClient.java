@@ -14,7 +14,6 @@ import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.util.Base64;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -27,13 +26,15 @@ final class ManagementClient {
     /** Without the login, so that no exception can quote it. Null if there is no management API. */
     private final @Nullable String base;
 
-    private final @Nullable String login;
+    private final @Nullable String authorization;
     private final @Nullable SSLSocketFactory tls;
 
     ManagementClient(Settings settings) {
         URI uri = settings.management();
         base = uri == null ? null : base(uri);
-        login = uri == null ? null : Authority.of(uri).flatMap(Authority::login).orElse(null);
+        authorization = uri == null
+                ? null
+                : Authority.of(uri).flatMap(Authority::authorization).orElse(null);
         tls = uri != null && "https".equalsIgnoreCase(uri.getScheme())
                 ? Trust.brokerContext(settings).getSocketFactory()
                 : null;
@@ -97,9 +98,8 @@ final class ManagementClient {
         request.setRequestProperty("Accept", "application/json");
         // A kept connection would start the JDK's keep-alive thread.
         request.setRequestProperty("Connection", "close");
-        if (login != null) {
-            request.setRequestProperty(
-                    "Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+        if (authorization != null) {
+            request.setRequestProperty("Authorization", authorization);
         }
         return request;
     }

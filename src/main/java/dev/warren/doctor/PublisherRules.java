@@ -1,6 +1,7 @@
 package dev.warren.doctor;
 
 import dev.warren.doctor.ClientIndex.Client;
+import dev.warren.doctor.Report.Severity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

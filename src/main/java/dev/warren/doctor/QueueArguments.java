@@ -1,6 +1,7 @@
 package dev.warren.doctor;
 
 import dev.warren.broker.BrokerLayout;
+import dev.warren.doctor.Report.Severity;
 import dev.warren.message.Texts;
 import jakarta.json.JsonObject;
 import java.util.Collection;

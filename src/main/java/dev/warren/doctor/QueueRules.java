@@ -1,6 +1,7 @@
 package dev.warren.doctor;
 
 import dev.warren.broker.BrokerVersion;
+import dev.warren.doctor.Report.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

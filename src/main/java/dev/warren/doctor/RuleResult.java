@@ -1,5 +1,8 @@
 package dev.warren.doctor;
 
+import dev.warren.doctor.Report.Finding;
+import dev.warren.doctor.Report.Severity;
+import dev.warren.doctor.Report.Unchecked;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

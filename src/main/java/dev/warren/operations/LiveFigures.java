@@ -93,7 +93,7 @@ class LiveFigures {
 
     private Map<String, Long> askManagement(List<String> names) {
         Map<String, Long> unacked = new HashMap<>();
-        names.forEach(name -> management.statistics(name).ifPresent(found -> unacked.put(name, found.unacked())));
+        names.forEach(name -> management.unacked(name).ifPresent(count -> unacked.put(name, count)));
         return unacked;
     }
 

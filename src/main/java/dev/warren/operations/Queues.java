@@ -2,7 +2,6 @@ package dev.warren.operations;
 
 import dev.warren.broker.Declarations;
 import dev.warren.doctor.Doctor;
-import dev.warren.doctor.ExpectedQueue;
 import dev.warren.doctor.Report;
 import dev.warren.message.Texts;
 import dev.warren.publish.Relay;
@@ -94,11 +93,11 @@ public class Queues {
 
     /** Has the doctor examine the broker, and compare the queues that Warren declares with their settings. */
     public Report doctorsReport() {
-        return doctor.examine(registry.all().stream()
-                .filter(queue -> !queue.reports().isEmpty())
-                .map(RegisteredQueue::settings)
-                .flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
-                .toList());
+        return doctor.examine(
+                registry.all().stream()
+                        .filter(queue -> !queue.reports().isEmpty())
+                        .map(RegisteredQueue::settings),
+                declarations);
     }
 
     /** Returns when no instance handles the queue's messages any more. Pausing it again changes nothing. */

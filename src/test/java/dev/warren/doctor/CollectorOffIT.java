@@ -3,6 +3,7 @@ package dev.warren.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.config.Settings;
+import dev.warren.doctor.Report.Finding;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.TestBroker;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ class CollectorOffIT {
                 assertThat(unchecked.values())
                         .hasSize(Fixtures.RULES - 4)
                         .allMatch(why -> why.contains("metrics collector"));
-                assertThat(new ManagementApi(settings).statistics("levels")).isEmpty();
+                assertThat(new ManagementApi(settings).unacked("levels")).isEmpty();
             }
         }
     }

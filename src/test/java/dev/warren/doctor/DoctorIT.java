@@ -4,6 +4,7 @@ import static dev.warren.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
+import dev.warren.doctor.Report.Finding;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Waiting;
 import java.nio.file.Path;
@@ -220,9 +221,9 @@ class DoctorIT {
     void returnsUnackedCounts() {
         ManagementApi api = new ManagementApi(Fixtures.settings(bad.broker.virtualHost(), management));
 
-        assertThat(api.statistics("deep")).contains(new QueueStatistics(3));
-        assertThat(api.statistics("volatile")).contains(new QueueStatistics(0));
-        assertThat(api.statistics("orders")).isEmpty();
+        assertThat(api.unacked("deep")).contains(3L);
+        assertThat(api.unacked("volatile")).contains(0L);
+        assertThat(api.unacked("orders")).isEmpty();
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.warren.doctor;
 
 import dev.warren.config.Settings;
+import dev.warren.doctor.Report.Finding;
+import dev.warren.doctor.Report.Unchecked;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.broker.LocalSupervisor;
 import dev.warren.broker.QueueTopology;
+import dev.warren.doctor.Report.Severity;
 import dev.warren.testing.TestBroker;
 import jakarta.json.JsonObject;
 import java.util.List;

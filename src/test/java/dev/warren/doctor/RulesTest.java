@@ -2,6 +2,9 @@ package dev.warren.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.doctor.Report.Finding;
+import dev.warren.doctor.Report.Severity;
+import dev.warren.doctor.Report.Unchecked;
 import dev.warren.message.JsonText;
 import java.time.Instant;
 import java.util.ArrayList;

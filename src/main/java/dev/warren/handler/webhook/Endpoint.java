@@ -1,13 +1,11 @@
 package dev.warren.handler.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.config.Authority;
 import dev.warren.config.SettingsSection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -48,10 +46,6 @@ record Endpoint(String scheme, Authority authority, String target) {
 
     URI root() {
         return URI.create(scheme + "://" + authority + "/");
-    }
-
-    Optional<String> authorization() {
-        return authority.login().map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
     }
 
     @Override

@@ -114,7 +114,7 @@ public final class WebhookClient {
     private HttpPost request(Map<String, String> headers, byte[] body) {
         HttpPost request = new HttpPost(endpoint.uri());
         headers.forEach(request::setHeader);
-        endpoint.authorization().ifPresent(value -> request.setHeader("Authorization", value));
+        endpoint.authority().authorization().ifPresent(value -> request.setHeader("Authorization", value));
         request.setEntity(new HttpEntityWrapper(new ByteArrayEntity(body, null)) {
             @Override
             public void writeTo(OutputStream out) {
