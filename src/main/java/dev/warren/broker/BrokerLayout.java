@@ -64,9 +64,15 @@ public final class BrokerLayout {
 
     /** The queue of that name, which stays the way in for other producers, and then its shards if it has any. */
     public static List<String> physicalNames(QueueSettings queue) {
-        int shards = queue.shape().sharded() ? queue.shape().shards() : 0;
-        return Stream.concat(Stream.of(queue.name()), IntStream.range(0, shards).mapToObj(i -> shard(queue.name(), i)))
+
+        return Stream.concat(
+                        Stream.of(queue.name()),
+                        IntStream.range(0, shardCount(queue)).mapToObj(i -> shard(queue.name(), i)))
                 .toList();
+    }
+
+    static int shardCount(QueueSettings queue) {
+        return queue.shape().sharded() ? queue.shape().shards() : 0;
     }
 
     static Map<String, Object> arguments(QueueSettings queue, boolean honoursLazy) {

@@ -77,7 +77,7 @@ public final class QueueTopology {
 
     /** Takes the settings that any instance registered last. Shards that they add are consumed here too. */
     public void registered(QueueSettings settings) {
-        registeredShards = shardCount(settings);
+        registeredShards = BrokerLayout.shardCount(settings);
     }
 
     /** Returns false and does nothing until the settings' bindings are in place, since one may replace this one. */
@@ -135,7 +135,7 @@ public final class QueueTopology {
     /** With no shards wanted they stay bound, for producers that still publish to the shard exchange. */
     void adoptLeftoverShards() {
         try {
-            adoptShards(shardCount(queue), QueueShape.MOST_SHARDS);
+            adoptShards(BrokerLayout.shardCount(queue), QueueShape.MOST_SHARDS);
             published = List.copyOf(byName.values());
             if (queue.shape().sharded()) {
                 for (BrokerQueue shard : published.subList(configured.size(), published.size())) {
@@ -255,9 +255,5 @@ public final class QueueTopology {
                         priority -> queue.ordered()
                                 && !queue.shape().classic()
                                 && broker.version().reordersQuorumQueue(priority)));
-    }
-
-    private static int shardCount(QueueSettings settings) {
-        return settings.shape().sharded() ? settings.shape().shards() : 0;
     }
 }

@@ -3,7 +3,6 @@ package dev.warren.config;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import org.eclipse.microprofile.config.ConfigProvider;
 
 @Dependent
 class SettingsProducer {
@@ -13,9 +12,7 @@ class SettingsProducer {
         if (Packaging.STOCK) {
             ServerVariables.check(System::getenv);
         }
-        Settings settings = new SettingsReader(
-                        ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader())
-                .settings();
+        Settings settings = SettingsReader.ofApplication().settings();
         DatabaseTrust.write(settings);
         return settings;
     }

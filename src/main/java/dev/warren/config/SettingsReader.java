@@ -58,10 +58,14 @@ public final class SettingsReader {
                 .ifPresent(path -> files.add(PropertiesFile.bootstrap(path)));
     }
 
+    static SettingsReader ofApplication() {
+        return new SettingsReader(
+                ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader());
+    }
+
     /** As the application reads them, but with the given keys in place of those in its sources. */
     public static Settings with(Map<String, String> given) {
-        SettingsReader reader = new SettingsReader(
-                ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader());
+        SettingsReader reader = ofApplication();
         reader.names.addAll(given.keySet());
         given.forEach((key, value) -> reader.read.put(key, Optional.of(value)));
         return reader.settings();

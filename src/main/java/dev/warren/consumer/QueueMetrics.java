@@ -9,52 +9,75 @@ import dev.warren.store.LocalQueue;
 import dev.warren.store.Reason;
 import dev.warren.telemetry.FailureLog;
 import dev.warren.telemetry.Meters;
-import dev.warren.telemetry.Meters.Result;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.logging.Logger;
+import org.eclipse.microprofile.metrics.Counter;
+import org.eclipse.microprofile.metrics.Metadata;
+import org.eclipse.microprofile.metrics.MetricRegistry;
+import org.eclipse.microprofile.metrics.Tag;
+import org.eclipse.microprofile.metrics.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what becomes of one queue's messages, and logs the causes of their failures. */
 final class QueueMetrics {
     @Singleton
     static class Registry {
-        private final Meters meters;
+        private final MetricRegistry meters;
         private final boolean fullErrors;
         private final Map<String, QueueMetrics> queues = new ConcurrentHashMap<>();
 
         @Inject
-        Registry(Meters meters, Settings settings) {
+        Registry(MetricRegistry meters, Settings settings) {
             this.fullErrors = settings.logsFullErrors();
             this.meters = meters;
         }
 
         QueueMetrics of(String queue) {
-            return queues.computeIfAbsent(queue, name -> new QueueMetrics(name, meters.of(name), fullErrors));
+            return queues.computeIfAbsent(queue, name -> new QueueMetrics(name, meters, fullErrors));
         }
+    }
+
+    private enum Result {
+        PROCESSED,
+        DUPLICATE,
+        RETRIED,
+        PARKED,
+        DEAD
     }
 
     private final FailureLog failures = new FailureLog(Logger.getLogger(QueueMetrics.class.getName()));
     private final String queue;
-    private final Meters.OfQueue meters;
+    private final Map<Result, Counter> results = new EnumMap<>(Result.class);
+    private final Timer transactions;
     private final boolean fullErrors;
     private final LongAdder processed = new LongAdder();
     private final LongAdder failed = new LongAdder();
     private volatile long nanosPerMessage;
 
-    private QueueMetrics(String queue, Meters.OfQueue meters, boolean fullErrors) {
+    private QueueMetrics(String queue, MetricRegistry meters, boolean fullErrors) {
         this.fullErrors = fullErrors;
         this.queue = queue;
-        this.meters = meters;
+        Tag tag = new Tag("queue", queue);
+        Metadata messages = Meters.describe("warren.messages", "Messages that workers have settled");
+        for (Result result : Result.values()) {
+            Tag outcome = new Tag("outcome", result.name().toLowerCase(Locale.ROOT));
+            results.put(result, meters.counter(messages, tag, outcome));
+        }
+        transactions = meters.timer(
+                Meters.describe("warren.handling", "Time from the claim to the commit, for one message or one group"),
+                tag);
     }
 
     void settled(Settlement settlement) {
         Result result = result(settlement);
-        meters.count(result, 1);
+        requireNonNull(results.get(result)).inc();
         Outcome.Failed failure = settlement.claim().failure();
         if (result == Result.PROCESSED) {
             processed.increment();
@@ -68,7 +91,7 @@ final class QueueMetrics {
     }
 
     void handled(int messages, Duration took) {
-        meters.handled(took);
+        transactions.update(took);
         long latest = took.toNanos() / messages;
         long recent = nanosPerMessage;
         nanosPerMessage = recent == 0 ? latest : (7 * recent + latest) / 8;

@@ -7,7 +7,6 @@ import dev.warren.handler.BuiltInHandler;
 import dev.warren.handler.QueueAssignment;
 import dev.warren.message.Texts;
 import dev.warren.store.DatabaseHealth;
-import dev.warren.store.Persistence;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Initialized;
@@ -33,7 +32,7 @@ class Lifecycle {
     private static final int WRONG_SETTING = 78;
 
     private final jakarta.enterprise.inject.Instance<Object> beans;
-    private volatile @Nullable Engine engine;
+    private volatile @Nullable WarrenRuntime runtime;
 
     @Inject
     Lifecycle(@Any jakarta.enterprise.inject.Instance<Object> beans) {
@@ -42,8 +41,8 @@ class Lifecycle {
 
     /** Null until the settings have been read. */
     @Nullable
-    Engine engine() {
-        return engine;
+    WarrenRuntime runtime() {
+        return runtime;
     }
 
     /** Comes before the application's own observers, whose migrations must not find Warren's schema on the search path. */
@@ -72,10 +71,9 @@ class Lifecycle {
                     beans.select(ApplicationHandlers.class).stream()
                             .flatMap(source -> source.find().stream())
                             .toList());
-            // In an outage this says nothing, and the database's probe checks again before any message is handled.
-            var unused = beans.select(Persistence.class).get().verify();
-            Engine started = beans.select(Engine.class).get();
-            engine = started;
+            beans.select(DatabaseHealth.class).get().verifyPersistenceUnit();
+            WarrenRuntime started = beans.select(WarrenRuntime.class).get();
+            runtime = started;
             started.start(assignments);
         } catch (RuntimeException e) {
             throw refuseIfWrongSetting(e);
@@ -95,7 +93,7 @@ class Lifecycle {
     }
 
     void stop(@Observes Shutdown event) {
-        Engine running = engine;
+        WarrenRuntime running = runtime;
         if (running != null) {
             running.stop();
         }

@@ -3,6 +3,7 @@ package dev.warren.store;
 import jakarta.annotation.Resource;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import jakarta.persistence.EntityManager;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Duration;
 
@@ -14,13 +15,13 @@ public class CommitCheck {
     @Resource
     TransactionSynchronizationRegistry transactions;
 
-    private final Persistence persistence;
+    private final EntityManager entityManager;
     private volatile boolean hasDeferrableConstraints;
     private volatile long nextLookUp = System.nanoTime();
 
     @Inject
     CommitCheck(Persistence persistence) {
-        this.persistence = persistence;
+        this.entityManager = persistence.entities();
     }
 
     public boolean isMarkedForRollback() {
@@ -28,13 +29,13 @@ public class CommitCheck {
     }
 
     public void flushEntities() {
-        persistence.flush();
+        entityManager.flush();
     }
 
     /** Writes the persistence context if asked, and checks deferred constraints. Throws what the database refuses. */
     public void flush(Sql sql, boolean entities) {
         if (entities) {
-            persistence.flush();
+            entityManager.flush();
         }
         // Most databases have no deferrable constraint, and their messages are spared this round trip.
         long now = System.nanoTime();

@@ -24,7 +24,6 @@ import javax.management.ObjectName;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** The data source, and transactions for Warren's own work. Failures are {@link DatabaseException}s. */
 @Singleton
@@ -106,17 +105,12 @@ public class Database {
         }
     }
 
-    /** Runs one statement in a transaction of its own, and gives the number of rows that it changed. */
-    public int execute(String text, @Nullable Object... parameters) {
-        return transaction(sql -> sql.execute(text, parameters));
-    }
-
     /** From the watchdog: ends each of Warren's own transactions that has waited for a reply past its limit. */
     public void abortSilent() {
         inUse.forEach(Sql::abortIfSilent);
     }
 
-    DataSource source() {
+    public DataSource source() {
         return source;
     }
 

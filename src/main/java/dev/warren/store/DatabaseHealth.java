@@ -78,6 +78,11 @@ public class DatabaseHealth {
                         folder -> migrations.applyApplication(database.source(), folder)));
     }
 
+    /** Throws {@link SettingException} for a wrong persistence unit. After an outage, the probe checks that instead. */
+    public void verifyPersistenceUnit() {
+        var unused = persistence.get().verify();
+    }
+
     public Instant changedAt() {
         return changedAt;
     }

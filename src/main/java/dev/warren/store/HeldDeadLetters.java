@@ -4,7 +4,6 @@ import dev.warren.message.Envelope;
 import dev.warren.store.HeldStatus.Attempt;
 import dev.warren.store.HeldStatus.MessageState;
 import dev.warren.store.PagedQuery.SortKey;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -287,9 +286,5 @@ public final class HeldDeadLetters {
                 insert into warren.dead_count
                 select queue, reason, cause_group, sum(change) from taken group by 1, 2, 3 having sum(change) <> 0
                 """);
-    }
-
-    static int purgeDiscarded(Sql sql, Duration age) {
-        return Retention.delete(sql, "warren.held", "state = 'discarded' and changed_at < %s", age);
     }
 }

@@ -1,7 +1,6 @@
 package dev.warren.store;
 
 import dev.warren.message.Ids;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -151,10 +150,5 @@ public final class HeldStatus {
                 select number, failed_at, millis, instance, error, case when ? then stack_trace end as stack_trace
                 from warren.attempt where held_id = ? order by number
                 """, Rows.as(Attempt.class), withTraces, row);
-    }
-
-    /** A closed row is kept only so that its id can be looked up. */
-    static int purgeClosed(Sql sql, Duration age) {
-        return Retention.delete(sql, "warren.held", "state in ('processed', 'forwarded') and changed_at < %s", age);
     }
 }

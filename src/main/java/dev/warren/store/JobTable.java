@@ -3,7 +3,6 @@ package dev.warren.store;
 import dev.warren.message.Ids;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.PagedQuery.SortKey;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -282,13 +281,5 @@ public final class JobTable {
                 insert into warren.job_count select job_id, sum(processed), sum(failed_again) from taken group by 1
                 """);
         sql.execute("delete from warren.job_count where not exists (select from warren.job where id = job_id)");
-    }
-
-    static int purgeSelections(Sql sql) {
-        return Retention.delete(sql, "warren.selection", "created_at < %s", SubmissionTable.FORM_LIFETIME);
-    }
-
-    static int purge(Sql sql, Duration age) {
-        return Retention.delete(sql, "warren.job", "ended_at < %s", age);
     }
 }

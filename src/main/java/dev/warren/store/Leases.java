@@ -71,9 +71,4 @@ public class Leases {
                 Ids.indexKey(id),
                 owner);
     }
-
-    /** Deletes the leases of crashed instances whose messages never came back. */
-    int purge(Sql sql) {
-        return sql.execute("delete from warren.lease where expires_at < now() - interval '1 day'");
-    }
 }

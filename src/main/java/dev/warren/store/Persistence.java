@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The persistence unit that holds the inbox entity, and that handlers write through. */
 @Singleton
-public class Persistence {
+class Persistence {
     private static final String TRANSACTION = "select cast(txid_current() as text)";
 
     /** A bean of its own, as it cannot be made in an application with no unit or several. */
@@ -50,18 +50,13 @@ public class Persistence {
         return entities;
     }
 
-    /** Writes what handlers have left in the persistence context, so that a refusal comes now and not at the commit. */
-    public void flush() {
-        entities.flush();
-    }
-
     /**
      * Checks that the unit has Warren's mapping and shares its transactions, which takes the database.
      *
      * @return why that could not be checked; empty once it has been
      * @throws SettingException with what to fix
      */
-    public Optional<String> verify() {
+    Optional<String> verify() {
         if (verified) {
             return Optional.empty();
         }

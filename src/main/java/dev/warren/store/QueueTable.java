@@ -123,15 +123,6 @@ public final class QueueTable {
         return sql.execute("delete from warren.instance where id = ?", ThisInstance.ID);
     }
 
-    static int purge(Sql sql) {
-        return Retention.delete(sql, "warren.queue_sample", "at < %s", Duration.ofHours(24))
-                + Retention.delete(sql, "warren.instance", "seen_at < %s", Duration.ofHours(1))
-                + Retention.delete(sql, "warren.queue", """
-                        paused_at is null and seen_at < %s
-                        and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')
-                        """, Duration.ofDays(7));
-    }
-
     record Update(String queue, QueueReport report, LocalQueue.Counts added) {}
 
     static void report(Sql sql, List<Update> updates) {

@@ -15,28 +15,36 @@ public class Retention {
     private final Database database;
     private final Settings settings;
     private final Inbox inbox;
-    private final Leases leases;
 
     @Inject
-    Retention(Database database, Settings settings, Inbox inbox, Leases leases) {
+    Retention(Database database, Settings settings, Inbox inbox) {
         this.database = database;
         this.settings = settings;
         this.inbox = inbox;
-        this.leases = leases;
     }
 
     /** Deletes one portion of each kind, and returns whether there may be more. */
     public boolean purgeSome() {
         Duration jobAge = Collections.max(List.of(settings.discardedRetention(), Duration.ofDays(1)));
         List<Integer> deleted = List.of(
-                database.transaction(sql -> HeldStatus.purgeClosed(sql, settings.inboxRetention())),
-                database.transaction(sql -> HeldDeadLetters.purgeDiscarded(sql, settings.discardedRetention())),
+                // A closed row is kept only so that its id can be looked up.
+                delete(
+                        "warren.held",
+                        "state in ('processed', 'forwarded') and changed_at < %s",
+                        settings.inboxRetention()),
+                delete("warren.held", "state = 'discarded' and changed_at < %s", settings.discardedRetention()),
                 database.transaction(sql -> inbox.purge(settings.inboxRetention(), AT_ONCE)),
-                database.transaction(leases::purge),
-                database.transaction(SubmissionTable::purge),
-                database.transaction(JobTable::purgeSelections),
-                database.transaction(sql -> JobTable.purge(sql, jobAge)),
-                database.transaction(QueueTable::purge));
+delete("warren.submission", "created_at < %s", SubmissionTable.FORM_LIFETIME),
+delete("warren.selection", "created_at < %s", SubmissionTable.FORM_LIFETIME),
+                // Those of crashed instances whose messages never came back.
+                delete("warren.lease", "expires_at < %s", Duration.ofDays(1)),
+                delete("warren.job", "ended_at < %s", jobAge),
+                delete("warren.queue_sample", "at < %s", Duration.ofDays(1)),
+                delete("warren.instance", "seen_at < %s", Duration.ofHours(1)),
+                delete("warren.queue", """
+                        paused_at is null and seen_at < %s
+                        and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')
+                        """, Duration.ofDays(7)));
         return Collections.max(deleted) >= AT_ONCE;
     }
 
@@ -56,10 +64,10 @@ public class Retention {
     }
 
     /** Deletes one portion. The {@code %s} in the condition stands for the time that lies {@code age} back. */
-    static int delete(Sql sql, String table, String condition, Duration age) {
-        return sql.execute(
-                """
+    private int delete(String table, String condition, Duration age) {
+        String statement = """
                 delete from %1$s where ctid = any (array(select ctid from %1$s where %2$s limit ? for update skip locked))
-                """.formatted(table, condition.formatted("now() - ? * interval '1 ms'")), age.toMillis(), AT_ONCE);
+                """.formatted(table, condition.formatted("now() - ? * interval '1 ms'"));
+        return database.transaction(sql -> sql.execute(statement, age.toMillis(), AT_ONCE));
     }
 }

@@ -36,8 +36,4 @@ public final class SubmissionTable {
     public static int release(Sql sql, UUID id) {
         return sql.execute("delete from warren.submission where id = ?", id);
     }
-
-    static int purge(Sql sql) {
-        return Retention.delete(sql, "warren.submission", "created_at < %s", FORM_LIFETIME);
-    }
 }

@@ -188,8 +188,8 @@ class SnapshotReaderTest {
                   {"name":"busy","messages_unacknowledged":2}]}""");
         ManagementApi api = new ManagementApi(Fixtures.settings("a%20b%2Fc", address("http") + typed));
 
-        assertThat(api.statistics("busy")).contains(new QueueStatistics(2));
-        assertThat(api.statistics("new")).isEmpty();
+        assertThat(api.unacked("busy")).contains(2L);
+        assertThat(api.unacked("new")).isEmpty();
         assertThat(requests).singleElement().asString().startsWith("GET " + prefix + "/api/queues/a%20b%2Fc?");
     }
 
@@ -216,7 +216,7 @@ class SnapshotReaderTest {
                 .hasSize(Fixtures.RULES + 1)
                 .allSatisfy(
                         unchecked -> assertThat(unchecked.why()).contains(why).doesNotContain("reader", "s3cret"));
-        assertThat(new ManagementApi(settings).statistics("orders")).isEmpty();
+        assertThat(new ManagementApi(settings).unacked("orders")).isEmpty();
     }
 
     private static String overview(int consumers, String ratesMode) {

@@ -141,8 +141,8 @@ class EveryEndpointIT {
                         Overview.Status.class,
                         Overview.Dependency.class,
                         dev.warren.doctor.Report.class,
-                        dev.warren.doctor.Finding.class,
-                        dev.warren.doctor.Unchecked.class)
+                        dev.warren.doctor.Report.Finding.class,
+                        dev.warren.doctor.Report.Unchecked.class)
                 .map(record -> new Object[] {record, record.getSimpleName()});
     }
 

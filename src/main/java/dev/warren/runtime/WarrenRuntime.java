@@ -9,7 +9,6 @@ import dev.warren.broker.ReplyQueue;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
 import dev.warren.consumer.Consumers;
-import dev.warren.doctor.PolicyGuard;
 import dev.warren.handler.QueueAssignment;
 import dev.warren.operations.BulkJobs;
 import dev.warren.publish.Relay;
@@ -17,26 +16,24 @@ import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.QueueRegistry;
-import dev.warren.store.Retention;
-import dev.warren.topology.TopologyCoordinator;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 
 /** The running parts, in the order in which they start. */
 @Singleton
-class Engine {
-    private static final Logger LOG = Logger.getLogger(Engine.class.getName());
+class WarrenRuntime {
+    private static final Logger LOG = Logger.getLogger(WarrenRuntime.class.getName());
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration WATCH = Duration.ofMillis(200);
-    private static final Duration CENSUS = Duration.ofSeconds(5);
-    private static final Duration PURGE = Duration.ofMinutes(1);
 
     enum Phase {
         STARTING,
@@ -44,62 +41,68 @@ class Engine {
         STOPPING
     }
 
-    @Inject
-    Settings settings;
-
-    @Inject
-    DatabaseHealth database;
-
-    @Inject
-    QueueRegistry registry;
-
-    @Inject
-    Database connections;
-
-    @Inject
-    Retention retention;
-
-    @Inject
-    BrokerSupervisor supervisor;
-
-    @Inject
-    ConfirmingSender sender;
-
-    @Inject
-    Relay relay;
-
-    @Inject
-    ReplyQueue replyQueue;
-
-    @Inject
-    DirectReplyTo directReplyTo;
-
-    @Inject
-    TopologyCoordinator topology;
-
-    @Inject
-    PolicyGuard policyGuard;
-
-    @Inject
-    Consumers consumers;
-
-    @Inject
-    BulkJobs bulkJobs;
-
-    @Inject
-    Gauges gauges;
-
-    @Inject
-    BackgroundLoops loops;
-
+    private final Settings settings;
+    private final DatabaseHealth database;
+    private final QueueRegistry registry;
+    private final Database connections;
+    private final BrokerSupervisor supervisor;
+    private final ConfirmingSender sender;
+    private final Relay relay;
+    private final ReplyQueue replyQueue;
+    private final DirectReplyTo directReplyTo;
+    private final Consumers consumers;
+    private final BulkJobs bulkJobs;
+    private final BackgroundLoops loops;
+    private final Maintenance maintenance;
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.STARTING);
     private final CountDownLatch databaseTried = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopIntake, "warren-stop");
     private final ShutdownLogHandler log = new ShutdownLogHandler();
     private boolean intakeStopped;
 
-    Phase phase() {
+    @Inject
+    WarrenRuntime(
+            Settings settings,
+            DatabaseHealth database,
+            QueueRegistry registry,
+            Database connections,
+            BrokerSupervisor supervisor,
+            ConfirmingSender sender,
+            Relay relay,
+            ReplyQueue replyQueue,
+            DirectReplyTo directReplyTo,
+            Consumers consumers,
+            BulkJobs bulkJobs,
+            BackgroundLoops loops,
+            Maintenance maintenance) {
+        this.settings = settings;
+        this.database = database;
+        this.registry = registry;
+        this.connections = connections;
+        this.supervisor = supervisor;
+        this.sender = sender;
+        this.relay = relay;
+        this.replyQueue = replyQueue;
+        this.directReplyTo = directReplyTo;
+        this.consumers = consumers;
+        this.bulkJobs = bulkJobs;
+        this.loops = loops;
+        this.maintenance = maintenance;
+    }
+
+    private Phase phase() {
         return requireNonNull(phase.get());
+    }
+
+    HealthCheckResponse readiness(HealthCheckResponseBuilder response) {
+        boolean broker = supervisor.connected();
+        boolean databaseUp = database.isUp();
+        boolean misconfigured = database.isMisconfigured();
+        return response.withData("state", phase().name().toLowerCase(Locale.ROOT))
+                .withData("broker", !broker ? "down" : sender.trouble().isPresent() ? "not publishing" : "up")
+                .withData("database", databaseUp ? "up" : misconfigured ? "misconfigured" : "down")
+                .status(phase() == Phase.RUNNING && (broker || databaseUp) && !misconfigured)
+                .build();
     }
 
     void start(List<QueueAssignment> assignments) {
@@ -120,14 +123,12 @@ class Engine {
             return Duration.ZERO;
         });
         loops.start("relay resend", relay::resendStep);
-        loops.start("topology", topology::step);
-        loops.start("policy guard", policyGuard::step);
-        loops.start("purge", this::purge);
+
         loops.start("bulk runner", () -> {
             bulkJobs.step();
             return Duration.ZERO;
         });
-        loops.start("census", this::census);
+        maintenance.start(loops, () -> phase() == Phase.RUNNING);
         // Liberty lets running handlers finish before it stops the application. On SIGTERM, their time starts at once.
         Runtime.getRuntime().addShutdownHook(onSignal);
         log.install();
@@ -196,25 +197,5 @@ class Engine {
             LOG.info(() -> "Warren " + ThisInstance.NAME + " has started");
         }
         return pause;
-    }
-
-    private Duration census() {
-        if (phase() != Phase.RUNNING) {
-            return WATCH;
-        }
-        gauges.refresh();
-        if (database.isUp()) {
-            retention.compactCounts();
-        }
-        return CENSUS;
-    }
-
-    private Duration purge() {
-        if (!database.isUp()) {
-            return HEARTBEAT;
-        }
-        return retention.purgeSome()
-                ? Duration.ZERO
-                : Collections.min(List.of(PURGE, settings.inboxRetention(), settings.discardedRetention()));
     }
 }

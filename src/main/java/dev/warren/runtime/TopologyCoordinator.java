@@ -1,4 +1,4 @@
-package dev.warren.topology;
+package dev.warren.runtime;
 
 import dev.warren.broker.BrokerErrors;
 import dev.warren.broker.BrokerLayout;
@@ -25,7 +25,7 @@ import java.util.logging.Logger;
 
 /** Removes the bindings that no instance wants, and tells the supervisor what the other instances do with its queues. */
 @Singleton
-public class TopologyCoordinator {
+class TopologyCoordinator {
     private static final Logger LOG = Logger.getLogger(TopologyCoordinator.class.getName());
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final Duration UNBIND_BACKOFF = Duration.ofSeconds(30);
@@ -47,7 +47,7 @@ public class TopologyCoordinator {
     }
 
     /** Returns the time until the next step. */
-    public Duration step() {
+    Duration step() {
         Map<String, QueueTopology> topologies = supervisor.topologies();
         Set<String> unconsumed = new HashSet<>(database.isUp() ? Set.of() : Set.of(BrokerLayout.DEAD));
         topologies.forEach((name, topology) -> {

@@ -1,4 +1,4 @@
-package dev.warren.topology;
+package dev.warren.runtime;
 
 import static dev.warren.testing.Shared.API;
 import static dev.warren.testing.Shared.BROKER;

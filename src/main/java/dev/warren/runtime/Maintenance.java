@@ -1,0 +1,63 @@
+package dev.warren.runtime;
+
+import dev.warren.config.Settings;
+import dev.warren.doctor.PolicyGuard;
+import dev.warren.store.DatabaseHealth;
+import dev.warren.store.Retention;
+import jakarta.inject.Inject;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** The background loops that no message waits for. */
+@Singleton
+class Maintenance {
+    private static final Duration GAUGE_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration PURGE_INTERVAL = Duration.ofMinutes(1);
+
+    private final Settings settings;
+    private final DatabaseHealth database;
+    private final Retention retention;
+    private final TopologyCoordinator topology;
+    private final PolicyGuard policyGuard;
+    private final Gauges gauges;
+
+    @Inject
+    Maintenance(
+            Settings settings,
+            DatabaseHealth database,
+            Retention retention,
+            TopologyCoordinator topology,
+            PolicyGuard policyGuard,
+            Gauges gauges) {
+        this.settings = settings;
+        this.database = database;
+        this.retention = retention;
+        this.topology = topology;
+        this.policyGuard = policyGuard;
+        this.gauges = gauges;
+    }
+
+    void start(BackgroundLoops loops, BooleanSupplier running) {
+        loops.start("topology", topology::step);
+        loops.start("policy guard", policyGuard::step);
+        loops.start("purge", () -> database.isUp() ? purge() : Duration.ofSeconds(1));
+        loops.start("gauge refresh", () -> running.getAsBoolean() ? refreshGauges() : Duration.ofMillis(200));
+    }
+
+    private Duration refreshGauges() {
+        gauges.refresh();
+        if (database.isUp()) {
+            retention.compactCounts();
+        }
+        return GAUGE_INTERVAL;
+    }
+
+    private Duration purge() {
+        return retention.purgeSome()
+                ? Duration.ZERO
+                : Collections.min(List.of(PURGE_INTERVAL, settings.inboxRetention(), settings.discardedRetention()));
+    }
+}
