@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A message to send through {@link Outbox} or {@link Publisher}. Immutable: each {@code with} method gives a copy. */
+/** A message to send through {@link Outbox} or {@link Publisher}. Immutable: each {@code with} method returns a copy. */
 public final class OutboundMessage {
     /** The default of the setting {@code warren.events.exchange}. */
     public static final String DEFAULT_EVENTS_EXCHANGE = "events";

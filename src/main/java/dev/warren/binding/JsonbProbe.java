@@ -42,7 +42,7 @@ final class JsonbProbe {
     private static final Pattern SAMPLE_NAME = Pattern.compile("(?i)(.*)first(.*)second(.*)");
     private static final Pattern EXPECTED_CLASS = Pattern.compile("processing type: class (\\S+)\\. ");
     private static final Pattern LATE_DAY = Pattern.compile("(?=(29|30|31))");
-    private static final int LONGEST_DATE = 100;
+    private static final int MAX_DATE = 100;
     private static final List<String> WORD_BOUNDARIES =
             List.of("(?<=\\p{Ll})(?=\\p{Lu})", "(?<=[^\\p{Lu}])(?=\\p{Lu})", "(?<=.)(?=\\p{Lu})");
     private static final List<UnaryOperator<String>> LETTER_CASES = List.of(
@@ -190,7 +190,7 @@ final class JsonbProbe {
     Schema dateSchema(JavaType type) {
         return new CheckedText(
                 "a date that exists",
-                text -> text.length() > LONGEST_DATE
+                text -> text.length() > MAX_DATE
                         || LATE_DAY.matcher(text).results().noneMatch(day -> {
                             IntFunction<Optional<Object>> on = other ->
                                     read(text.substring(0, day.start()) + other + text.substring(day.end(1)), type);

@@ -44,7 +44,7 @@ public final class BrokerConnection {
     }
 
     /** Why nothing can be sent on it now; empty if it is open and not blocked. */
-    public Optional<String> trouble() {
+    public Optional<String> problem() {
         if (!isOpen()) {
             return Optional.of("The broker cannot be reached: " + lastError);
         }

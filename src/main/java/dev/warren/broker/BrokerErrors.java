@@ -44,7 +44,7 @@ public final class BrokerErrors {
     }
 
     /** Closes a channel that may be closed already. Its unacknowledged messages return to their queue. */
-    static void discard(Channel channel) {
+    static void closeQuietly(Channel channel) {
         try {
             channel.abort();
         } catch (IOException | ShutdownSignalException e) {

@@ -63,7 +63,7 @@ public final class BrokerQueue {
      * Whether a message that cannot be decoded was at its head within that time, and Warren cannot remove it, as what
      * is rejected from a queue that another client declared may be lost.
      */
-    public boolean jammedWithin(Duration time) {
+    public boolean blockedByUndecodableWithin(Duration time) {
         return !declaredByWarren && undecodableAt.isAfter(Instant.now().minus(time));
     }
 

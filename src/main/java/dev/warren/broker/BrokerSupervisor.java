@@ -28,7 +28,7 @@ public class BrokerSupervisor {
     private static final Duration WARNING_INTERVAL = Duration.ofSeconds(30);
     private static final long MAX_BACKOFF_MILLIS = 2_000;
 
-    /** A call that the broker refuses costs a channel and a line in its log, so those that are likely to be are paced. */
+    /** A call that the broker refuses costs a channel and a line in its log, so those that are likely to be are rate-limited. */
     private static final int REFUSALS_PER_TICK = 4;
 
     private final BrokerConnection publishing;
@@ -61,14 +61,14 @@ public class BrokerSupervisor {
     public QueueTopology manage(QueueSettings queue) {
         QueueTopology topology = new QueueTopology(queue, broker, deadLetterQueues());
         queues.put(queue.name(), topology);
-        lookSoon();
+        checkSoon();
         return topology;
     }
 
     /** The queues in the broker behind one that this instance manages; none for any other. */
-    public List<BrokerQueue> lanes(String queue) {
+    public List<BrokerQueue> brokerQueues(String queue) {
         QueueTopology topology = queues.get(queue);
-        return topology == null ? List.of() : topology.lanes();
+        return topology == null ? List.of() : topology.brokerQueues();
     }
 
     /** This instance's queues, by name. */
@@ -94,13 +94,13 @@ public class BrokerSupervisor {
     }
 
     /** For a consumer that the broker has cancelled or refused. */
-    public void lookSoon() {
+    public void checkSoon() {
         nextCheck = Instant.EPOCH;
     }
 
     public void rebindSoon() {
         nextRebind = Instant.EPOCH;
-        lookSoon();
+        checkSoon();
     }
 
     /** Names the queues that no worker consumes now. Those that a policy would expire get a consumer of their own. */
@@ -139,7 +139,7 @@ public class BrokerSupervisor {
                 .limit(REFUSALS_PER_TICK)
                 .forEach(QueueTopology::adoptLeftoverShards);
         keepAlive.consume(unconsumed.stream()
-                .flatMap(name -> name.equals(dead.name()) ? Stream.of(dead) : lanes(name).stream())
+                .flatMap(name -> name.equals(dead.name()) ? Stream.of(dead) : brokerQueues(name).stream())
                 .filter(BrokerQueue::expiresByPolicy)
                 .map(BrokerQueue::name)
                 .collect(Collectors.toSet()));
@@ -183,7 +183,7 @@ public class BrokerSupervisor {
     }
 
     private Duration backOff(BrokerConnection connection) {
-        connection.trouble().ifPresent(this::warn);
+        connection.problem().ifPresent(this::warn);
         backoffMillis = Math.min(MAX_BACKOFF_MILLIS, 2 * backoffMillis + 200);
         return Duration.ofMillis(ThreadLocalRandom.current().nextLong(backoffMillis / 2, backoffMillis + 1));
     }

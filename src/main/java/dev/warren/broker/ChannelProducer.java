@@ -46,8 +46,8 @@ class ChannelProducer {
     @Produces
     @RequestScoped
     Channel produce() {
-        connection.trouble().ifPresent(trouble -> {
-            throw refused(trouble);
+        connection.problem().ifPresent(problem -> {
+            throw refused(problem);
         });
         takePermit();
         try {
@@ -81,7 +81,7 @@ class ChannelProducer {
 
     private void close(Channel channel) {
         try {
-            BrokerErrors.discard(channel);
+            BrokerErrors.closeQuietly(channel);
         } finally {
             permits.release();
         }

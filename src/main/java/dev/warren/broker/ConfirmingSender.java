@@ -60,8 +60,8 @@ public class ConfirmingSender {
     }
 
     /** Why a publish would be refused now, if it would. */
-    public Optional<String> trouble() {
-        return connection.trouble();
+    public Optional<String> problem() {
+        return connection.problem();
     }
 
     /**
@@ -128,9 +128,9 @@ public class ConfirmingSender {
     }
 
     private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline deadline) {
-        Optional<String> trouble = connection.trouble();
-        if (trouble.isPresent() || !takePermit(deadline)) {
-            return notSent(messages, trouble.orElse(TOO_SLOW.detail()));
+        Optional<String> problem = connection.problem();
+        if (problem.isPresent() || !takePermit(deadline)) {
+            return notSent(messages, problem.orElse(TOO_SLOW.detail()));
         }
         List<Confirm> confirms;
         ConfirmChannel channel;

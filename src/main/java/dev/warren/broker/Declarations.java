@@ -139,7 +139,7 @@ public class Declarations {
             return result;
         } catch (IOException | ShutdownSignalException e) {
             // After a time-out the channel is still open, and the late reply would pass for the next call's.
-            BrokerErrors.discard(open);
+            BrokerErrors.closeQuietly(open);
             throw new IOException(e);
         }
     }

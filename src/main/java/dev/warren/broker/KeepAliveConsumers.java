@@ -28,7 +28,7 @@ final class KeepAliveConsumers {
     void consume(Set<String> queues) {
         Map.copyOf(channels).forEach((queue, channel) -> {
             if (cancelled.remove(queue) || !channel.isOpen() || !queues.contains(queue)) {
-                BrokerErrors.discard(channel);
+                BrokerErrors.closeQuietly(channel);
                 channels.remove(queue);
             }
         });

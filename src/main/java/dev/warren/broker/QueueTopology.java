@@ -30,7 +30,7 @@ public final class QueueTopology {
 
     private final List<BrokerQueue> configured;
     private volatile List<BrokerQueue> published = List.of();
-    private volatile @Nullable String trouble = UNDECLARED;
+    private volatile @Nullable String problem = UNDECLARED;
     private volatile @Nullable String difference;
     private volatile Duration roundTrip = Duration.ZERO;
     private volatile int registeredShards;
@@ -51,12 +51,12 @@ public final class QueueTopology {
     }
 
     /** The queue itself, its shards, and shards left from a higher count, which are still consumed. Only grows. */
-    public List<BrokerQueue> lanes() {
+    public List<BrokerQueue> brokerQueues() {
         return published;
     }
 
-    public Optional<String> trouble() {
-        return Optional.ofNullable(trouble);
+    public Optional<String> problem() {
+        return Optional.ofNullable(problem);
     }
 
     /** How the queue in the broker differs from the settings, and how its messages may be lost, if either is so. */
@@ -82,7 +82,7 @@ public final class QueueTopology {
 
     /** Returns false and does nothing until the settings' bindings are in place, since one may replace this one. */
     public boolean unbind(QueueSettings.Binding binding) throws IOException {
-        if (trouble != null) {
+        if (problem != null) {
             return false;
         }
         broker.unbind(queue.name(), binding.exchange(), binding.pattern());
@@ -93,7 +93,7 @@ public final class QueueTopology {
 
     /** Whether the last attempt to set it up failed. */
     boolean failing() {
-        return trouble != null && !UNDECLARED.equals(trouble);
+        return problem != null && !UNDECLARED.equals(problem);
     }
 
     Instant maintainedAt() {
@@ -112,7 +112,7 @@ public final class QueueTopology {
         try {
             // The check comes first in any case, to notice a queue that has gone with the copies in it.
             check(reconnected || rebind);
-            if (reconnected || trouble != null || !complete()) {
+            if (reconnected || problem != null || !complete()) {
                 found = declare();
             } else if (rebind) {
                 bind();
@@ -121,21 +121,21 @@ public final class QueueTopology {
         } catch (IOException e) {
             found = "The queue cannot be set up: " + BrokerErrors.describe(e);
         }
-        if (found != null && !found.equals(trouble)) {
+        if (found != null && !found.equals(problem)) {
             LOG.warning("Queue " + queue.name() + " waits. " + found);
         }
-        trouble = found;
+        problem = found;
         published = List.copyOf(byName.values());
     }
 
     boolean mayHaveLeftovers() {
-        return !leftoversAdopted && trouble == null;
+        return !leftoversAdopted && problem == null;
     }
 
     /** With no shards wanted they stay bound, for producers that still publish to the shard exchange. */
     void adoptLeftoverShards() {
         try {
-            adoptShards(BrokerLayout.shardCount(queue), QueueShape.MOST_SHARDS);
+            adoptShards(BrokerLayout.shardCount(queue), QueueShape.MAX_SHARDS);
             published = List.copyOf(byName.values());
             if (queue.shape().sharded()) {
                 for (BrokerQueue shard : published.subList(configured.size(), published.size())) {
@@ -144,7 +144,7 @@ public final class QueueTopology {
             }
             leftoversAdopted = true;
         } catch (IOException e) {
-            trouble = "The queue's old shards cannot be checked: " + BrokerErrors.describe(e);
+            problem = "The queue's old shards cannot be checked: " + BrokerErrors.describe(e);
         }
     }
 

@@ -61,7 +61,7 @@ public class ReplyQueue {
                     PublishStatus.NOT_SENT,
                     null,
                     connection
-                            .trouble()
+                            .problem()
                             .orElse("The queue for replies cannot be declared: " + BrokerErrors.describe(e)));
         }
     }
@@ -92,7 +92,7 @@ public class ReplyQueue {
             return queue;
         } catch (IOException | ShutdownSignalException e) {
             name = null;
-            BrokerErrors.discard(channel);
+            BrokerErrors.closeQuietly(channel);
             throw new IOException(e);
         }
     }

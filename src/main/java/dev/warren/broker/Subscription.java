@@ -85,7 +85,7 @@ public final class Subscription {
         retire();
         acks.flushAll();
         release(Long.MAX_VALUE);
-        BrokerErrors.discard(channel);
+        BrokerErrors.closeQuietly(channel);
         afterClose.run();
     }
 

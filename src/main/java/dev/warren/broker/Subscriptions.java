@@ -18,7 +18,7 @@ public class Subscriptions {
     /** Handling a message takes several times its size, and the relay and HTTP need room too. */
     private static final long BUDGET = Runtime.getRuntime().maxMemory() / 8;
 
-    private static final Duration LONGEST_ISOLATION = Duration.ofMinutes(1);
+    private static final Duration MAX_ISOLATION = Duration.ofMinutes(1);
 
     private final BrokerConnection shared;
     private final ConnectionProducer connections;
@@ -29,11 +29,11 @@ public class Subscriptions {
     Subscriptions(@Consuming BrokerConnection shared, ConnectionProducer connections, Settings settings) {
         this.shared = shared;
         this.connections = connections;
-        this.isolation = Collections.min(List.of(LONGEST_ISOLATION, settings.holdTimeout()));
+        this.isolation = Collections.min(List.of(MAX_ISOLATION, settings.holdTimeout()));
     }
 
-    public Optional<String> trouble() {
-        return shared.isOpen() ? Optional.empty() : shared.trouble();
+    public Optional<String> problem() {
+        return shared.isOpen() ? Optional.empty() : shared.problem();
     }
 
     /**

@@ -14,13 +14,13 @@ public final class Durations {
     public static final String FORMAT = "a duration such as 500ms, 30s, 5m, 2h, 7d or PT90S, up to 3650d";
 
     /** The broker's ceiling for a TTL, and far below where arithmetic on nanoseconds overflows. */
-    public static final Duration LONGEST = Duration.ofDays(3650);
+    public static final Duration MAX = Duration.ofDays(3650);
 
     private static final Pattern SHORT = Pattern.compile("(\\d{1,12})\\s*(ms|s|m|h|d)");
 
     private Durations() {}
 
-    /** Empty if the text is not a duration from zero to {@link #LONGEST}. */
+    /** Empty if the text is not a duration from zero to {@link #MAX}. */
     public static Optional<Duration> parse(String text) {
         String clean = text.strip().toLowerCase(Locale.ROOT);
         Matcher matcher = SHORT.matcher(clean);
@@ -28,7 +28,7 @@ public final class Durations {
             Duration duration = matcher.matches()
                     ? Duration.of(Long.parseLong(matcher.group(1)), unit(matcher.group(2)))
                     : Duration.parse(clean);
-            return duration.isNegative() || duration.compareTo(LONGEST) > 0 ? Optional.empty() : Optional.of(duration);
+            return duration.isNegative() || duration.compareTo(MAX) > 0 ? Optional.empty() : Optional.of(duration);
         } catch (DateTimeParseException e) {
             return Optional.empty();
         }

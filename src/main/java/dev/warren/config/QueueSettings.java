@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param handler the lower-case name of a built-in handler or {@code none}; null for a Java handler
  * @param retry the delays between attempts
  * @param prefetch null where it is left to {@link #prefetch(boolean)}
- * @param pace the time between two messages that {@code rate} allows
+ * @param rateInterval the time between two messages that {@code rate} allows
  * @param keys all of the queue's keys, from which a built-in handler reads its own
  */
 public record QueueSettings(
@@ -33,7 +33,7 @@ public record QueueSettings(
         int workers,
         @Nullable Integer prefetch,
         Duration timeout,
-        @Nullable Duration pace,
+        @Nullable Duration rateInterval,
         QueueShape shape,
         ValueSource key,
         boolean ordered,
@@ -79,7 +79,7 @@ public record QueueSettings(
     }
 
     /** The defaults, for a queue that no instance runs and whose name may be anything. */
-    public static QueueSettings ofStranger(String name) {
+    public static QueueSettings ofUnregistered(String name) {
         return read(name, name, new SettingsSection(QueueKeys.PREFIX, key -> null));
     }
 
@@ -124,7 +124,7 @@ public record QueueSettings(
                 keys.integer("workers", 1, 1000).orElse(4),
                 keys.integer("prefetch", 1, 65535).orElse(null),
                 keys.duration("timeout").orElse(Duration.ofSeconds(60)),
-                keys.parsed("rate", "a rate such as 10/s, 500/m or 2000/h", QueueSettings::pace)
+                keys.parsed("rate", "a rate such as 10/s, 500/m or 2000/h", QueueSettings::rateInterval)
                         .orElse(null),
                 QueueShape.read(keys),
                 keys.parsed("key", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.KEY_HEADER),
@@ -145,9 +145,9 @@ public record QueueSettings(
         }
         int usual = hasDestination(handler) ? 1 : groupCommit ? 500 : 20;
         // More than a second's worth of a limited rate would only wait here, out of other instances' reach.
-        return pace == null
+        return rateInterval == null
                 ? usual
-                : (int) Math.max(1, Math.min(usual, Duration.ofSeconds(1).dividedBy(pace)));
+                : (int) Math.max(1, Math.min(usual, Duration.ofSeconds(1).dividedBy(rateInterval)));
     }
 
     /** The values given for {@link #KEYS}, from which {@link #of} reads the same queue on another instance. */
@@ -185,7 +185,7 @@ public record QueueSettings(
         if (!ordered) {
             return;
         }
-        if (shape.ttl() != null || shape.priorities() != null || shape.scratch()) {
+        if (shape.ttl() != null || shape.priorities() != null || shape.temporary()) {
             throw keys.bad(
                     "ordered",
                     "false with ttl, priorities, expires, auto-delete or exclusive: each lets a later message overtake");
@@ -219,7 +219,7 @@ public record QueueSettings(
         return parsed;
     }
 
-    private static Optional<Duration> pace(String text) {
+    private static Optional<Duration> rateInterval(String text) {
         Matcher rate = RATE.matcher(text);
         return rate.matches()
                 ? Durations.parse("1" + rate.group(2)).map(unit -> unit.dividedBy(Long.parseLong(rate.group(1))))

@@ -16,7 +16,7 @@ public record QueueShape(
         boolean exclusive,
         int shards) {
 
-    public static final int MOST_SHARDS = 64;
+    public static final int MAX_SHARDS = 64;
 
     static QueueShape read(SettingsSection keys) {
         Optional<Integer> priorities = keys.integer("priorities", 2, 5);
@@ -39,8 +39,8 @@ public record QueueShape(
                 expires.orElse(null),
                 autoDelete,
                 exclusive,
-                keys.integer("shards", 1, MOST_SHARDS).orElse(1));
-        if (shape.scratch() && shape.sharded()) {
+                keys.integer("shards", 1, MAX_SHARDS).orElse(1));
+        if (shape.temporary() && shape.sharded()) {
             throw keys.bad(
                     "shards", "1 with expires, auto-delete or exclusive: the broker would delete shards one by one");
         }
@@ -48,7 +48,7 @@ public record QueueShape(
     }
 
     /** The broker deletes such a queue, with its messages, when nobody consumes it. */
-    public boolean scratch() {
+    public boolean temporary() {
         return expires != null || autoDelete || exclusive;
     }
 

@@ -18,21 +18,21 @@ import java.util.List;
  * @param shown how many of its bytes the text stands for
  */
 record BodyView(String format, List<String> formats, String text, int shown, long size) {
-    static final int MOST_TEXT = 64 << 10;
+    static final int MAX_TEXT = 64 << 10;
 
-    private static final int MOST_HEX = 4 << 10;
+    private static final int MAX_HEX = 4 << 10;
     private static final int HEX_ROW = 16;
     private static final int DEEPEST_INDENT = 20;
 
     /**
      * A format that does not suit the body, such as none, selects the best one.
      *
-     * @param body all of it, or at least its first {@link #MOST_TEXT} bytes
+     * @param body all of it, or at least its first {@link #MAX_TEXT} bytes
      */
     static BodyView of(byte[] body, long size, String wanted) {
-        ByteBuffer start = ByteBuffer.wrap(body, 0, Math.min(body.length, MOST_TEXT));
+        ByteBuffer start = ByteBuffer.wrap(body, 0, Math.min(body.length, MAX_TEXT));
         CharBuffer decoded = CharBuffer.allocate(start.remaining());
-        boolean whole = size <= MOST_TEXT;
+        boolean whole = size <= MAX_TEXT;
         boolean valid = !UTF_8.newDecoder().decode(start, decoded, whole).isError();
         String text = decoded.flip().toString();
         String unmarked = text.replaceFirst("^\uFEFF", "");
@@ -40,7 +40,7 @@ record BodyView(String format, List<String> formats, String text, int shown, lon
                 ? List.of("hex")
                 : whole && isJson(unmarked) ? List.of("json", "text", "hex") : List.of("text", "hex");
         String format = formats.contains(wanted) ? wanted : formats.get(0);
-        int hexBytes = Math.min(body.length, MOST_HEX);
+        int hexBytes = Math.min(body.length, MAX_HEX);
         return switch (format) {
             case "json" -> new BodyView(format, formats, indent(unmarked), body.length, size);
             case "text" -> new BodyView(format, formats, text, start.position(), size);

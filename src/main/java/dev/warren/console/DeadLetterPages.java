@@ -122,7 +122,7 @@ public class DeadLetterPages {
         DeadLetterDetails details = deadLetters.details(id());
         Long editedSize = context.text("original").isEmpty() ? details.editedSize() : null;
         BodyView body = BodyView.of(
-                deadLetters.body(id(), editedSize != null, BodyView.MOST_TEXT),
+                deadLetters.body(id(), editedSize != null, BodyView.MAX_TEXT),
                 editedSize == null ? details.letter().size() : editedSize,
                 context.text("format"));
         return context.render(

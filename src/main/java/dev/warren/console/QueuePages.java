@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class QueuePages {
     /** Each costs a query at every refresh. */
-    private static final int MOST_SPARKLINES = 25;
+    private static final int MAX_SPARKLINES = 25;
 
     private static final Duration SPARKLINE_SPAN = Duration.ofMinutes(5);
 
@@ -225,7 +225,7 @@ public class QueuePages {
 
     private Map<String, String> sparklines() {
         List<String> names = queues.names();
-        return names.size() > MOST_SPARKLINES
+        return names.size() > MAX_SPARKLINES
                 ? Map.of()
                 : names.stream()
                         .collect(Collectors.toMap(

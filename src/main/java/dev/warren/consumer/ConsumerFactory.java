@@ -80,15 +80,15 @@ class ConsumerFactory {
     }
 
     QueueConsumer forShardRouter(QueueSettings queue, QueueTopology topology, BooleanSupplier wanted) {
-        ShardRouter router = new ShardRouter(queue, sender, topology::lanes);
+        ShardRouter router = new ShardRouter(queue, sender, topology::brokerQueues);
         ConsumerSpec spec = new ConsumerSpec(
                 queue, wanted, router::open, router, router::probe, 1, ShardRouter.BATCH, ShardRouter.BATCH, 1);
-        return create(spec, topology.lanes().get(0), pools.remote());
+        return create(spec, topology.brokerQueues().get(0), pools.remote());
     }
 
     QueueConsumer forDeadLetters(BrokerQueue source, BooleanSupplier wanted) {
         int batch = DeadLetterConsumer.BATCH;
-        QueueSettings queue = QueueSettings.ofStranger(source.name());
+        QueueSettings queue = QueueSettings.ofUnregistered(source.name());
         ConsumerSpec spec =
                 new ConsumerSpec(queue, wanted, Packs::unopened, deadLetters, Optional::empty, 1, batch, batch, 1);
         return create(spec, source, pools.transactional());
@@ -101,7 +101,7 @@ class ConsumerFactory {
                 pools.subscribing().executorFor(source.name()),
                 new Prefetch(spec.prefetch(), spec.workers(), holdTimeout, System.nanoTime()),
                 holdTimeout,
-                !spec.queue().shape().scratch());
+                !spec.queue().shape().temporary());
         return new QueueConsumer(
                 spec, subscriber, pool, new RollbackRecovery(databaseHealth::check), databaseHealth::isUp);
     }

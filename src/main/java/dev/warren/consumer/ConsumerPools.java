@@ -54,7 +54,7 @@ class ConsumerPools {
     /** Warren enforces each queue's timeout itself, and the container's must not come first. */
     private void executeWithoutTimeout(Runnable task) {
         executor.execute(() -> {
-            setTransactionTimeout(Durations.LONGEST);
+            setTransactionTimeout(Durations.MAX);
             try {
                 task.run();
             } finally {

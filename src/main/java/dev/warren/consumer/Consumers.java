@@ -51,7 +51,7 @@ public class Consumers {
                 registry,
                 supervisor,
                 databaseHealth,
-                subscriptions::trouble);
+                subscriptions::problem);
     }
 
     /** The consumers follow, through {@link #reconcile}, as their queues appear in the broker. */

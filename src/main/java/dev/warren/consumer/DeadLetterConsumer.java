@@ -71,7 +71,7 @@ class DeadLetterConsumer implements Processor {
             if (queue != null) {
                 store(queue, deliveries);
             } else {
-                store(QueueSettings.ofStranger(name), passOn(deliveries));
+                store(QueueSettings.ofUnregistered(name), passOn(deliveries));
             }
         });
         for (ReceivedMessage message : batch) {

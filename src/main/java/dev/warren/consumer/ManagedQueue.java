@@ -36,7 +36,7 @@ final class ManagedQueue implements LocalQueue {
     private final QueueRegistry registry;
     private final BrokerSupervisor supervisor;
     private final DatabaseHealth databaseHealth;
-    private final Supplier<Optional<String>> brokerTrouble;
+    private final Supplier<Optional<String>> brokerProblem;
     private final List<QueueConsumer> consumers = new CopyOnWriteArrayList<>();
     private volatile QueueSettings settings;
     private volatile @Nullable QueueTopology topology;
@@ -51,7 +51,7 @@ final class ManagedQueue implements LocalQueue {
             QueueRegistry registry,
             BrokerSupervisor supervisor,
             DatabaseHealth databaseHealth,
-            Supplier<Optional<String>> brokerTrouble) {
+            Supplier<Optional<String>> brokerProblem) {
         this.assignment = assignment;
         this.metrics = metrics;
         this.shardCount = shardCount;
@@ -59,7 +59,7 @@ final class ManagedQueue implements LocalQueue {
         this.registry = registry;
         this.supervisor = supervisor;
         this.databaseHealth = databaseHealth;
-        this.brokerTrouble = brokerTrouble;
+        this.brokerProblem = brokerProblem;
         this.settings = assignment.queue();
     }
 
@@ -69,7 +69,7 @@ final class ManagedQueue implements LocalQueue {
 
     List<BrokerQueue> brokerQueues() {
         QueueTopology current = topology;
-        return current == null ? List.of() : current.lanes();
+        return current == null ? List.of() : current.brokerQueues();
     }
 
     /** Hands the queue to the supervisor once its shape is known, and makes a consumer for each queue in the broker. */
@@ -83,13 +83,13 @@ final class ManagedQueue implements LocalQueue {
             return;
         }
         Handler handler = assignment.handler();
-        for (int i = consumers.size(); handler != null && i < current.lanes().size(); i++) {
+        for (int i = consumers.size(); handler != null && i < current.brokerQueues().size(); i++) {
             int index = i;
             consumers.add(
                     index == 0 && settings.shape().sharded()
                             ? factory.forShardRouter(settings, current, () -> isWanted(index))
                             : factory.forHandler(
-                                    settings, handler, current.lanes().get(index), () -> isWanted(index)));
+                                    settings, handler, current.brokerQueues().get(index), () -> isWanted(index)));
         }
         if (ready() == 0) {
             lastSeenEmpty = Instant.now();
@@ -113,7 +113,7 @@ final class ManagedQueue implements LocalQueue {
     }
 
     @Override
-    public boolean settled() {
+    public boolean hasFinalSettings() {
         return topology != null;
     }
 
@@ -161,7 +161,7 @@ final class ManagedQueue implements LocalQueue {
     /** Not before the registry has been read, which is where a pause survives a restart. */
     private boolean isWanted(int index) {
         RegisteredQueue registered = registry.stored(settings.name()).orElse(null);
-        if (registered == null || (registered.paused() && !settings.shape().scratch())) {
+        if (registered == null || (registered.paused() && !settings.shape().temporary())) {
             return false;
         }
         if (!settings.ordered()) {
@@ -177,7 +177,7 @@ final class ManagedQueue implements LocalQueue {
     }
 
     boolean isConnected() {
-        return brokerTrouble.get().isEmpty() && brokerQueues().stream().anyMatch(BrokerQueue::exists);
+        return brokerProblem.get().isEmpty() && brokerQueues().stream().anyMatch(BrokerQueue::exists);
     }
 
     long ready() {
@@ -195,12 +195,12 @@ final class ManagedQueue implements LocalQueue {
 
     private @Nullable String cause() {
         QueueTopology current = topology;
-        return brokerTrouble
+        return brokerProblem
                 .get()
-                .or(() -> settings.handled() ? databaseHealth.trouble() : Optional.empty())
-                .or(() -> current == null ? Optional.of("The number of shards is being checked") : current.trouble())
+                .or(() -> settings.handled() ? databaseHealth.problem() : Optional.empty())
+                .or(() -> current == null ? Optional.of("The number of shards is being checked") : current.problem())
                 .or(() -> consumers.stream()
-                        .flatMap(consumer -> consumer.trouble().stream())
+                        .flatMap(consumer -> consumer.problem().stream())
                         .findFirst())
                 .orElse(null);
     }

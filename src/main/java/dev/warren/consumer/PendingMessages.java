@@ -78,7 +78,7 @@ final class PendingMessages {
             // A copy's row is read too, with headers that the copy may lack.
             bytes += next.envelope().heapBytes()
                     + next.envelope().expandedBytes()
-                    + (next.mark() == null ? 0 : Headers.MOST_BYTES);
+                    + (next.mark() == null ? 0 : Headers.MAX_BYTES);
             if (++takenFromFirst == lists.getFirst().size()) {
                 lists.removeFirst();
                 takenFromFirst = 0;

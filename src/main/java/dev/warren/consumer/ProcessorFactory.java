@@ -70,7 +70,7 @@ class ProcessorFactory {
                 handler.isRemote()
                         ? new RemoteCallProcessor(queue, leases, claim, runner, outcomes, acknowledger, recovery)
                         : new MessageProcessor(database, claim, runner, outcomes, acknowledger, recovery));
-        Duration interval = queue.pace();
+        Duration interval = queue.rateInterval();
         return interval == null
                 ? processor
                 : new RateLimiter(interval, span -> book(queue, span), System::nanoTime).around(processor);

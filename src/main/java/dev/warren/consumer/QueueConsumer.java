@@ -284,11 +284,11 @@ final class QueueConsumer {
     }
 
     /** Why the queue waits, apart from the broker and the database being down. */
-    synchronized Optional<String> trouble() {
+    synchronized Optional<String> problem() {
         if (abandonedThreads >= spec.maxAbandonedThreads()) {
             return Optional.of(abandonedThreads + " calls of the handler have ignored their timeout and are still"
                     + " running. The queue goes on when one returns, or after a restart.");
         }
-        return subscriber.trouble().or(() -> Optional.ofNullable(backoff.cause()));
+        return subscriber.problem().or(() -> Optional.ofNullable(backoff.cause()));
     }
 }

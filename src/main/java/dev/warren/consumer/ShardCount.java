@@ -21,7 +21,7 @@ import java.util.Optional;
 @Singleton
 class ShardCount {
     /** An instance that started a moment earlier may have made the change, and needs this long to register it. */
-    private static final Duration SECOND_LOOK = Duration.ofSeconds(3);
+    private static final Duration RECHECK_DELAY = Duration.ofSeconds(3);
 
     private final QueueRegistry registry;
     private final Declarations broker;
@@ -52,7 +52,7 @@ class ShardCount {
             return Optional.empty();
         }
         Instant busySince = firstSeenBusy.computeIfAbsent(wanted.name(), name -> readAt.get());
-        return readAt.get().isAfter(busySince.plus(SECOND_LOOK))
+        return readAt.get().isAfter(busySince.plus(RECHECK_DELAY))
                 ? Optional.of(wanted.withShards(before.shape().shards()))
                 : Optional.empty();
     }

@@ -76,7 +76,7 @@ final class ShardRouter implements Processor {
     /** Taking deliveries that cannot be passed on would, in the end, bring them to the broker's delivery limit. */
     Optional<String> probe() {
         Integer limit = queue.shape().maxLength();
-        return sender.trouble()
+        return sender.problem()
                 .or(() -> brokerQueues.get().stream()
                         .skip(1)
                         .filter(shard -> limit != null && shard.ready() >= limit)

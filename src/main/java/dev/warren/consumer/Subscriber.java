@@ -70,8 +70,8 @@ final class Subscriber {
     }
 
     /** Why there is no subscription, apart from the broker being down. */
-    Optional<String> trouble() {
-        return source.jammedWithin(UNDECODABLE_DELAY.multipliedBy(2))
+    Optional<String> problem() {
+        return source.blockedByUndecodableWithin(UNDECODABLE_DELAY.multipliedBy(2))
                 ? Optional.of("The next message cannot be decoded, and this queue does not dead-letter to Warren."
                         + " Remove it with another client.")
                 : Optional.ofNullable(failure);
@@ -98,7 +98,7 @@ final class Subscriber {
         if (isSubscribed() || now - retryAt < 0) {
             return;
         }
-        if (subscriptions.trouble().isPresent() || !source.exists() || source.jammedWithin(UNDECODABLE_DELAY)) {
+        if (subscriptions.problem().isPresent() || !source.exists() || source.blockedByUndecodableWithin(UNDECODABLE_DELAY)) {
             failure = null; // the queue's report has the cause
             return;
         }

@@ -80,7 +80,7 @@ public class PolicyGuard {
         supervisor
                 .topologies()
                 .values()
-                .forEach(topology -> topology.lanes().forEach(queue -> {
+                .forEach(topology -> topology.brokerQueues().forEach(queue -> {
                     queues.put(queue.name(), queue);
                     if (topology.settings().declare()) {
                         declared.add(queue.name());

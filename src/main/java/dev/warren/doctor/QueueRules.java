@@ -37,7 +37,7 @@ record QueueRules(BrokerSnapshot broker) {
             "Remove queue-mode from the arguments or the policy, or move to a quorum queue.");
 
     void notDurable(RuleResult result) {
-        ApiList shared = broker.queues().where(queue -> !isScratch(queue));
+        ApiList shared = broker.queues().where(queue -> !isTemporary(queue));
         for (ApiObject queue : result.read(shared, "durable")) {
             if (!queue.is("durable")) {
                 result.found(FindingText.queue(queue), "It is neither durable nor exclusive.", TRANSIENT_QUEUE);
@@ -99,7 +99,7 @@ record QueueRules(BrokerSnapshot broker) {
     }
 
     /** A queue that is meant to end with its one client. */
-    private static boolean isScratch(ApiObject queue) {
+    private static boolean isTemporary(ApiObject queue) {
         return queue.is("exclusive") || (queue.is("auto_delete") && queue.count("consumers") <= 1);
     }
 

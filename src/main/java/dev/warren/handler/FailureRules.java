@@ -31,7 +31,7 @@ final class FailureRules {
                 return Outcome.thrown(thrown);
             }
             if (cause instanceof RetryLater later) {
-                Duration delay = Collections.min(List.of(later.delay(), Durations.LONGEST));
+                Duration delay = Collections.min(List.of(later.delay(), Durations.MAX));
                 return failed(false, reason, thrown).withNotBefore(delay);
             }
             if (cause instanceof Outage) {

@@ -36,7 +36,7 @@ public final class Headers {
     public static final String ACQUIRED_COUNT = "x-acquired-count";
 
     /** Far below the broker's frame size, which also has to hold what the broker adds. */
-    public static final int MOST_BYTES = 64 << 10;
+    public static final int MAX_BYTES = 64 << 10;
 
     private Headers() {}
 

@@ -9,7 +9,7 @@ import java.util.UUID;
 
 /** New message ids, and the digests by which ids and bodies are compared. */
 public final class Ids {
-    private static final int LONGEST_KEPT_WHOLE = 64;
+    private static final int MAX_KEPT_WHOLE = 64;
 
     private Ids() {}
 
@@ -23,11 +23,11 @@ public final class Ids {
     /** How an id or key is indexed: its bytes or, if it is long, its start and its digest, which no short one equals. */
     public static byte[] indexKey(String id) {
         byte[] bytes = id.getBytes(UTF_8);
-        if (bytes.length <= LONGEST_KEPT_WHOLE) {
+        if (bytes.length <= MAX_KEPT_WHOLE) {
             return bytes;
         }
-        return ByteBuffer.allocate(LONGEST_KEPT_WHOLE + 32)
-                .put(bytes, 0, LONGEST_KEPT_WHOLE)
+        return ByteBuffer.allocate(MAX_KEPT_WHOLE + 32)
+                .put(bytes, 0, MAX_KEPT_WHOLE)
                 .put(sha256().digest(bytes))
                 .array();
     }

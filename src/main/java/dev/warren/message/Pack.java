@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * as a 32-bit big-endian length and that many bytes. Members share the pack's other properties.
  */
 public final class Pack {
-    public static final int MOST_MEMBERS = 10_000;
+    public static final int MAX_MEMBERS = 10_000;
 
     /** An empty key means none. */
     public record Member(String id, String key, byte[] body) {
@@ -84,8 +84,8 @@ public final class Pack {
         IntStream.Builder offsets = IntStream.builder();
         int index = 0;
         do {
-            if (index == MOST_MEMBERS) {
-                throw corrupt("it has more than " + MOST_MEMBERS + " members");
+            if (index == MAX_MEMBERS) {
+                throw corrupt("it has more than " + MAX_MEMBERS + " members");
             }
             offsets.add(body.position());
             ByteBuffer id = field(body, index);
@@ -93,8 +93,8 @@ public final class Pack {
                 throw corrupt("the id of member " + index + " does not have 1 to 255 bytes");
             }
             ByteBuffer key = field(body, index);
-            if (key.remaining() > Headers.MOST_BYTES) {
-                throw corrupt("the key of member " + index + " is longer than " + Headers.MOST_BYTES + " bytes");
+            if (key.remaining() > Headers.MAX_BYTES) {
+                throw corrupt("the key of member " + index + " is longer than " + Headers.MAX_BYTES + " bytes");
             }
             text(id, index);
             text(key, index);

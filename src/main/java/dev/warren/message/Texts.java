@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Makes strangers' text safe for a log line or a text column. */
+/** Makes untrusted text safe for a log line or a text column. */
 public final class Texts {
     private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\u2028\\u2029]+");
 

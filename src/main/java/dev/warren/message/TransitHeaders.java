@@ -84,7 +84,7 @@ public final class TransitHeaders {
 
     /** Whether the headers might outgrow a frame once the broker adds its own, which no client could then read. */
     public static boolean hasLargeHeaders(Envelope envelope) {
-        return WireForm.encodeReceived(envelope.properties()).length > Headers.MOST_BYTES;
+        return WireForm.encodeReceived(envelope.properties()).length > Headers.MAX_BYTES;
     }
 
     private static Map<String, Object> without(Map<String, Object> headers, Predicate<String> unwanted) {

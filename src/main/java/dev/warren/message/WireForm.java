@@ -27,7 +27,7 @@ public final class WireForm {
     }
 
     /**
-     * Encodes what a stranger sent. The client reads some values that it cannot write, such as a short string that grew
+     * Encodes what an external producer sent. The client reads some values that it cannot write, such as a short string that grew
      * when its invalid bytes were replaced. Only those are left out.
      */
     public static byte[] encodeReceived(AMQP.BasicProperties properties) {

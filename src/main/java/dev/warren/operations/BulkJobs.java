@@ -175,7 +175,7 @@ public class BulkJobs {
                 sql,
                 job,
                 ITEMS_PER_TRANSACTION,
-                () -> sender.trouble().isEmpty() && HeldPending.countDue(sql, RELAY_BACKLOG) < RELAY_BACKLOG);
+                () -> sender.problem().isEmpty() && HeldPending.countDue(sql, RELAY_BACKLOG) < RELAY_BACKLOG);
     }
 
     private static BulkJob find(Sql sql, UUID id) {

@@ -115,10 +115,10 @@ class LiveFigures {
 
     /** Another instance's queue is left to its report. Looking at an abandoned scratch queue would keep it alive. */
     private List<String> physicalNames(RegisteredQueue queue) {
-        if (queue.reports().isEmpty() && !queue.settings().shape().scratch()) {
+        if (queue.reports().isEmpty() && !queue.settings().shape().temporary()) {
             return BrokerLayout.physicalNames(queue.settings());
         }
-        return supervisor.lanes(queue.name()).stream()
+        return supervisor.brokerQueues(queue.name()).stream()
                 .filter(BrokerQueue::exists)
                 .map(BrokerQueue::name)
                 .toList();

@@ -17,7 +17,7 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
     private static final int MOST = 1_000;
     private static final int GROUP = 250;
     /** A worker that holds more work than this keeps it from the others. */
-    private static final double MOST_PREFETCHED_MILLIS = 5_000;
+    private static final double MAX_PREFETCHED_MILLIS = 5_000;
 
     static Optional<PrefetchAdvice> of(RegisteredQueue queue) {
         List<QueueReport> measured = queue.reports().stream()
@@ -32,14 +32,14 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
                         meanMillis(measured, QueueReport::handling),
                         meanMillis(measured, QueueReport::roundTrip),
                         queue.groupCommit(),
-                        queue.settings().pace() != null));
+                        queue.settings().rateInterval() != null));
     }
 
     static PrefetchAdvice of(int prefetch, double handling, double roundTrip, boolean groupCommit, boolean limited) {
         // One being handled, and enough to work on during two round trips.
         int enough = (int) Math.min(MOST, 1 + Math.round(2 * roundTrip / handling));
         if (groupCommit) {
-            enough = (int) Math.max(enough, Math.min(GROUP, MOST_PREFETCHED_MILLIS / 2 / handling));
+            enough = (int) Math.max(enough, Math.min(GROUP, MAX_PREFETCHED_MILLIS / 2 / handling));
         }
         int advised = prefetch;
         String text = "The prefetch suits the measured times.";
@@ -50,7 +50,7 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
             text = groupCommit
                     ? "A group is at most one prefetch, so a larger one would need fewer commits."
                     : "Workers wait for the broker between messages. A larger prefetch would keep them busy.";
-        } else if (prefetch > 2 * enough && prefetch * handling > MOST_PREFETCHED_MILLIS) {
+        } else if (prefetch > 2 * enough && prefetch * handling > MAX_PREFETCHED_MILLIS) {
             advised = enough;
             text = "Each worker holds " + Math.round(prefetch * handling / 1000)
                     + " s of work that others cannot take. A smaller prefetch would spread it, and be as fast.";

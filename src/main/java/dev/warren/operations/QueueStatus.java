@@ -56,17 +56,17 @@ public record QueueStatus(
             Declarations.@Nullable Depth depth,
             @Nullable Long othersUnacked,
             Optional<LiveFigures.Stored> stored,
-            Optional<String> databaseTrouble) {
+            Optional<String> databaseProblem) {
         // The other instances' reports come through the database, and say nothing of the present while it is down.
         List<QueueReport> reports = queue.reports().stream()
-                .filter(report -> databaseTrouble.isEmpty() || report.instance().equals(ThisInstance.ID))
+                .filter(report -> databaseProblem.isEmpty() || report.instance().equals(ThisInstance.ID))
                 .toList();
-        Optional<QueueReport> troubled =
+        Optional<QueueReport> withProblem =
                 reports.stream().filter(report -> report.cause() != null).findFirst();
         boolean handled = queue.settings().handled();
-        boolean paused = queue.paused() && !queue.settings().shape().scratch();
+        boolean paused = queue.paused() && !queue.settings().shape().temporary();
         boolean running = reports.stream()
-                .anyMatch(report -> report.cause() == null && (troubled.isEmpty() || !handled || !report.idle()));
+                .anyMatch(report -> report.cause() == null && (withProblem.isEmpty() || !handled || !report.idle()));
         Long ready = depth != null
                 ? Long.valueOf(depth.ready())
                 : reports.stream()
@@ -79,9 +79,9 @@ public record QueueStatus(
                 queue.name(),
                 paused ? State.PAUSED : running ? State.RUNNING : State.WAITING,
                 reports.isEmpty()
-                        ? databaseTrouble.orElse("No instance that has this queue is running")
-                        : troubled.map(QueueReport::cause).orElse(null),
-                paused ? queue.pausedAt() : troubled.map(QueueReport::since).orElse(null),
+                        ? databaseProblem.orElse("No instance that has this queue is running")
+                        : withProblem.map(QueueReport::cause).orElse(null),
+                paused ? queue.pausedAt() : withProblem.map(QueueReport::since).orElse(null),
                 queue.handlerName(),
                 queue.settings().ordered(),
                 isPausable(queue),
@@ -106,7 +106,7 @@ public record QueueStatus(
     }
 
     static boolean isPausable(RegisteredQueue queue) {
-        return queue.settings().handled() && !queue.settings().shape().scratch();
+        return queue.settings().handled() && !queue.settings().shape().temporary();
     }
 
     private static <T extends Comparable<T>> @Nullable T first(

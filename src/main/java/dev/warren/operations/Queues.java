@@ -155,7 +155,7 @@ public class Queues {
         Optional<LiveFigures.Stored> stored = figures.stored();
         return queues.stream()
                 .map(queue -> QueueStatus.of(
-                        queue, depths.get(queue.name()), unacked.get(queue.name()), stored, database.trouble()))
+                        queue, depths.get(queue.name()), unacked.get(queue.name()), stored, database.problem()))
                 .toList();
     }
 

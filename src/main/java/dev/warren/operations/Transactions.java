@@ -22,7 +22,7 @@ class Transactions {
     private static final int TRIES = 3;
     private static final Duration LIMIT = Duration.ofSeconds(60);
 
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(20);
 
     private final Semaphore connections = new Semaphore(5, true);
     private final Semaphore runningSearches = new Semaphore(2, true);
@@ -47,17 +47,17 @@ class Transactions {
                         admittedSearches,
                         Duration.ZERO,
                         "text searches",
-                        () -> holding(runningSearches, LONGEST_WAIT, "text searches", () -> run(work)));
+                        () -> holding(runningSearches, MAX_WAIT, "text searches", () -> run(work)));
     }
 
     <T> T run(Function<Sql, T> work) {
         requireDatabase();
-        return holding(connections, LONGEST_WAIT, "requests", () -> repeatAfterDeadlock(work));
+        return holding(connections, MAX_WAIT, "requests", () -> repeatAfterDeadlock(work));
     }
 
     private void requireDatabase() {
-        health.trouble().ifPresent(trouble -> {
-            throw Problem.unavailable(trouble);
+        health.problem().ifPresent(problem -> {
+            throw Problem.unavailable(problem);
         });
     }
 

@@ -143,9 +143,9 @@ class ConfirmedPublisher implements Publisher {
     }
 
     private Confirm store(List<PreparedMessage> messages) {
-        Optional<String> trouble = databaseHealth.trouble();
-        if (trouble.isPresent()) {
-            return new Confirm(PublishStatus.NOT_SENT, "A delayed message waits in the database. " + trouble.get());
+        Optional<String> problem = databaseHealth.problem();
+        if (problem.isPresent()) {
+            return new Confirm(PublishStatus.NOT_SENT, "A delayed message waits in the database. " + problem.get());
         }
         try {
             database.transaction(timeout, sql -> {

@@ -94,7 +94,7 @@ public class MessagePreparer {
             properties.messageId(id);
         }
         Instant dueAt = message.deliverAt();
-        if (dueAt != null && dueAt.isAfter(Instant.now().plus(Durations.LONGEST))) {
+        if (dueAt != null && dueAt.isAfter(Instant.now().plus(Durations.MAX))) {
             throw invalid("The delivery time is more than 3650 days away.");
         }
         if (dueAt != null) {
@@ -149,7 +149,7 @@ public class MessagePreparer {
             throw invalid("The priority must be from 0 to 255.");
         }
         Duration ttl = message.ttl();
-        if (ttl != null && (ttl.isNegative() || ttl.compareTo(Durations.LONGEST) > 0)) {
+        if (ttl != null && (ttl.isNegative() || ttl.compareTo(Durations.MAX) > 0)) {
             throw invalid("The TTL must be from 0 to 3650 days.");
         }
         if (ttl != null && queue != null && queue.ordered()) {
@@ -209,11 +209,11 @@ public class MessagePreparer {
                             + " (warren.publish.max-size).");
         }
         try {
-            if (!envelope.headers().isEmpty() && WireForm.encode(envelope.properties()).length > Headers.MOST_BYTES) {
+            if (!envelope.headers().isEmpty() && WireForm.encode(envelope.properties()).length > Headers.MAX_BYTES) {
                 throw new PublishException(
                         PublishStatus.TOO_LARGE,
                         null,
-                        "The headers are larger than the limit of " + Headers.MOST_BYTES + " bytes.");
+                        "The headers are larger than the limit of " + Headers.MAX_BYTES + " bytes.");
             }
         } catch (IllegalArgumentException | ClassCastException e) {
             throw invalid("A header has a value that AMQP cannot carry: " + Texts.reason(e));

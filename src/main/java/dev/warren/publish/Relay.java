@@ -106,7 +106,7 @@ public class Relay {
     }
 
     private boolean canSend() {
-        return databaseHealth.isUp() && sender.trouble().isEmpty();
+        return databaseHealth.isUp() && sender.problem().isEmpty();
     }
 
     /** Returns the time until more may be due. */

@@ -26,7 +26,7 @@ import java.util.logging.Logger;
 class ChannelSender {
     private static final Logger LOG = Logger.getLogger(ChannelSender.class.getName());
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(2);
     private static final Duration WARN_AFTER = Duration.ofSeconds(10);
     private static final Set<PublishStatus> PERMANENT =
             Set.of(PublishStatus.INVALID, PublishStatus.TOO_LARGE, PublishStatus.RESERVED);
@@ -84,7 +84,7 @@ class ChannelSender {
         OutboundMessage identified =
                 message.id() == null ? message.withId(Ids.next().toString()) : message;
         Instant warnAt = Instant.now().plus(WARN_AFTER);
-        for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE))) {
+        for (Duration pause = FIRST_PAUSE; ; pause = Collections.min(List.of(pause.multipliedBy(2), MAX_PAUSE))) {
             try {
                 publish(identified);
                 return;

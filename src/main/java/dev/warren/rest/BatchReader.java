@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a batch, a JSON array or JSON Lines, an item at a time, so that it stops at the first one past the limit. */
 final class BatchReader {
-    static final int MOST_ITEMS = 10_000;
+    static final int MAX_ITEMS = 10_000;
 
     /** For an item's id and key, and for what the readers read ahead. The body's own size is checked later. */
     private static final int SLACK = 256 << 10;
@@ -121,8 +121,8 @@ final class BatchReader {
 
     private void add(JsonValue value) {
         readForItem = 0;
-        if (items.size() == MOST_ITEMS) {
-            throw Problem.of(PublishStatus.TOO_LARGE, "The batch has more than the limit of " + MOST_ITEMS + " items.");
+        if (items.size() == MAX_ITEMS) {
+            throw Problem.of(PublishStatus.TOO_LARGE, "The batch has more than the limit of " + MAX_ITEMS + " items.");
         }
         if (!(value instanceof JsonObject item) || !item.containsKey("body")) {
             throw bad("must be an object with a \"body\"");

@@ -19,10 +19,10 @@ import java.util.logging.Logger;
 class BackgroundLoops {
     private static final Logger LOG = Logger.getLogger(BackgroundLoops.class.getName());
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_STOP = Duration.ofSeconds(2);
+    private static final Duration MAX_STOP = Duration.ofSeconds(2);
 
     interface Step {
-        /** Gives the time to wait before the next step. */
+        /** Returns the time to wait before the next step. */
         Duration take() throws InterruptedException;
     }
 
@@ -42,7 +42,7 @@ class BackgroundLoops {
     /** Lets each step finish, unless it takes long. */
     void stop() throws InterruptedException {
         stopped.countDown();
-        Instant deadline = Instant.now().plus(LONGEST_STOP);
+        Instant deadline = Instant.now().plus(MAX_STOP);
         for (Thread thread : threads) {
             thread.join(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
             thread.interrupt();

@@ -99,7 +99,7 @@ class WarrenRuntime {
         boolean databaseUp = database.isUp();
         boolean misconfigured = database.isMisconfigured();
         return response.withData("state", phase().name().toLowerCase(Locale.ROOT))
-                .withData("broker", !broker ? "down" : sender.trouble().isPresent() ? "not publishing" : "up")
+                .withData("broker", !broker ? "down" : sender.problem().isPresent() ? "not publishing" : "up")
                 .withData("database", databaseUp ? "up" : misconfigured ? "misconfigured" : "down")
                 .status(phase() == Phase.RUNNING && (broker || databaseUp) && !misconfigured)
                 .build();

@@ -20,7 +20,7 @@ public class CommitCheck {
     private volatile long nextLookUp = System.nanoTime();
 
     @Inject
-    CommitCheck(Persistence persistence) {
+    CommitCheck(WarrenPersistenceUnit persistence) {
         this.entityManager = persistence.entities();
     }
 

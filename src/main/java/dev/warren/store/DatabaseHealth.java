@@ -27,9 +27,9 @@ public class DatabaseHealth {
     private final Optional<String> applicationMigrations;
 
     /** Not created before the first probe: {@link #prepare} comes ahead of the application's own start-up. */
-    private final Provider<Persistence> persistence;
+    private final Provider<WarrenPersistenceUnit> persistence;
 
-    private volatile @Nullable String trouble = "The database has not been reached yet";
+    private volatile @Nullable String problem = "The database has not been reached yet";
     private volatile Instant changedAt = Instant.now();
     private volatile boolean misconfigured;
     private boolean everUp;
@@ -38,7 +38,7 @@ public class DatabaseHealth {
     private boolean abortedSessions;
 
     @Inject
-    DatabaseHealth(Database database, Migrations migrations, Provider<Persistence> persistence, Settings settings) {
+    DatabaseHealth(Database database, Migrations migrations, Provider<WarrenPersistenceUnit> persistence, Settings settings) {
         this.applicationMigrations = settings.migrations();
         this.persistence = persistence;
         this.database = database;
@@ -46,12 +46,12 @@ public class DatabaseHealth {
     }
 
     /** What the last probe found; empty if all was well. */
-    public Optional<String> trouble() {
-        return Optional.ofNullable(trouble);
+    public Optional<String> problem() {
+        return Optional.ofNullable(problem);
     }
 
     public boolean isUp() {
-        return trouble == null;
+        return problem == null;
     }
 
     /** Whether the database answers, but Warren cannot work with it until someone changes a setting or a privilege. */
@@ -161,14 +161,14 @@ public class DatabaseHealth {
             everUp = true;
             misconfigured = false;
         }
-        if ((found == null) != (trouble == null)) {
+        if ((found == null) != (problem == null)) {
             changedAt = Instant.now();
         }
-        if (!Objects.equals(found, trouble)) {
+        if (!Objects.equals(found, problem)) {
             LOG.log(
                     found == null ? Level.INFO : Level.WARNING,
                     found == null ? "The database is up" : found + ". Warren keeps trying.");
         }
-        trouble = found;
+        problem = found;
     }
 }

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One failure, cut to a size and form that the database cannot refuse. */
 public record FailedAttempt(String error, @Nullable String stackTrace, Duration took) {
-    private static final int LONGEST_ERROR = 2_000;
-    private static final int LONGEST_TRACE = 32_000;
+    private static final int MAX_ERROR = 2_000;
+    private static final int MAX_TRACE = 32_000;
 
     public FailedAttempt {
-        error = Texts.clip(error, LONGEST_ERROR);
-        stackTrace = stackTrace == null ? null : Texts.clip(stackTrace, LONGEST_TRACE);
+        error = Texts.clip(error, MAX_ERROR);
+        stackTrace = stackTrace == null ? null : Texts.clip(stackTrace, MAX_TRACE);
     }
 
     public static FailedAttempt of(String error, @Nullable Throwable cause, Duration took) {
@@ -31,7 +31,7 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
                 error,
                 trace.toString()
                         .lines()
-                        .map(line -> Texts.clip(line, LONGEST_ERROR))
+                        .map(line -> Texts.clip(line, MAX_ERROR))
                         .collect(Collectors.joining("\n")),
                 took);
     }

@@ -39,7 +39,7 @@ public class Inbox {
     private final EntityManager entities;
 
     @Inject
-    Inbox(Persistence persistence) {
+    Inbox(WarrenPersistenceUnit persistence) {
         this.entities = persistence.entities();
     }
 

@@ -95,7 +95,7 @@ public final class JobTable {
     }
 
     /** {@code allowed} is how many items the job's rate lets through now. */
-    record Turn(DeadLetterAction kind, long done, int allowed) {}
+    record Progress(DeadLetterAction kind, long done, int allowed) {}
 
     private JobTable() {}
 
@@ -239,19 +239,19 @@ public final class JobTable {
      * a crash repeats nothing. Time lost to an outage is not made up, past half a second.
      */
     public static int advance(Sql sql, UUID job, int most, BooleanSupplier mayReplay) {
-        Turn turn = sql.first("""
+        Progress progress = sql.first("""
                 select kind, sent + skipped as done,
                        least(?, floor(rate * least(0.5, extract(epoch from now() - next_at))) + 1)::int as allowed
                 from warren.job where id = ? and state = 'RUNNING' and next_at <= now() for update skip locked
-                """, Rows.as(Turn.class), most, job).orElse(null);
-        if (turn == null || (turn.kind() == DeadLetterAction.REPLAY && !mayReplay.getAsBoolean())) {
+                """, Rows.as(Progress.class), most, job).orElse(null);
+        if (progress == null || (progress.kind() == DeadLetterAction.REPLAY && !mayReplay.getAsBoolean())) {
             return 0;
         }
         Where items =
-                Where.of("job_id = ? and place > ? and place <= ?", job, turn.done(), turn.done() + turn.allowed());
+                Where.of("job_id = ? and place > ? and place <= ?", job, progress.done(), progress.done() + progress.allowed());
         int changed = HeldDeadLetters.apply(
                 sql,
-                turn.kind(),
+                progress.kind(),
                 items.in("(id, generation) in (select held_id, generation from warren.job_item where %s)"),
                 job);
         Where changedRows =

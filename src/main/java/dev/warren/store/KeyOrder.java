@@ -9,8 +9,8 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
- * The line of open rows behind each key of an ordered queue. Whoever reads or changes a line holds its key's lock, and
- * whoever closes a row calls {@link #release}, so that a line with a parked head is never left standing.
+ * The open rows of each key of an ordered queue. Whoever reads or changes them holds its key's lock, and
+ * whoever closes a row calls {@link #release}, so that a key whose first row is parked never stalls.
  */
 public final class KeyOrder {
     /** Copies that overtake each other only park again, so several can be on their way at once. */
@@ -51,7 +51,7 @@ public final class KeyOrder {
                         Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
-    /** Makes the parked rows at the very head of each line due, and gives their number. */
+    /** Makes the parked rows at the very head of each key due, and returns their number. */
     public static int release(Sql sql, String queue, Collection<byte[]> keys) {
         if (keys.isEmpty()) {
             return 0;

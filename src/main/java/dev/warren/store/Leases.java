@@ -15,7 +15,7 @@ import java.util.function.Function;
 @Singleton
 public class Leases {
     /** An instance reports every second. */
-    private static final Duration SILENT_MEANS_GONE = Duration.ofSeconds(10);
+    private static final Duration INSTANCE_TIMEOUT = Duration.ofSeconds(10);
 
     private final Database database;
     private final DatabaseHealth health;
@@ -45,7 +45,7 @@ public class Leases {
      */
     public boolean take(Sql sql, String queue, String id, String owner, Duration duration) {
         // After an outage of the database every instance looks gone, and every owner needs a moment to record.
-        boolean mayTakeOver = health.changedAt().plus(SILENT_MEANS_GONE).isBefore(Instant.now());
+        boolean mayTakeOver = health.changedAt().plus(INSTANCE_TIMEOUT).isBefore(Instant.now());
         return 1
                 == sql.execute(
                         """
@@ -61,7 +61,7 @@ public class Leases {
                         ThisInstance.ID,
                         duration.toMillis(),
                         mayTakeOver,
-                        SILENT_MEANS_GONE.toMillis());
+                        INSTANCE_TIMEOUT.toMillis());
     }
 
     public void release(Sql sql, String queue, String id, String owner) {

@@ -12,7 +12,7 @@ public interface LocalQueue {
     QueueSettings settings();
 
     /** False while the settings may still yield to what is registered, and so must not replace it. */
-    boolean settled();
+    boolean hasFinalSettings();
 
     /** The built-in handler's name, or where the application's handler is. */
     String handlerName();

@@ -103,7 +103,7 @@ public class QueueRegistry {
             QueueTable.lock(sql);
             List<QueueTable.Update> updates = new ArrayList<>();
             local.forEach((name, queue) -> {
-                boolean replace = queue.settled() && !queue.settings().equals(written.get(name));
+                boolean replace = queue.hasFinalSettings() && !queue.settings().equals(written.get(name));
                 if (replace || !before.queues().containsKey(name)) {
                     QueueTable.register(sql, queue, replace);
                 }

@@ -23,11 +23,11 @@ public final class QueueTable {
     private static final Logger LOG = Logger.getLogger(QueueTable.class.getName());
 
     /** An instance reports every second. */
-    static final Duration SILENT_MEANS_GONE = Duration.ofSeconds(5);
+    static final Duration INSTANCE_TIMEOUT = Duration.ofSeconds(5);
 
     private static final Jsonb JSON = JsonbBuilder.create();
     private static final int SAMPLE_SECONDS = 5;
-    private static final int MOST_POINTS = 360;
+    private static final int MAX_POINTS = 360;
 
     /**
      * One step of a series. A step in which no instance ran is left out.
@@ -45,7 +45,7 @@ public final class QueueTable {
 
     /** With a null queue, the sums over all queues. */
     public static Series samples(Sql sql, @Nullable String queue, Duration span) {
-        long step = SAMPLE_SECONDS * (1 + (span.toSeconds() - 1) / (SAMPLE_SECONDS * MOST_POINTS));
+        long step = SAMPLE_SECONDS * (1 + (span.toSeconds() - 1) / (SAMPLE_SECONDS * MAX_POINTS));
         Where query = Where.of("true").and("name = ?", queue).in("""
                 select bucket, sum(processed), sum(failed), sum(ready)
                 from (select name from warren.queue where %s) as queues, make_interval(secs => ?) as step,
@@ -75,7 +75,7 @@ public final class QueueTable {
                 sql,
                 Where.of(
                         "select count(*) from warren.instance where seen_at > now() - ? * interval '1 ms'",
-                        SILENT_MEANS_GONE.toMillis()));
+                        INSTANCE_TIMEOUT.toMillis()));
     }
 
     /** Returns false if there is no such queue, or it was in that state already. */
@@ -157,7 +157,7 @@ public final class QueueTable {
                 from warren.queue_report where seen_at > now() - ? * interval '1 ms' group by queue
                 """,
                 row -> List.of(JSON.fromJson(row.getString(2), QueueReport[].class)),
-                SILENT_MEANS_GONE.toMillis());
+                INSTANCE_TIMEOUT.toMillis());
         return sql.query("select * from warren.queue", row -> read(row, reports)).stream()
                 .flatMap(Optional::stream)
                 .collect(Collectors.toMap(RegisteredQueue::name, queue -> queue));

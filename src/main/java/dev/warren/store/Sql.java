@@ -62,7 +62,7 @@ public final class Sql implements AutoCloseable {
         return query(text, reader, parameters).stream().findFirst();
     }
 
-    /** Runs any statement, and gives the number of rows that it changed; -1 for a query. */
+    /** Runs any statement, and returns the number of rows that it changed; -1 for a query. */
     public int execute(String text, @Nullable Object... parameters) {
         try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);

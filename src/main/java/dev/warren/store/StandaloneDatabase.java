@@ -90,7 +90,7 @@ public final class StandaloneDatabase implements AutoCloseable {
                         Rows.as(Activity.class),
                         names,
                         names,
-                        QueueTable.SILENT_MEANS_GONE.toMillis())
+                        QueueTable.INSTANCE_TIMEOUT.toMillis())
                 .orElseThrow());
     }
 

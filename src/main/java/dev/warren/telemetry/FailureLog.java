@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class FailureLog {
     private static final Duration INTERVAL = Duration.ofMinutes(1);
     private static final int MAX_ENTRIES_PER_INTERVAL = 20;
-    private static final int LONGEST_LINE = 2_000;
+    private static final int MAX_LINE = 2_000;
     private static final int MAX_REMEMBERED_CAUSES = 1_000;
 
     private static final class Occurrences {
@@ -85,7 +85,7 @@ public final class FailureLog {
         // A body must not steer the terminal, or pass for a log entry of its own.
         logger.warning(text.toString()
                 .lines()
-                .map(line -> Texts.clip(line, LONGEST_LINE).replaceAll("[\\p{Cc}&&[^\t]]", " "))
+                .map(line -> Texts.clip(line, MAX_LINE).replaceAll("[\\p{Cc}&&[^\t]]", " "))
                 .collect(Collectors.joining("\n    ")));
     }
 

@@ -118,7 +118,7 @@ public class Traces {
                 start("process", SpanKind.CONSUMER, queue, id, parent).setAttribute("warren.attempt", attempt));
     }
 
-    /** Records that a message was made, and gives the headers that make its consumer a part of the same trace. */
+    /** Records that a message was made, and returns the headers that make its consumer a part of the same trace. */
     public Map<String, String> create(String destination, String id) {
         Span span = recording ? start("create", SpanKind.PRODUCER, destination, id, Context.current()) : Span.current();
         if (recording) {

@@ -41,9 +41,9 @@ class BrokerSupervisorIT {
 
             restricted.supervisor.step();
 
-            assertThat(orders.trouble()).isEmpty();
+            assertThat(orders.problem()).isEmpty();
             assertThat(orders.mayHaveLeftovers()).isFalse();
-            assertThat(theirs.trouble()).isEmpty();
+            assertThat(theirs.problem()).isEmpty();
             assertThat(theirs.difference().orElseThrow()).contains("configure permission");
             broker.publish("shop", "order.placed", TestBroker.persistent().build(), "{}".getBytes(UTF_8));
             assertThat(broker.ready("orders")).isEqualTo(1);
@@ -80,7 +80,7 @@ class BrokerSupervisorIT {
         local.supervisor.step();
 
         assertThat(orders.difference()).isEmpty();
-        assertThat(orders.lanes()).singleElement().matches(BrokerQueue::declaredByWarren);
+        assertThat(orders.brokerQueues()).singleElement().matches(BrokerQueue::declaredByWarren);
         assertThat(local.supervisor.deadLetterQueues()).allMatch(BrokerQueue::declaredByWarren);
     }
 
@@ -92,7 +92,7 @@ class BrokerSupervisorIT {
 
         local.supervisor.step();
 
-        assertThat(queues).allMatch(queue -> queue.trouble().isEmpty());
+        assertThat(queues).allMatch(queue -> queue.problem().isEmpty());
         assertThat(local.channelsOpened).hasValueLessThan(12);
         local.stepUntil(() -> queues.stream().noneMatch(QueueTopology::mayHaveLeftovers));
         local.channelsOpened.set(0);
@@ -113,10 +113,10 @@ class BrokerSupervisorIT {
 
         local.stepUntil(() -> {
             local.channelsOpened.set(0);
-            local.supervisor.lookSoon();
+            local.supervisor.checkSoon();
             local.supervisor.step();
             assertThat(local.channelsOpened).hasValueLessThanOrEqualTo(4);
-            return queues.get(19).trouble().isEmpty();
+            return queues.get(19).problem().isEmpty();
         });
     }
 
@@ -131,7 +131,7 @@ class BrokerSupervisorIT {
         local.supervisor.rebindSoon();
         local.supervisor.step();
 
-        assertThat(orders.lanes()).hasSize(3).allMatch(BrokerQueue::exists);
+        assertThat(orders.brokerQueues()).hasSize(3).allMatch(BrokerQueue::exists);
     }
 
     @Test
@@ -139,14 +139,14 @@ class BrokerSupervisorIT {
         QueueTopology orders = local.manage("orders", Map.of());
         local.supervisor.step();
         broker.publish("orders", "1", "{}");
-        local.supervisor.lookSoon();
+        local.supervisor.checkSoon();
         local.supervisor.step();
 
         broker.with(channel -> channel.queueDelete("orders"));
-        local.supervisor.lookSoon();
+        local.supervisor.checkSoon();
         local.supervisor.step();
 
-        assertThat(orders.trouble()).isEmpty();
+        assertThat(orders.problem()).isEmpty();
         assertThat(orders.difference().orElseThrow()).contains("found missing", "1 messages");
     }
 

@@ -14,9 +14,9 @@ public class LocalConnections extends ConnectionProducer {
     public static String tryOnce(Settings settings) {
         BrokerConnection connection = new LocalConnections(settings).publishing();
         connection.open();
-        String trouble = connection.trouble().orElse("");
+        String problem = connection.problem().orElse("");
         connection.close();
-        return trouble;
+        return problem;
     }
 
     @Override

@@ -43,7 +43,7 @@ final class Courier implements AutoCloseable {
         this.threads = threads;
     }
 
-    /** Gives {@link #ACCEPTED}, or what came instead. An AMQP parcel goes straight to the broker. */
+    /** Returns {@link #ACCEPTED}, or what came instead. An AMQP parcel goes straight to the broker. */
     String send(Parcel parcel, Api instance) throws InterruptedException {
         return parcel.way().isHttp() ? overHttp(parcel, instance.as("publisher")) : overAmqp(parcel);
     }

@@ -46,7 +46,7 @@ abstract class OnTheRig {
         }
     }
 
-    /** Publishes that many messages with this body, as another producer would, and gives their ids. */
+    /** Publishes that many messages with this body, as another producer would, and returns their ids. */
     static List<String> publish(String queue, int count, String body) {
         List<String> ids =
                 IntStream.range(0, count).mapToObj(i -> Script.id(queue)).toList();

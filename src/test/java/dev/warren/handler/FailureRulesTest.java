@@ -57,7 +57,7 @@ class FailureRulesTest {
 
         assertThat(assertRetried(outcome(new CompletionException(soon)), "busy").notBefore())
                 .hasMinutes(3);
-        assertThat(assertRetried(outcome(never), "busy").notBefore()).isEqualTo(Durations.LONGEST);
+        assertThat(assertRetried(outcome(never), "busy").notBefore()).isEqualTo(Durations.MAX);
     }
 
     @Test

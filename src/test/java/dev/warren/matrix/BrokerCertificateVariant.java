@@ -35,9 +35,9 @@ class BrokerCertificateVariant {
                 String login = broker.managementUri().getUserInfo() + "@";
                 String withPassword = noLogin.replace("//", "//" + login);
 
-                assertThat(trouble(withPassword, true)).isEmpty();
-                assertThat(trouble(withPassword, false)).contains("cannot be reached");
-                assertThat(trouble(noLogin, true)).contains("ACCESS_REFUSED", "EXTERNAL");
+                assertThat(problem(withPassword, true)).isEmpty();
+                assertThat(problem(withPassword, false)).contains("cannot be reached");
+                assertThat(problem(noLogin, true)).contains("ACCESS_REFUSED", "EXTERNAL");
 
                 broker.manage("PUT", "users/" + USER, "{\"password_hash\": \"\", \"tags\": \"\"}");
                 broker.permit(USER);
@@ -78,7 +78,7 @@ class BrokerCertificateVariant {
         return lines.toArray(String[]::new);
     }
 
-    private static String trouble(String uri, boolean withCertificate) {
+    private static String problem(String uri, boolean withCertificate) {
         return LocalConnections.tryOnce(Jobs.settings(Map.of(
                 "broker.uri",
                 uri,

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** A loopback server that reads each connection's first request, up to 1 KiB of body, and hands the test the socket. */
 public final class RawHttpServer implements AutoCloseable {
-    private static final int MOST_BODY_BYTES = 1024;
+    private static final int MAX_BODY_BYTES = 1024;
     private static final Pattern LENGTH = Pattern.compile("(?i)content-length: (\\d+)");
 
     public interface Responder {
@@ -70,7 +70,7 @@ public final class RawHttpServer implements AutoCloseable {
         }
         Matcher length = LENGTH.matcher(head);
         long bytes = length.find() ? Long.parseLong(length.group(1)) : 0;
-        in.skipNBytes(Math.min(bytes, MOST_BODY_BYTES));
+        in.skipNBytes(Math.min(bytes, MAX_BODY_BYTES));
         return head.toString();
     }
 

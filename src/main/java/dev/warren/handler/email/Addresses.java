@@ -16,9 +16,9 @@ import java.util.regex.Pattern;
 
 /** Reads addresses as people write them, into the ASCII form that every SMTP server takes. */
 final class Addresses {
-    private static final int LONGEST_ADDRESS = 254;
-    private static final int LONGEST_NAME = 400;
-    private static final int LONGEST_ENTRY = 10_000;
+    private static final int MAX_ADDRESS = 254;
+    private static final int MAX_NAME = 400;
+    private static final int MAX_ENTRY = 10_000;
     private static final String FORMAT =
             "write name@domain or Name <name@domain>, with a comma between addresses and quotes around a name that has one";
 
@@ -70,8 +70,8 @@ final class Addresses {
 
     private static InternetAddress mailbox(Matcher entry) throws AddressException {
         String text = entry.group("entry").strip();
-        if (text.length() > LONGEST_ENTRY) {
-            throw new AddressException("it is longer than " + LONGEST_ENTRY + " characters");
+        if (text.length() > MAX_ENTRY) {
+            throw new AddressException("it is longer than " + MAX_ENTRY + " characters");
         }
         String address = requireNonNullElse(entry.group("inBrackets"), entry.group("bare"));
         String rest = QUOTED_NAME.matcher(text).replaceFirst("");
@@ -107,9 +107,9 @@ final class Addresses {
         String name = JsonFields.oneLine(field, requireNonNullElse(written.getPersonal(), ""));
         InternetAddress ascii =
                 new InternetAddress(local + "@" + IDN.toASCII(domain), name.isEmpty() ? null : name, "UTF-8");
-        if (ascii.getAddress().length() > LONGEST_ADDRESS || name.length() > LONGEST_NAME) {
+        if (ascii.getAddress().length() > MAX_ADDRESS || name.length() > MAX_NAME) {
             throw new AddressException(
-                    "it is longer than " + LONGEST_ADDRESS + " characters, or its name than " + LONGEST_NAME);
+                    "it is longer than " + MAX_ADDRESS + " characters, or its name than " + MAX_NAME);
         }
         ascii.validate();
         return ascii;

@@ -17,14 +17,14 @@ import java.util.regex.Pattern;
 /** A file in a mail. */
 record Attachment(String filename, String contentType, byte[] bytes) {
     private static final String ANY_BYTES = "application/octet-stream";
-    private static final int LONGEST_PARAMETER = 255;
+    private static final int MAX_PARAMETER = 255;
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
     static Attachment read(JsonValue value) {
         JsonFields fields = new JsonFields("attachments[]", value).only("filename", "contentType", "base64");
         String filename = fields.line("filename");
-        if (filename.isEmpty() || filename.getBytes(UTF_8).length > LONGEST_PARAMETER) {
-            throw JsonFields.wrong(fields.path("filename"), "must have 1 to " + LONGEST_PARAMETER + " bytes");
+        if (filename.isEmpty() || filename.getBytes(UTF_8).length > MAX_PARAMETER) {
+            throw JsonFields.wrong(fields.path("filename"), "must have 1 to " + MAX_PARAMETER + " bytes");
         }
         byte[] bytes = bytes(fields);
         return new Attachment(filename, contentType(fields, bytes), bytes);
@@ -33,7 +33,7 @@ record Attachment(String filename, String contentType, byte[] bytes) {
     private static String contentType(JsonFields fields, byte[] bytes) {
         String given = fields.line("contentType");
         try {
-            if (!JsonFields.printableAscii(given) || given.length() > LONGEST_PARAMETER) {
+            if (!JsonFields.printableAscii(given) || given.length() > MAX_PARAMETER) {
                 throw new ParseException();
             }
             ContentType type = new ContentType(given.isEmpty() ? ANY_BYTES : given);

@@ -18,7 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** Sends each mail to those of its recipients who have neither received it nor been refused. */
 final class EmailHandler implements Handler {
-    private static final Duration LONGEST_PROBE = Duration.ofSeconds(40);
+    private static final Duration MAX_PROBE = Duration.ofSeconds(40);
 
     private final InternetAddress from;
     private final Session session;
@@ -49,7 +49,7 @@ final class EmailHandler implements Handler {
 
     @Override
     public Optional<Outcome.Outage> probe() {
-        return client.probe(Instant.now().plus(LONGEST_PROBE));
+        return client.probe(Instant.now().plus(MAX_PROBE));
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class JsonFields {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\t]]");
 
-    private static final int MOST_ITEMS = 1000;
+    private static final int MAX_ITEMS = 1000;
 
     private final String prefix;
     private final Map<String, JsonValue> values;
@@ -86,8 +86,8 @@ final class JsonFields {
     }
 
     static <T extends Collection<?>> T limited(String path, T items) {
-        if (items.size() > MOST_ITEMS) {
-            throw wrong(path, "has more than " + MOST_ITEMS + " items");
+        if (items.size() > MAX_ITEMS) {
+            throw wrong(path, "has more than " + MAX_ITEMS + " items");
         }
         return items;
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at one mail, in as many SMTP transactions as it takes to get a reply for each recipient. */
 final class MailAttempt {
-    private static final int MOST_NAMED = 5;
+    private static final int MAX_NAMED = 5;
 
     private final SmtpClient client;
     private final List<InternetAddress> recipients;
@@ -116,9 +116,9 @@ final class MailAttempt {
 
     private static String named(Map<String, String> replies) {
         String first = replies.entrySet().stream()
-                .limit(MOST_NAMED)
+                .limit(MAX_NAMED)
                 .map(reply -> reply.getKey() + " (" + reply.getValue() + ")")
                 .collect(Collectors.joining(", "));
-        return replies.size() > MOST_NAMED ? first + " and " + (replies.size() - MOST_NAMED) + " more" : first;
+        return replies.size() > MAX_NAMED ? first + " and " + (replies.size() - MAX_NAMED) + " more" : first;
     }
 }

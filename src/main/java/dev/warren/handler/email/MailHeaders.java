@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 
 /** Checks a mail's headers, and writes their values in ASCII so that a reader gets back what the message said. */
 final class MailHeaders {
-    private static final int LONGEST_VALUE = 10_000;
-    private static final int LONGEST_LINE = 998;
+    private static final int MAX_VALUE = 10_000;
+    private static final int MAX_LINE = 998;
 
     private static final Pattern NAME = Pattern.compile("[!-9;-~]{1,76}");
     private static final Pattern SET_BY_WARREN = Pattern.compile(
@@ -60,8 +60,8 @@ final class MailHeaders {
 
     static String text(JsonFields fields, String name) {
         String text = fields.line(name);
-        if (text.length() > LONGEST_VALUE) {
-            throw JsonFields.wrong(fields.path(name), "is longer than " + LONGEST_VALUE + " characters");
+        if (text.length() > MAX_VALUE) {
+            throw JsonFields.wrong(fields.path(name), "is longer than " + MAX_VALUE + " characters");
         }
         return text;
     }
@@ -93,7 +93,7 @@ final class MailHeaders {
         }
         if (!fitsLines(name, folded)) {
             throw JsonFields.wrong(
-                    path, "has a part that is too long for a mail's line of " + LONGEST_LINE + " characters");
+                    path, "has a part that is too long for a mail's line of " + MAX_LINE + " characters");
         }
         return folded;
     }
@@ -103,7 +103,7 @@ final class MailHeaders {
     }
 
     private static boolean fitsLines(String name, String folded) {
-        return (name + ": " + folded).lines().allMatch(line -> line.length() <= LONGEST_LINE);
+        return (name + ": " + folded).lines().allMatch(line -> line.length() <= MAX_LINE);
     }
 
     /** Jakarta Mail cannot be made to encode text that is all ASCII. */

@@ -7,7 +7,7 @@ import jakarta.json.JsonValue;
 /** Parses a mail's body, and stops as soon as it has more parts than any valid mail. */
 final class MailJson extends JsonScanner {
     /** A mail with every list at its limit has about 14,000. */
-    private static final int MOST_TOKENS = 20_000;
+    private static final int MAX_TOKENS = 20_000;
 
     private int count;
 
@@ -23,9 +23,9 @@ final class MailJson extends JsonScanner {
 
     @Override
     public Event next() {
-        if (++count > MOST_TOKENS) {
+        if (++count > MAX_TOKENS) {
             throw new UnreadableMessage(
-                    "The body has more than " + MOST_TOKENS + " names and values, which no mail has.");
+                    "The body has more than " + MAX_TOKENS + " names and values, which no mail has.");
         }
         return super.next();
     }

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * server's limit of recipients, and loses the replies when the server disconnects.
  */
 final class SmtpConnection extends SMTPTransport {
-    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(20);
-    private static final Duration LONGEST_REUSE_CHECK = Duration.ofSeconds(3);
+    private static final Duration MAX_CONNECT = Duration.ofSeconds(20);
+    private static final Duration MAX_REUSE_CHECK = Duration.ofSeconds(3);
 
     /** A refusal may quote the token, or the command that holds it. */
     private static final Pattern ENCODED_SECRET = Pattern.compile("[\\w+/=.~-]{40,}");
@@ -56,7 +56,7 @@ final class SmtpConnection extends SMTPTransport {
         stage = Stage.STARTED;
         List<InternetAddress> accepted = new ArrayList<>();
         Map<InternetAddress, SmtpReply> refused = new LinkedHashMap<>();
-        Duration toStart = socket.isConnected() ? LONGEST_REUSE_CHECK : LONGEST_CONNECT;
+        Duration toStart = socket.isConnected() ? MAX_REUSE_CHECK : MAX_CONNECT;
         Instant startBy = IoDeadline.forConnecting(toStart, deadline);
         IoDeadline timer = new IoDeadline(scheduler, startBy, this::closeSocket);
         try (timer) {
@@ -95,7 +95,7 @@ final class SmtpConnection extends SMTPTransport {
     private void open(Instant deadline) throws IOException, MessagingException {
         if (server.login() != null) {
             // Half of the time, so that a silent token endpoint is not taken for a silent SMTP server.
-            secret = server.login().secret().get(IoDeadline.forConnecting(LONGEST_CONNECT, deadline));
+            secret = server.login().secret().get(IoDeadline.forConnecting(MAX_CONNECT, deadline));
         }
         // The certificate is checked against this address's name, which must not come from reverse DNS.
         InetAddress address = InetAddress.getByAddress(

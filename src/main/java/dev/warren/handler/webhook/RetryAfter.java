@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Reads a {@code Retry-After} header as receivers write it, which is more than HTTP allows. */
 final class RetryAfter {
-    private static final long MOST_SECONDS = 3600;
+    private static final long MAX_SECONDS = 3600;
 
     /** A comma follows where a proxy has joined two headers. */
     private static final Pattern SECONDS =
@@ -54,7 +54,7 @@ final class RetryAfter {
             Duration wait = Duration.between(sent, instant(value).orElse(sent));
             seconds = wait.getSeconds() + wait.getNano() / 1e9;
         }
-        return Duration.ofSeconds((long) Math.ceil(Math.max(0, Math.min(seconds, MOST_SECONDS))));
+        return Duration.ofSeconds((long) Math.ceil(Math.max(0, Math.min(seconds, MAX_SECONDS))));
     }
 
     private static Optional<Instant> instant(String text) {

@@ -16,8 +16,8 @@ import java.util.Set;
  */
 final class Throttle {
     private static final int MESSAGES_IN_A_ROW = 3;
-    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration MIN_PAUSE = Duration.ofSeconds(1);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(5);
 
     private final InstantSource clock;
     private final Set<String> refusedIds = new HashSet<>();
@@ -41,8 +41,8 @@ final class Throttle {
         if (refusedIds.size() < MESSAGES_IN_A_ROW) {
             return failure;
         }
-        Duration asked = Collections.max(List.of(failure.notBefore(), SHORTEST_PAUSE));
-        Duration pause = Collections.min(List.of(asked, LONGEST_PAUSE));
+        Duration asked = Collections.max(List.of(failure.notBefore(), MIN_PAUSE));
+        Duration pause = Collections.min(List.of(asked, MAX_PAUSE));
         pauseEnd = Collections.max(List.of(pauseEnd, clock.instant().plus(pause)));
         cause = failure.error() + " Calls pause, as several messages in a row got such an answer.";
         // After an outage the message would be tried when the pause ends, which must not be sooner than asked.

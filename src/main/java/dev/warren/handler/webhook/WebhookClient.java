@@ -47,12 +47,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one endpoint, each on its caller's thread, and keeps connections open between them. */
 public final class WebhookClient {
-    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(10);
-    private static final Duration LONGEST_BODY_READ = Duration.ofMillis(250);
-    private static final int MOST_BODY_BYTES = 64 << 10;
+    private static final Duration MAX_CONNECT = Duration.ofSeconds(10);
+    private static final Duration MAX_BODY_READ = Duration.ofMillis(250);
+    private static final int MAX_BODY_BYTES = 64 << 10;
 
     /** A firewall may forget a connection that is idle for longer, and the next call on it would time out. */
-    private static final TimeValue LONGEST_IDLE = TimeValue.ofSeconds(30);
+    private static final TimeValue MAX_IDLE = TimeValue.ofSeconds(30);
 
     /** The context attribute with a {@link Runnable} for the moment when proxy and TLS have been set up. */
     private static final String ON_CONNECTED = "warren.connected";
@@ -133,14 +133,14 @@ public final class WebhookClient {
             CloseableHttpClient client, HttpUriRequestBase request, HttpClientContext context, Instant deadline) {
         AtomicBoolean connected = new AtomicBoolean();
         IoDeadline timer =
-                new IoDeadline(scheduler, IoDeadline.forConnecting(LONGEST_CONNECT, deadline), request::cancel);
+                new IoDeadline(scheduler, IoDeadline.forConnecting(MAX_CONNECT, deadline), request::cancel);
         context.setAttribute(ON_CONNECTED, (Runnable) () -> {
             connected.set(true);
             timer.moveTo(deadline);
         });
         try (timer) {
             ClassicHttpResponse response = client.executeOpen(null, request, context);
-            timer.moveTo(Instant.now().plus(LONGEST_BODY_READ));
+            timer.moveTo(Instant.now().plus(MAX_BODY_READ));
             String body = readBody(request, response);
             return connected.get()
                     ? new CallResult.Response(response.getCode(), retryAfter(response), body)
@@ -159,7 +159,7 @@ public final class WebhookClient {
         try {
             return response.getEntity() == null
                     ? ""
-                    : new String(response.getEntity().getContent().readNBytes(MOST_BODY_BYTES), UTF_8);
+                    : new String(response.getEntity().getContent().readNBytes(MAX_BODY_BYTES), UTF_8);
         } catch (IOException e) {
             // The status counts, however the body ends.
             return "";
@@ -221,7 +221,7 @@ public final class WebhookClient {
                 .setConnectionManager(connections.build())
                 .setDefaultRequestConfig(RequestConfig.custom()
                         .setAuthenticationEnabled(proxy != null && proxy.user() != null)
-                        .setConnectionKeepAlive(LONGEST_IDLE)
+                        .setConnectionKeepAlive(MAX_IDLE)
                         .setProtocolUpgradeEnabled(false)
                         .build())
                 .setUserAgent("Warren")

@@ -31,11 +31,11 @@ final class WebhookHandler implements Handler {
     /** After a gateway's time-out the receiver may be working on the call, so a single one is no outage. */
     private static final Set<Integer> OVERLOADED = Set.of(429, 503, 504, 524);
 
-    private static final Duration LONGEST_PROBE = Duration.ofSeconds(10);
+    private static final Duration MAX_PROBE = Duration.ofSeconds(10);
     private static final Pattern ESCAPED_IN_ID = Pattern.compile("[^!-$&-~]+");
 
     /** Servers refuse a request whose headers are too long. */
-    private static final int LONGEST_ID_HEADER = 2_000;
+    private static final int MAX_ID_HEADER = 2_000;
 
     private final WebhookClient client;
     private final Signer signer;
@@ -67,7 +67,7 @@ final class WebhookHandler implements Handler {
             Outcome.Failed failed = Outcome.retry(sentence("closed the connection: " + failure.reason()));
             // If the receiver answers another request, this very message may be what makes it close the connection.
             Instant deadline =
-                    Collections.min(List.of(message.deadline(), Instant.now().plus(LONGEST_PROBE)));
+                    Collections.min(List.of(message.deadline(), Instant.now().plus(MAX_PROBE)));
             return client.head(deadline) instanceof CallResult.Response
                     ? failed
                     : new Outcome.Outage(unreachable(failure.reason()), failed);
@@ -86,7 +86,7 @@ final class WebhookHandler implements Handler {
     @Override
     public Optional<Outcome.Outage> probe() {
         return throttle.pause()
-                .or(() -> client.head(Instant.now().plus(LONGEST_PROBE)) instanceof CallResult.NotConnected failure
+                .or(() -> client.head(Instant.now().plus(MAX_PROBE)) instanceof CallResult.NotConnected failure
                         ? Optional.of(new Outcome.Outage(unreachable(failure.reason())))
                         : Optional.empty());
     }
@@ -103,7 +103,7 @@ final class WebhookHandler implements Handler {
         String id = ESCAPED_IN_ID
                 .matcher(message.id())
                 .replaceAll(text -> URLEncoder.encode(text.group(), UTF_8).replace("+", "%20"));
-        if (id.length() <= LONGEST_ID_HEADER) {
+        if (id.length() <= MAX_ID_HEADER) {
             headers.put("Warren-Message-Id", id);
         }
         W3CTraceContextPropagator.getInstance()

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The persistence unit that holds the inbox entity, and that handlers write through. */
 @Singleton
-class Persistence {
+class WarrenPersistenceUnit {
     private static final String TRANSACTION = "select cast(txid_current() as text)";
 
     /** A bean of its own, as it cannot be made in an application with no unit or several. */
@@ -35,7 +35,7 @@ class Persistence {
     private volatile boolean verified;
 
     @Inject
-    Persistence(
+    WarrenPersistenceUnit(
             @WarrenUnit Instance<EntityManager> supplied,
             Instance<OnlyUnit> only,
             Database database,
@@ -61,7 +61,7 @@ class Persistence {
             return Optional.empty();
         }
         AtomicBoolean reached = new AtomicBoolean();
-        TransactionResult<Boolean> ending = database.tryTransaction(sql -> {
+        TransactionResult<Boolean> result = database.tryTransaction(sql -> {
             sql.abortAfterSilence(Duration.ofSeconds(30));
             Object own = sql.first(TRANSACTION, row -> row.getString(1)).orElseThrow();
             reached.set(true);
@@ -75,12 +75,12 @@ class Persistence {
             }
             return true;
         });
-        verified = ending.committed();
-        Throwable cause = ending.cause();
+        verified = result.committed();
+        Throwable cause = result.cause();
         if (cause instanceof SettingException wrong) {
             throw wrong;
         }
-        if (cause != null && reached.get() && !ending.failedAtCommit() && !DatabaseException.looksLikeOutage(cause)) {
+        if (cause != null && reached.get() && !result.failedAtCommit() && !DatabaseException.looksLikeOutage(cause)) {
             throw separateTransaction(Texts.reason(cause));
         }
         return verified
