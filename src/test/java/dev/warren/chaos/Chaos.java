@@ -23,7 +23,7 @@ public final class Chaos {
         Duration limit = Duration.ofMinutes(10L + faults + messages / 10_000);
         String late = "Seed " + seed + " has not ended after " + limit.toMinutes() + " minutes.";
         Thread main = Thread.currentThread();
-        // The interrupt cuts the run short, and it still gives its account.
+        // The interrupt cuts the run short, and it still reports its audit.
         after(limit, () -> {
             System.err.println("\n" + late);
             main.interrupt();

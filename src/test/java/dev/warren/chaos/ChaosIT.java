@@ -27,12 +27,12 @@ class ChaosIT {
         report.print(System.out);
 
         assertThat(report.cutShort()).isNull();
-        assertThat(Account.Breach.values())
+        assertThat(MessageAudit.Breach.values())
                 .allSatisfy(breach ->
-                        assertThat(report.account().of(breach)).as(breach.words).isEmpty());
+                        assertThat(report.audit().of(breach)).as(breach.words).isEmpty());
         assertThat(report.strayAttempts()).isEmpty();
-        assertThat(report.account().accepted).isGreaterThan(MESSAGES);
-        assertThat(report.account().dead).isPositive();
-        assertThat(report.account().sentOn).isPositive();
+        assertThat(report.audit().accepted).isGreaterThan(MESSAGES);
+        assertThat(report.audit().dead).isPositive();
+        assertThat(report.audit().sentOn).isPositive();
     }
 }

@@ -13,8 +13,8 @@ record Ledger(TestDatabase database) {
 
     private static final String DEAD = "select " + NUMBER + " from warren.held where state in ('dead', 'discarded')";
 
-    Account.Evidence evidence() {
-        return new Account.Evidence(
+    MessageAudit.Evidence evidence() {
+        return new MessageAudit.Evidence(
                 numbers("select number from effect where queue not in (?, ?)", Message.ONWARD, DISCARDING),
                 numbers(DEAD + " and queue <> ?", Message.ONWARD),
                 numbers("select number from effect where queue = ?", Message.ONWARD),

@@ -1,6 +1,6 @@
 package dev.warren.chaos;
 
-import dev.warren.chaos.Parcel.Way;
+import dev.warren.chaos.MessageBatch.Way;
 import dev.warren.testing.Api;
 import dev.warren.testing.Waiting;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class Probe {
     }
 
     /** Until each instance has accepted messages for each queue, all have taken effect, and each instance is well. */
-    Duration through(List<Stage.Instance> instances) {
+    Duration through(List<ChaosEnvironment.Instance> instances) {
         long start = System.nanoTime();
         long first = next;
         send(instances);
@@ -39,15 +39,15 @@ final class Probe {
     }
 
     /** Returns when all are accepted. */
-    void send(List<Stage.Instance> instances) {
+    void send(List<ChaosEnvironment.Instance> instances) {
         List<Future<?>> sending = new ArrayList<>();
-        for (Stage.Instance instance : instances) {
+        for (ChaosEnvironment.Instance instance : instances) {
             Api api = instance.server().api();
             for (String queue : List.of(Message.SQL, Message.EACH, Message.OUTBOX)) {
-                sending.add(traffic.send(parcel(Way.SINGLE, queue, 1), api));
+                sending.add(traffic.send(batch(Way.SINGLE, queue, 1), api));
             }
-            sending.add(traffic.send(parcel(Way.BATCH, Message.ORDERED, KEYS / instances.size()), api));
-            sending.add(traffic.send(parcel(Way.AMQP, Message.ORDERED, 1), api));
+            sending.add(traffic.send(batch(Way.BATCH, Message.ORDERED, KEYS / instances.size()), api));
+            sending.add(traffic.send(batch(Way.AMQP, Message.ORDERED, 1), api));
         }
         await("new messages are accepted", () -> sending.stream().allMatch(Future::isDone));
     }
@@ -61,16 +61,16 @@ final class Probe {
                 .until(condition);
     }
 
-    private Parcel parcel(Way way, String queue, int size) {
+    private MessageBatch batch(Way way, String queue, int size) {
         List<Message> messages = new ArrayList<>();
         for (; messages.size() < size; next++) {
             String key = queue.equals(Message.ORDERED) ? "probe-" + next : null;
             messages.add(new Message(next, queue, key, Message.Fate.SUCCEEDS));
         }
-        return new Parcel(way, messages);
+        return new MessageBatch(way, messages);
     }
 
-    private static boolean isWell(Stage.Instance instance) {
+    private static boolean isWell(ChaosEnvironment.Instance instance) {
         String health = instance.server().api().get("/health/ready").text();
         return health.contains("\"broker\":\"up\"") && health.contains("\"database\":\"up\"");
     }

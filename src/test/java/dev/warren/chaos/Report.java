@@ -20,14 +20,14 @@ import java.util.TreeMap;
  */
 record Report(
         long seed,
-        Account account,
+        MessageAudit audit,
         List<Recovery> recoveries,
         Map<String, Long> repeats,
         List<Object> strayAttempts,
         Duration took,
         String cutShort) {
 
-    record Recovery(Fault.Kind kind, Saboteur.Blow blow, Duration lasted, Duration took) {
+    record Recovery(Fault.Kind kind, FaultInjector.Blow blow, Duration lasted, Duration took) {
         private static final String COLUMNS = "%-11s %8s %10s %9s %9s";
         static final String HEADING = "%-27s".formatted("        fault")
                 + COLUMNS.formatted("target", "lasted", "fail-over", "recovery", "accepted");
@@ -38,20 +38,20 @@ record Report(
     }
 
     boolean passed() {
-        return cutShort == null && account.isClean();
+        return cutShort == null && audit.isClean();
     }
 
     void print(PrintStream out) {
         printRecoveries(out);
         out.printf("%nSent again after: %s%n", repeats.isEmpty() ? "nothing" : repeats);
         out.printf("Attempts that faults cost: %s%n", strayAttempts.isEmpty() ? "none" : strayAttempts);
-        out.printf("%n%9d accepted%n", account.accepted);
+        out.printf("%n%9d accepted%n", audit.accepted);
         out.printf(
                 "%9d applied, and %d of them sent on through the outbox and applied there%n",
-                account.applied, account.sentOn);
-        out.printf("%9d dead%n", account.dead);
-        for (Account.Breach breach : Account.Breach.values()) {
-            List<Long> numbers = account.of(breach);
+                audit.applied, audit.sentOn);
+        out.printf("%9d dead%n", audit.dead);
+        for (MessageAudit.Breach breach : MessageAudit.Breach.values()) {
+            List<Long> numbers = audit.of(breach);
             String examples =
                     numbers.stream().sorted().limit(10).map(String::valueOf).collect(joining(", "));
             out.printf("%9d %s%s%n", numbers.size(), breach.words, numbers.isEmpty() ? "" : ", such as " + examples);

@@ -26,7 +26,7 @@ final class Run {
                     Stream.of(0, 1, 2).map(shard -> BrokerLayout.shard("ordered", shard)))
             .toList();
 
-    private final Stage stage;
+    private final ChaosEnvironment environment;
     private final Traffic traffic;
     private final Ledger ledger;
     private final Probe probe;
@@ -34,12 +34,12 @@ final class Run {
     private final PrintStream out;
     private final List<Report.Recovery> recoveries = new ArrayList<>();
 
-    private Run(Stage stage, Traffic traffic, int messages, PrintStream out) {
-        this.stage = stage;
+    private Run(ChaosEnvironment environment, Traffic traffic, int messages, PrintStream out) {
+        this.environment = environment;
         this.traffic = traffic;
         this.messages = messages;
         this.out = out;
-        ledger = new Ledger(stage.database());
+        ledger = new Ledger(environment.database());
         probe = new Probe(traffic, ledger, messages);
     }
 
@@ -49,10 +49,10 @@ final class Run {
         out.printf(
                 "Seed %d: %d messages, %d faults, %d RabbitMQ node(s), 2 instances. Starting them.%n",
                 seed, messages, faults.size(), nodes);
-        try (Stage stage = new Stage(directory, nodes)) {
-            stage.start();
-            try (Traffic traffic = new Traffic(stage, Workload.of(seed, messages))) {
-                return new Run(stage, traffic, messages, out).perform(seed, faults);
+        try (ChaosEnvironment environment = new ChaosEnvironment(directory, nodes)) {
+            environment.start();
+            try (Traffic traffic = new Traffic(environment, Workload.of(seed, messages))) {
+                return new Run(environment, traffic, messages, out).perform(seed, faults);
             }
         }
     }
@@ -61,7 +61,7 @@ final class Run {
         long start = System.nanoTime();
         String cutShort = null;
         try {
-            probe.through(stage.instances);
+            probe.through(environment.instances);
             out.println(Report.Recovery.HEADING);
             strikeAll(faults, new Random(seed));
             drain();
@@ -71,7 +71,7 @@ final class Run {
         }
         return new Report(
                 seed,
-                new Account(List.copyOf(traffic.accepted()), ledger.evidence()),
+                new MessageAudit(List.copyOf(traffic.accepted()), ledger.evidence()),
                 recoveries,
                 traffic.repeats(),
                 ledger.strayAttempts(),
@@ -80,7 +80,7 @@ final class Run {
     }
 
     private void strikeAll(List<Fault> faults, Random random) throws Exception {
-        Saboteur saboteur = new Saboteur(stage, probe);
+        FaultInjector injector = new FaultInjector(environment, probe);
         for (int i = 0; i < faults.size(); i++) {
             Fault fault = faults.get(i);
             long from = (long) messages * i / faults.size();
@@ -96,10 +96,10 @@ final class Run {
             long struck = System.nanoTime();
             out.printf("%3d/%-3d %-19s", i + 1, faults.size(), fault.kind());
             out.flush();
-            Saboteur.Blow blow = saboteur.strike(fault);
+            FaultInjector.Blow blow = injector.strike(fault);
             Duration lasted = Duration.ofNanos(System.nanoTime() - struck);
-            Report.Recovery recovery = new Report.Recovery(fault.kind(), blow, lasted, probe.through(stage.instances));
-            saboteur.tidyUp();
+            Report.Recovery recovery = new Report.Recovery(fault.kind(), blow, lasted, probe.through(environment.instances));
+            injector.tidyUp();
             recoveries.add(recovery);
             out.println(recovery.columns(traffic.accepted().size()));
         }
@@ -124,8 +124,8 @@ final class Run {
     private boolean isEmpty() {
         return ledger.waiting() == 0
                 && BROKER_QUEUES.stream()
-                        .allMatch(queue -> stage.cluster.broker().ready(queue) == 0)
-                && stage.instances.stream()
+                        .allMatch(queue -> environment.cluster.broker().ready(queue) == 0)
+                && environment.instances.stream()
                         .flatMap(one -> one.server().api().get("/api/queues").expect(200).items().stream())
                         .allMatch(queue -> queue.getInt("unacked") == 0);
     }

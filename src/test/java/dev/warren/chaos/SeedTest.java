@@ -26,12 +26,12 @@ class SeedTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 77, 5_000})
     void aWorkloadHasEachNumberOnce(int messages) {
-        List<List<Parcel>> workload = Workload.of(7, messages);
+        List<List<MessageBatch>> workload = Workload.of(7, messages);
 
         assertThat(workload).isEqualTo(Workload.of(7, messages));
         assertThat(workload.stream()
                         .flatMap(List::stream)
-                        .flatMap(parcel -> parcel.messages().stream())
+                        .flatMap(batch -> batch.messages().stream())
                         .map(Message::number)
                         .sorted())
                 .isEqualTo(LongStream.range(0, messages).boxed().toList());

@@ -17,12 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
-/** The producers, which repeat each parcel until it is accepted, and the operator who unblocks ordered keys. */
+/** The producers, which repeat each batch until it is accepted, and the operator who unblocks ordered keys. */
 final class Traffic implements AutoCloseable {
     private static final Duration TRICKLE = Duration.ofSeconds(8);
     private static final long PAUSE_MILLIS = 100;
 
-    private final Stage stage;
+    private final ChaosEnvironment environment;
     private final List<Api> instances;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Future<?>> producers = new ArrayList<>();
@@ -31,10 +31,10 @@ final class Traffic implements AutoCloseable {
     private final AtomicLong produced = new AtomicLong();
     private volatile LongSupplier released = () -> 0;
 
-    Traffic(Stage stage, List<List<Parcel>> workload) {
-        this.stage = stage;
-        instances = stage.instances.stream().map(one -> one.server().api()).toList();
-        workload.forEach(parcels -> producers.add(inBackground(() -> produce(parcels))));
+    Traffic(ChaosEnvironment environment, List<List<MessageBatch>> workload) {
+        this.environment = environment;
+        instances = environment.instances.stream().map(one -> one.server().api()).toList();
+        workload.forEach(batches -> producers.add(inBackground(() -> produce(batches))));
         producers.add(inBackground(this::discardDeadLetters));
     }
 
@@ -45,11 +45,11 @@ final class Traffic implements AutoCloseable {
                 + (long) ((end - atOnce) * Math.min(1, (System.nanoTime() - start) / (double) TRICKLE.toNanos()));
     }
 
-    /** Sends one more parcel, through that instance alone. */
-    Future<?> send(Parcel parcel, Api instance) {
+    /** Sends one more batch, through that instance alone. */
+    Future<?> send(MessageBatch batch, Api instance) {
         return inBackground(() -> {
-            try (Courier courier = new Courier(stage.cluster, threads)) {
-                deliver(courier, parcel, List.of(instance));
+            try (ProducerClient producerClient = new ProducerClient(environment.cluster, threads)) {
+                deliver(producerClient, batch, List.of(instance));
             }
             return null;
         });
@@ -64,7 +64,7 @@ final class Traffic implements AutoCloseable {
         return produced.get();
     }
 
-    /** How often a parcel had to be sent again, by cause. */
+    /** How often a batch had to be sent again, by cause. */
     Map<String, Long> repeats() {
         return repeats;
     }
@@ -82,24 +82,24 @@ final class Traffic implements AutoCloseable {
         return threads.submit(work);
     }
 
-    private Void produce(List<Parcel> parcels) throws InterruptedException {
-        try (Courier courier = new Courier(stage.cluster, threads)) {
-            for (Parcel parcel : parcels) {
-                while (parcel.first().number() >= released.getAsLong()) {
+    private Void produce(List<MessageBatch> batches) throws InterruptedException {
+        try (ProducerClient producerClient = new ProducerClient(environment.cluster, threads)) {
+            for (MessageBatch batch : batches) {
+                while (batch.first().number() >= released.getAsLong()) {
                     Thread.sleep(20);
                 }
-                deliver(courier, parcel, instances);
-                produced.addAndGet(parcel.messages().size());
+                deliver(producerClient, batch, instances);
+                produced.addAndGet(batch.messages().size());
             }
         }
         return null;
     }
 
-    private void deliver(Courier courier, Parcel parcel, List<Api> through) throws InterruptedException {
-        for (int turn = parcel.first().id().hashCode() >>> 1; ; turn++) {
-            String answer = courier.send(parcel, through.get(turn % through.size()));
-            if (answer.equals(Courier.ACCEPTED)) {
-                parcel.messages().forEach(message -> accepted.put(message.number(), message));
+    private void deliver(ProducerClient producerClient, MessageBatch batch, List<Api> through) throws InterruptedException {
+        for (int turn = batch.first().id().hashCode() >>> 1; ; turn++) {
+            String answer = producerClient.send(batch, through.get(turn % through.size()));
+            if (answer.equals(ProducerClient.ACCEPTED)) {
+                batch.messages().forEach(message -> accepted.put(message.number(), message));
                 return;
             }
             repeats.merge(answer, 1L, Long::sum);
@@ -109,7 +109,7 @@ final class Traffic implements AutoCloseable {
 
     /** A dead letter holds up its key until a person acts. */
     private Void discardDeadLetters() throws InterruptedException {
-        Ledger ledger = new Ledger(stage.database());
+        Ledger ledger = new Ledger(environment.database());
         for (int turn = 0; ; turn++) {
             Thread.sleep(5 * PAUSE_MILLIS);
             Api api = instances.get(turn % instances.size());

@@ -1,7 +1,7 @@
 package dev.warren.chaos;
 
 import dev.warren.chaos.Message.Fate;
-import dev.warren.chaos.Parcel.Way;
+import dev.warren.chaos.MessageBatch.Way;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -22,23 +22,23 @@ final class Workload {
         this.total = total;
     }
 
-    /** For each producer, its parcels in order. The numbers run from 0. */
-    static List<List<Parcel>> of(long seed, int messages) {
+    /** For each producer, its batches in order. The numbers run from 0. */
+    static List<List<MessageBatch>> of(long seed, int messages) {
         Workload workload = new Workload(seed, messages);
-        List<List<Parcel>> parcels = new ArrayList<>();
-        PRODUCERS.forEach(way -> parcels.add(new ArrayList<>()));
+        List<List<MessageBatch>> batches = new ArrayList<>();
+        PRODUCERS.forEach(way -> batches.add(new ArrayList<>()));
         while (workload.made < messages) {
             for (int producer = 0; producer < PRODUCERS.size(); producer++) {
                 int turns = PRODUCERS.get(producer) == Way.SINGLE ? 2 : 1;
                 for (int turn = 0; turn < turns && workload.made < messages; turn++) {
-                    parcels.get(producer).add(workload.parcel(producer));
+                    batches.get(producer).add(workload.batch(producer));
                 }
             }
         }
-        return parcels;
+        return batches;
     }
 
-    private Parcel parcel(int producer) {
+    private MessageBatch batch(int producer) {
         Way way = PRODUCERS.get(producer);
         String queue = queue();
         int size = way == Way.SINGLE ? 1 : Math.min(total - made, 1 + random.nextInt(KEYS_A_PRODUCER));
@@ -50,7 +50,7 @@ final class Workload {
             messages.add(
                     new Message(made++, queue, queue.equals(Message.ORDERED) ? producer + "-" + key : null, fate()));
         }
-        return new Parcel(way, messages);
+        return new MessageBatch(way, messages);
     }
 
     private String queue() {

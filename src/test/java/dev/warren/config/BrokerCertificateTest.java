@@ -2,7 +2,7 @@ package dev.warren.config;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.testing.TestCertificates;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -51,7 +51,7 @@ class BrokerCertificateTest {
 
     private static void assertRefused(String uri, String file, String password, String error) {
         Settings settings =
-                Jobs.settings(Map.of("broker.uri", uri, "broker.keystore", file, "broker.keystore.password", password));
+                HandlerFixtures.settings(Map.of("broker.uri", uri, "broker.keystore", file, "broker.keystore.password", password));
 
         assertThatThrownBy(() -> Trust.brokerContext(settings))
                 .isInstanceOf(SettingException.class)

@@ -49,7 +49,7 @@ class BodyTest {
     }
 
     @Property(seed = "5", tries = 500)
-    void anUntouchedTextAreaGivesBackTheSameBytes(
+    void anUntouchedTextAreaReturnsTheSameBytes(
             @ForAll @StringLength(max = 6) @Chars({'a', 'é', '\r', '\n', '\uFEFF', '\0'}) String text) {
         byte[] body = text.getBytes(UTF_8);
         EditableText.of(body, null, null).ifPresent(editable -> {

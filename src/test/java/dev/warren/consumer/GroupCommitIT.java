@@ -57,12 +57,12 @@ class GroupCommitIT {
     }
 
     @Test
-    void idsAreClaimedInSortedOrderSoThatARivalCannotDeadlock() throws SQLException {
+    void idsAreClaimedInSortedOrderSoThatAConcurrentClaimCannotDeadlock() throws SQLException {
         String run = id("sorted");
-        try (Connection rival = DriverManager.getConnection(DATABASE.url(), DATABASE.user(), DATABASE.password());
-                Statement statement = rival.createStatement()) {
+        try (Connection concurrent = DriverManager.getConnection(DATABASE.url(), DATABASE.user(), DATABASE.password());
+                Statement statement = concurrent.createStatement()) {
             String claim = "insert into warren.inbox values ('" + QUEUE + "', '" + run + "-%s', 0)";
-            rival.setAutoCommit(false);
+            concurrent.setAutoCommit(false);
             statement.execute("set local lock_timeout = '200ms'");
             statement.execute(claim.formatted("a"));
             sendTogether(Stream.of(item(run + "-b", "{}"), item(run + "-a", "{}")));
@@ -73,7 +73,7 @@ class GroupCommitIT {
 
             // Times out if the worker, which waits for the first id, holds the second.
             statement.execute(claim.formatted("b") + " on conflict do nothing");
-            rival.rollback();
+            concurrent.rollback();
         }
 
         SCRIPT.awaitEffect(run + "-a");

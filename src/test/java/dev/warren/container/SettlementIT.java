@@ -279,7 +279,7 @@ class SettlementIT {
         assertThat(replies(queue)).containsExactly(expected);
     }
 
-    /** Once the drain has seen the broker's copy, which must not make a second one. */
+    /** Once the dead-letter consumer has seen the broker's copy, which must not make a second one. */
     private static JsonObject soleDeadLetter(String id) {
         until(() -> REPLIES.of("warren.dead").contains(ACK));
         List<JsonObject> letters = API.deadLetters("script").stream()

@@ -1,6 +1,6 @@
 package dev.warren.faults;
 
-import static dev.warren.faults.Rig.*;
+import static dev.warren.faults.FaultEnvironment.*;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** On a broker that closes a channel whose delivery has had no ack for a second. */
-class AckTimeoutIT extends OnTheRig {
+class AckTimeoutIT extends FaultTestBase {
     @BeforeAll
     static void shortenTheTimeout() {
         setAckTimeout(1_000, 200);

@@ -1,6 +1,6 @@
 package dev.warren.faults;
 
-import static dev.warren.faults.Rig.*;
+import static dev.warren.faults.FaultEnvironment.*;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** While the broker cannot be used, publishers are told the truth, and afterwards all goes on with no restart. */
-class BrokerOutageIT extends OnTheRig {
+class BrokerOutageIT extends FaultTestBase {
     private static final String RAW = "/api/queues/raw/messages";
 
     @Test

@@ -1,6 +1,6 @@
 package dev.warren.faults;
 
-import static dev.warren.faults.Rig.*;
+import static dev.warren.faults.FaultEnvironment.*;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** While the database cannot be used, only time is lost. */
-class DatabaseOutageIT extends OnTheRig {
+class DatabaseOutageIT extends FaultTestBase {
     @Test
     void deliveriesAreHeldAndThenGivenBackOnce() {
         String running = publishUpToGate("script-other");
@@ -44,16 +44,16 @@ class DatabaseOutageIT extends OnTheRig {
 
     /** By default RabbitMQ 4 drops a message at its 21st delivery, and each lost connection would be one. */
     @Test
-    void aStrangersQueueLosesNothingThoughTheBrokerConnectionDropsMeanwhile() throws SQLException {
+    void anExternalProducersQueueLosesNothingThoughTheBrokerConnectionDropsMeanwhile() throws SQLException {
         BROKER.with(channel -> channel.queueDeclare("foreign", true, false, false, Map.of("x-queue-type", "quorum")));
         awaitRunning("foreign");
         List<String> ids =
                 IntStream.range(0, 3).mapToObj(i -> Script.id("foreign")).toList();
-        try (Connection rival = lockTable("effect")) {
+        try (Connection concurrent = lockTable("effect")) {
             ids.forEach(id -> BROKER.publish("foreign", id, "{\"id\":\"" + id + "\"}"));
             until(() -> API.queue("foreign").getInt("unacked") > 0);
             DATABASE_LINK.refuse();
-            rival.rollback();
+            concurrent.rollback();
         }
         awaitWaiting("foreign", "database");
         int linesBefore = SERVER.log().lines().toList().size();
@@ -86,11 +86,11 @@ class DatabaseOutageIT extends OnTheRig {
     @Test
     void workGoesOnAfterTheNetworkWasSilent() throws SQLException {
         String id;
-        try (Connection rival = lockTable("effect")) {
+        try (Connection concurrent = lockTable("effect")) {
             id = publish("script", 1, "{}").get(0);
             until(() -> waitingForLocks() > 0);
             DATABASE_LINK.silence();
-            rival.rollback();
+            concurrent.rollback();
         }
         String later = publish("script", 1, "{}").get(0);
         awaitWaiting("script", "database");

@@ -1,6 +1,6 @@
 package dev.warren.faults;
 
-import static dev.warren.faults.Rig.*;
+import static dev.warren.faults.FaultEnvironment.*;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Deliveries that are unreadable, large or slow stop no queue, and cost their neighbours nothing. */
-class HardDeliveriesIT extends OnTheRig {
+class HardDeliveriesIT extends FaultTestBase {
     /** The second queue is a classic one, which has no delivery limit. */
     @ParameterizedTest
     @ValueSource(strings = {"script-other", "script-ordered"})

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** One story, because each start is slow: two instances start together, share the work, crash, stop and come back. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TwoInstancesIT {
-    private static Pair pair;
+    private static TwoInstances instances;
     private static TestBroker broker;
     private static TestDatabase database;
     private static Script script;
@@ -42,38 +42,38 @@ class TwoInstancesIT {
 
     @BeforeAll
     static void layOut(@TempDir Path directory) throws IOException {
-        pair = new Pair(directory);
-        broker = pair.broker;
-        database = pair.database;
-        script = pair.script;
-        first = pair.first.api();
-        second = pair.second.api();
+        instances = new TwoInstances(directory);
+        broker = instances.broker;
+        database = instances.database;
+        script = instances.script;
+        first = instances.first.api();
+        second = instances.second.api();
     }
 
     @AfterAll
     static void stopAll() throws IOException {
-        pair.close();
+        instances.close();
     }
 
-    /** A rival that is about to make the schema holds both up, so that they really migrate at the same moment. */
+    /** A concurrent transaction that is about to make the schema holds both up, so that they really migrate at the same moment. */
     @Test
     @Order(1)
     void bothStartAndMigrateAtOnce() throws SQLException {
-        try (java.sql.Connection rival = database.dataSource().getConnection()) {
-            rival.setAutoCommit(false);
-            rival.createStatement().execute("create schema warren");
-            pair.first.launch();
-            pair.second.launch();
+        try (java.sql.Connection concurrent = database.dataSource().getConnection()) {
+            concurrent.setAutoCommit(false);
+            concurrent.createStatement().execute("create schema warren");
+            instances.first.launch();
+            instances.second.launch();
             Waiting.patiently()
                     .atMost(Duration.ofMinutes(4))
                     .pollInterval(Duration.ofMillis(250))
                     .until(() -> database.number("select count(*) from pg_stat_activity where wait_event_type = 'Lock'")
                             == 2);
             assertThat(first.as(null).get("/health/ready").expect(503).text()).contains("starting");
-            rival.rollback();
+            concurrent.rollback();
         }
-        pair.first.awaitReady();
-        pair.second.awaitReady();
+        instances.first.awaitReady();
+        instances.second.awaitReady();
 
         until(() -> broker.consumers("script") == 2);
         assertThat(database.column("select version from warren.migration where version is not null"))
@@ -119,21 +119,21 @@ class TwoInstancesIT {
     @Test
     @Order(3)
     void httpsShowsTheGivenCertificate() throws Exception {
-        assertThat(Https.status("https://localhost:" + pair.httpsPort + "/health/live"))
+        assertThat(Https.status("https://localhost:" + instances.httpsPort + "/health/live"))
                 .isEqualTo(200);
     }
 
     @Test
     @Order(4)
     void aDatabaseThatCannotProveWhoItIsIsRefused() throws IOException {
-        pair.databaseLink.refuse();
-        awaitInLog(pair.first, "The database cannot be used: The hostname 127.0.0.1 could not be verified");
+        instances.databaseLink.refuse();
+        awaitInLog(instances.first, "The database cannot be used: The hostname 127.0.0.1 could not be verified");
 
-        pair.showCertificate(TestCertificates.selfSigned());
-        awaitInLog(pair.first, "The database cannot be used: unable to find valid certification path");
+        instances.showCertificate(TestCertificates.selfSigned());
+        awaitInLog(instances.first, "The database cannot be used: unable to find valid certification path");
 
-        pair.showCertificate(TestCertificates.certificate());
-        pair.databaseLink.restore();
+        instances.showCertificate(TestCertificates.certificate());
+        instances.databaseLink.restore();
         eventually(() -> assertThat(first.queue("script").getString("state")).isEqualTo("running"));
     }
 
@@ -170,10 +170,10 @@ class TwoInstancesIT {
 
     @Test
     @Order(7)
-    void rivalsThatClaimTheSameIdsInOppositeOrdersSpendNoAttempt() {
+    void concurrentTransactionsThatClaimTheSameIdsInOppositeOrdersSpendNoAttempt() {
         pause(first, "script-group");
         List<String> items = IntStream.range(0, 200)
-                .mapToObj(i -> "{\"id\":\"rival-" + i + "\",\"body\":{}}")
+                .mapToObj(i -> "{\"id\":\"concurrent-" + i + "\",\"body\":{}}")
                 .collect(Collectors.toCollection(ArrayList::new));
         for (int round = 0; round < 6; round++) {
             first.post("/api/queues/script-group/batches", String.join("\n", items))
@@ -183,20 +183,20 @@ class TwoInstancesIT {
 
         command(first, "script-group", "resume");
 
-        until(() -> database.number("select count(distinct id) from effect where id like 'rival-%'") == 200);
+        until(() -> database.number("select count(distinct id) from effect where id like 'concurrent-%'") == 200);
         awaitDrained(first, "script-group");
-        assertThat(database.number("select count(*) from effect where id like 'rival-%'"))
+        assertThat(database.number("select count(*) from effect where id like 'concurrent-%'"))
                 .isEqualTo(200);
         assertThat(database.number("select count(*) from warren.held where queue = 'script-group'"))
                 .isZero();
-        assertThat(pair.postgres.directory().resolve("log")).content().doesNotContain("deadlock detected");
+        assertThat(instances.postgres.directory().resolve("log")).content().doesNotContain("deadlock detected");
     }
 
     /** The first instance commits three things that it cannot tell the broker, and then a message kills it. */
     @Test
     @Order(8)
     void aCrashCostsTheKillerOneAttemptAndNobodyElseAnything() {
-        pair.secondLink.refuse();
+        instances.secondLink.refuse();
         pause(first, "script-other");
         broker.publish("script-other", "neighbour", Script.steps("ok"));
         broker.publish("script-other", "killer", Script.steps("gate+halt", "ok"));
@@ -211,19 +211,19 @@ class TwoInstancesIT {
         requester.ask("script-group", "sender", Script.steps("gate+send+reply"));
         script.awaitCalls("sender", 1);
 
-        pair.firstLink.silence();
+        instances.firstLink.silence();
         script.open("stored");
         script.open("sender");
         first.awaitState("script", "stored", "retrying");
         script.awaitEffect("sender");
         script.open("killer");
-        assertThat(pair.first.awaitExit()).isEqualTo(137);
-        pair.firstLink.cut();
-        pair.firstLink.restore();
+        assertThat(instances.first.awaitExit()).isEqualTo(137);
+        instances.firstLink.cut();
+        instances.firstLink.restore();
         assertThat(script.effects("sender-sent")).isZero();
         assertThat(requester.waiting()).isZero();
 
-        pair.secondLink.restore();
+        instances.secondLink.restore();
 
         assertThat(requester.next("value")).contains("sender");
         second.awaitState("script-other", "killer", "retrying");
@@ -254,16 +254,16 @@ class TwoInstancesIT {
         command(second, "script-other", "resume");
         script.awaitCalls("cut-short", 1);
 
-        pair.second.signal("TERM");
+        instances.second.signal("TERM");
         until(() -> broker.consumers("script") == 0);
         script.open("finished");
-        pair.second.awaitExit();
+        instances.second.awaitExit();
 
         assertThat(script.effects("finished")).isEqualTo(1);
         assertThat(waitingIn("script-group")).doesNotContain("finished");
         assertThat(waitingIn("script-other")).containsExactly("cut-short");
         assertThat(script.effects("cut-short")).isZero();
-        assertThat(pair.second.log()).contains("Warren has stopped").doesNotContain("CWWKE1102W");
+        assertThat(instances.second.log()).contains("Warren has stopped").doesNotContain("CWWKE1102W");
     }
 
     @Test
@@ -275,7 +275,7 @@ class TwoInstancesIT {
         database.execute(
                 "update warren.held set changed_at = now() - interval '30 days' where queue = 'script-ordered'");
 
-        pair.first.start();
+        instances.first.start();
 
         script.awaitEffect("finished-sent");
         assertThat(first.queue("script-ordered").getString("state")).isEqualTo("paused");
@@ -302,9 +302,9 @@ class TwoInstancesIT {
     @Test
     @Order(12)
     void libertysStopCommandIsNotKeptWaiting() {
-        pair.first.stopByCommand();
+        instances.first.stopByCommand();
 
-        assertThat(pair.first.log()).contains("Warren has stopped").doesNotContain("CWWKE1102W");
+        assertThat(instances.first.log()).contains("Warren has stopped").doesNotContain("CWWKE1102W");
     }
 
     private static void pause(Api api, String queue) {

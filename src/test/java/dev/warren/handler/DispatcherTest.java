@@ -1,6 +1,6 @@
 package dev.warren.handler;
 
-import static dev.warren.handler.Jobs.assertPermanent;
+import static dev.warren.handler.HandlerFixtures.assertPermanent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -168,7 +168,7 @@ class DispatcherTest {
 
     @Test
     void aQueueIsBoundForEachDeclaredTypeBesideItsOwnBindings() {
-        Settings settings = Jobs.settings(Map.of("events.exchange", "shop:events", "queue.test.bindings", "old:a.*"));
+        Settings settings = HandlerFixtures.settings(Map.of("events.exchange", "shop:events", "queue.test.bindings", "old:a.*"));
         List<String> types = HandlerParameter.of(Shape.class).eventTypes();
 
         QueueSettings queue = QueueAssignment.of(

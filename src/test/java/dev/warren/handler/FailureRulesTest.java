@@ -1,8 +1,8 @@
 package dev.warren.handler;
 
-import static dev.warren.handler.Jobs.assertOutage;
-import static dev.warren.handler.Jobs.assertPermanent;
-import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.handler.HandlerFixtures.assertOutage;
+import static dev.warren.handler.HandlerFixtures.assertPermanent;
+import static dev.warren.handler.HandlerFixtures.assertRetried;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.Handles;

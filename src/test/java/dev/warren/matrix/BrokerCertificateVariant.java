@@ -3,7 +3,7 @@ package dev.warren.matrix;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.broker.LocalConnections;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestCertificates;
@@ -79,7 +79,7 @@ class BrokerCertificateVariant {
     }
 
     private static String problem(String uri, boolean withCertificate) {
-        return LocalConnections.tryOnce(Jobs.settings(Map.of(
+        return LocalConnections.tryOnce(HandlerFixtures.settings(Map.of(
                 "broker.uri",
                 uri,
                 "tls.ca-file",

@@ -25,7 +25,7 @@ class MessageTest {
     private static final AMQP.BasicProperties NONE = new AMQP.BasicProperties();
 
     @Property(seed = "1")
-    void aPackGivesBackItsMembers(
+    void aPackReturnsItsMembers(
             @ForAll @Size(min = 1, max = 20) List<@StringLength(min = 1, max = 60) String> ids,
             @ForAll String key,
             @ForAll byte[] body) {

@@ -114,7 +114,7 @@ class OwnServerIT {
     }
 
     @Test
-    void aBulkReplaySurvivesACrashAndGivesEachEffectOnce() {
+    void aBulkReplaySurvivesACrashAndHasEachEffectOnce() {
         database.execute("""
                 insert into warren.held (id, state, queue, message_id, message_key, body_hash, generation, reason,
                                          cause_group, died_at, error, exchange, routing_key, properties, body)

@@ -1,7 +1,7 @@
 package dev.warren.reactive;
 
-import static dev.warren.handler.Jobs.assertOutage;
-import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.handler.HandlerFixtures.assertOutage;
+import static dev.warren.handler.HandlerFixtures.assertRetried;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.Outage;
@@ -9,7 +9,7 @@ import dev.warren.RetryLater;
 import dev.warren.handler.BodyValidator;
 import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.HandlerParameter;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.Outcome;
 import dev.warren.message.DeliveryContext;
 import java.time.Duration;
@@ -67,7 +67,7 @@ class IncomingChannelTest {
                             List.of(Receiver.class.getMethods()),
                             HandlerParameter.of(String.class),
                             new HandlerInvoker((BodyValidator) null))
-                    .handle(Jobs.of("text"));
+                    .handle(HandlerFixtures.of("text"));
         } catch (Exception e) {
             throw new AssertionError(e);
         }

@@ -47,7 +47,7 @@ class ErrorGroupingTest {
     }
 
     @Property(seed = "7", tries = 500)
-    void anyTextGivesOneShortLine(@ForAll String error) {
+    void anyTextBecomesOneShortLine(@ForAll String error) {
         assertThat(ErrorGrouping.of(error.repeat(30))).hasSizeLessThan(302).doesNotContain("\n", "\0");
     }
 

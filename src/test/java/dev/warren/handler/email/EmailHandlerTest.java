@@ -1,8 +1,8 @@
 package dev.warren.handler.email;
 
-import static dev.warren.handler.Jobs.assertOutage;
-import static dev.warren.handler.Jobs.assertPermanent;
-import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.handler.HandlerFixtures.assertOutage;
+import static dev.warren.handler.HandlerFixtures.assertPermanent;
+import static dev.warren.handler.HandlerFixtures.assertRetried;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.Outcome;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.SmtpServer;
@@ -53,7 +53,7 @@ class EmailHandlerTest {
         server.reply(BOB, "550 5.1.1 No such user");
         server.reply(CAT, "451 4.3.0 Try later");
 
-        Outcome.Failed first = assertRetried(handler.handle(Jobs.of(TO_ALL)), CAT + " (451", BOB + " (550");
+        Outcome.Failed first = assertRetried(handler.handle(HandlerFixtures.of(TO_ALL)), CAT + " (451", BOB + " (550");
         Outcome.Failed second = assertPermanent(again(TO_ALL, first), BOB + " (550 5.1.1 No such user)");
         assertThat(second.error()).doesNotContain(ANN, CAT);
         assertThat(server.asked()).containsExactly(ANN, BOB, CAT, CAT);
@@ -71,7 +71,7 @@ class EmailHandlerTest {
     @Test
     void anEditedReplayGoesOnlyToWhoIsNew() throws Exception {
         server.reply(BOB, "552 5.2.2 Mailbox over quota");
-        Outcome.Failed dead = assertPermanent(handler.handle(Jobs.of(TO_ALL)), BOB);
+        Outcome.Failed dead = assertPermanent(handler.handle(HandlerFixtures.of(TO_ALL)), BOB);
 
         assertThat(again(TO_ANN, dead)).isEqualTo(Outcome.HANDLED);
         assertThat(again(TO_ALL.replace("bob@", "rob@").replace("ann@", "Ann@"), dead))
@@ -92,10 +92,10 @@ class EmailHandlerTest {
                 "454 Throttling failure: Daily message quota exceeded",
                 "530 5.7.0 Authentication required");
 
-        assertRetried(handler.handle(Jobs.of(TO_ANN)), "451 Later");
-        assertPermanent(handler.handle(Jobs.of(TO_ANN)), ANN, "554 Never");
+        assertRetried(handler.handle(HandlerFixtures.of(TO_ANN)), "451 Later");
+        assertPermanent(handler.handle(HandlerFixtures.of(TO_ANN)), ANN, "554 Never");
         for (String code : List.of("421", "550", "454", "530")) {
-            assertOutage(handler.handle(Jobs.of(TO_ANN)), "takes no mail: " + code);
+            assertOutage(handler.handle(HandlerFixtures.of(TO_ANN)), "takes no mail: " + code);
         }
         assertThat(server.received()).isEmpty();
     }
@@ -114,7 +114,7 @@ class EmailHandlerTest {
         server.reply(stage, reply);
 
         Outcome.Failed otherwise =
-                assertOutage(handler.handle(Jobs.of(TO_ANN)), reply).ifOthersSucceed();
+                assertOutage(handler.handle(HandlerFixtures.of(TO_ANN)), reply).ifOthersSucceed();
 
         assertThat(otherwise.permanent()).isEqualTo(permanent);
         assertThat(otherwise.error()).contains(ANN, reply);
@@ -133,7 +133,7 @@ class EmailHandlerTest {
     void aDeniedRelayIsTheRecipientsFailureWhenAnotherIsServed() throws Exception {
         server.reply(BOB, "554 5.7.1 Relay access denied");
 
-        assertPermanent(handler.handle(Jobs.of(TO_ALL)), BOB);
+        assertPermanent(handler.handle(HandlerFixtures.of(TO_ALL)), BOB);
         assertThat(server.received())
                 .extracting(SmtpServer.Received::recipients)
                 .containsExactly(List.of(ANN, CAT));
@@ -153,7 +153,7 @@ class EmailHandlerTest {
     void recipientsPastTheServersLimitAreServedInTheSameAttempt(String reply) throws Exception {
         server.limitRecipients(50, reply);
 
-        assertThat(handler.handle(Jobs.of(toMany(120)))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(toMany(120)))).isEqualTo(Outcome.HANDLED);
 
         assertThat(served()).containsExactlyElementsOf(addresses(120));
     }
@@ -162,7 +162,7 @@ class EmailHandlerTest {
     void aLimitThatIsNamedOnlyAfterTheContentSplitsTheMail() throws Exception {
         server.reply(SmtpServer.CONTENT, "554 Transaction failed: Recipient count exceeds 5.");
 
-        assertThat(handler.handle(Jobs.of(toMany(9)))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(toMany(9)))).isEqualTo(Outcome.HANDLED);
 
         assertThat(served()).containsExactlyElementsOf(addresses(9));
         assertThat(server.received()).allMatch(mail -> mail.recipients().size() <= 5);
@@ -172,7 +172,7 @@ class EmailHandlerTest {
     void aServerThatTakesNoRecipientAtAllDefersTheMail() throws Exception {
         server.limitRecipients(0, "552 5.5.3 Too many recipients");
 
-        assertRetried(handler.handle(Jobs.of(TO_ALL)), ANN, BOB, CAT);
+        assertRetried(handler.handle(HandlerFixtures.of(TO_ALL)), ANN, BOB, CAT);
     }
 
     @Test
@@ -180,7 +180,7 @@ class EmailHandlerTest {
         server.limitRecipients(2, "452 Too many recipients");
         server.reply(SENDER, "250 Ok", "550 Go away");
 
-        Outcome.Failed first = assertRetried(handler.handle(Jobs.of(toMany(5))), "550 Go away");
+        Outcome.Failed first = assertRetried(handler.handle(HandlerFixtures.of(toMany(5))), "550 Go away");
 
         assertThat(again(toMany(5), first)).isEqualTo(Outcome.HANDLED);
         assertThat(served()).containsExactlyElementsOf(addresses(5));
@@ -191,19 +191,19 @@ class EmailHandlerTest {
         server.reply(ANN, "550 5.1.1 No such user");
         server.reply(BOB, "421 4.7.0 Error: too many errors");
 
-        assertPermanent(handler.handle(Jobs.of(TO_ALL)), ANN);
+        assertPermanent(handler.handle(HandlerFixtures.of(TO_ALL)), ANN);
         assertThat(served()).containsExactly(BOB, CAT);
     }
 
     @Test
     void aStalledMailHoldsUpNoOtherAndEndsOnAnInterrupt() throws Exception {
         server.reply(BOB, SmtpServer.STALL);
-        FutureTask<Outcome> stalled = new FutureTask<>(() -> handler.handle(Jobs.of(TO_ALL)));
+        FutureTask<Outcome> stalled = new FutureTask<>(() -> handler.handle(HandlerFixtures.of(TO_ALL)));
         Thread worker = new Thread(stalled);
         worker.start();
         until(() -> server.asked().contains(BOB));
 
-        assertThat(handler.handle(Jobs.of(TO_ANN))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(TO_ANN))).isEqualTo(Outcome.HANDLED);
 
         worker.interrupt();
         assertRetried(stalled.get(), "before it had the mail");
@@ -211,9 +211,9 @@ class EmailHandlerTest {
 
     @Test
     void aHostWithAnUnderscoreIsTakenOnlyWithoutTls() {
-        assertThat(SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none")), scheduler))
+        assertThat(SmtpSettings.read(HandlerFixtures.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none")), scheduler))
                 .hasToString("shop_mail:25");
-        assertThatThrownBy(() -> SmtpSettings.read(Jobs.settings(Map.of("smtp.host", "shop_mail")), scheduler))
+        assertThatThrownBy(() -> SmtpSettings.read(HandlerFixtures.settings(Map.of("smtp.host", "shop_mail")), scheduler))
                 .hasMessageContainingAll("underscore", "warren.smtp.tls");
     }
 
@@ -222,7 +222,7 @@ class EmailHandlerTest {
         server.reply(BOB, "550 No such user");
         server.reply(SmtpServer.CONTENT, "451 Later");
 
-        assertPermanent(again(TO_ALL, assertRetried(handler.handle(Jobs.of(TO_ALL)), ANN, CAT)), BOB);
+        assertPermanent(again(TO_ALL, assertRetried(handler.handle(HandlerFixtures.of(TO_ALL)), ANN, CAT)), BOB);
 
         assertThat(server.received())
                 .extracting(SmtpServer.Received::recipients)
@@ -233,14 +233,14 @@ class EmailHandlerTest {
     void closingAmongTheRecipientsIsAnOutage() throws Exception {
         server.reply(BOB, "421 Closing");
 
-        assertOutage(handler.handle(Jobs.of(TO_ALL)), "421 Closing");
+        assertOutage(handler.handle(HandlerFixtures.of(TO_ALL)), "421 Closing");
     }
 
     @Test
     void aQuotaThatEndsHalfWayKeepsWhoWasServed() throws Exception {
         server.reply(CAT, "550 5.4.5 Daily user sending quota exceeded");
 
-        assertThat(again(TO_ALL, assertRetried(handler.handle(Jobs.of(TO_ALL)), CAT)))
+        assertThat(again(TO_ALL, assertRetried(handler.handle(HandlerFixtures.of(TO_ALL)), CAT)))
                 .isEqualTo(Outcome.HANDLED);
         assertThat(server.asked()).containsExactly(ANN, BOB, CAT, CAT);
     }
@@ -254,16 +254,16 @@ class EmailHandlerTest {
                 SmtpServer.DISCONNECT);
         server.reply(SmtpServer.CONTENT, SmtpServer.DISCONNECT);
 
-        assertPermanent(handler.handle(Jobs.of(TO_ANN)), "is unknown");
-        assertRetried(handler.handle(Jobs.of(TO_ANN)), "Mailbox quota");
-        assertRetried(handler.handle(Jobs.of(TO_ANN)), "before it had the mail");
-        assertRetried(handler.handle(Jobs.of(TO_ANN)), "may have taken the mail");
+        assertPermanent(handler.handle(HandlerFixtures.of(TO_ANN)), "is unknown");
+        assertRetried(handler.handle(HandlerFixtures.of(TO_ANN)), "Mailbox quota");
+        assertRetried(handler.handle(HandlerFixtures.of(TO_ANN)), "before it had the mail");
+        assertRetried(handler.handle(HandlerFixtures.of(TO_ANN)), "may have taken the mail");
     }
 
     @Test
     void anUnreadableMailIsNotSent() throws Exception {
-        assertPermanent(handler.handle(Jobs.of("{")), "not JSON");
-        assertPermanent(handler.handle(Jobs.of(TO_ALL.replace("bob", "иван"))), "иван@example.com", "not ASCII");
+        assertPermanent(handler.handle(HandlerFixtures.of("{")), "not JSON");
+        assertPermanent(handler.handle(HandlerFixtures.of(TO_ALL.replace("bob", "иван"))), "иван@example.com", "not ASCII");
         assertThat(server.asked()).isEmpty();
     }
 
@@ -272,7 +272,7 @@ class EmailHandlerTest {
         server.reply(SENDER, "250 Ok", "250 Ok", "421 Too many mails on this connection");
 
         for (int i = 0; i < 4; i++) {
-            assertThat(handler.handle(Jobs.of("id-" + i, TO_ANN, null))).isEqualTo(Outcome.HANDLED);
+            assertThat(handler.handle(HandlerFixtures.of("id-" + i, TO_ANN, null))).isEqualTo(Outcome.HANDLED);
         }
 
         assertThat(server.connections()).isEqualTo(2);
@@ -284,10 +284,10 @@ class EmailHandlerTest {
 
     @Test
     void aStoppedServerIsAnOutageUntilAProbeSucceeds() throws Exception {
-        handler.handle(Jobs.of(TO_ANN));
+        handler.handle(HandlerFixtures.of(TO_ANN));
         server.stop();
 
-        assertOutage(handler.handle(Jobs.of(TO_ANN)), "Connection refused");
+        assertOutage(handler.handle(HandlerFixtures.of(TO_ANN)), "Connection refused");
         assertThat(handler.probe()).isPresent();
 
         server.reply(SENDER, "421 Not yet");
@@ -301,23 +301,23 @@ class EmailHandlerTest {
     void silenceIsAnOutageAndClosingLeavesNoConnection() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
             EmailHandler proxied = handler(proxy.port(), Map.of());
-            proxied.handle(Jobs.of(TO_ANN));
+            proxied.handle(HandlerFixtures.of(TO_ANN));
             assertThat(proxy.openConnections()).isPositive();
             proxied.close();
             until(() -> proxy.openConnections() == 0);
 
-            proxied.handle(Jobs.of(TO_ANN));
+            proxied.handle(HandlerFixtures.of(TO_ANN));
             proxy.silence();
-            assertOutage(proxied.handle(Jobs.within(Duration.ofMillis(600), TO_ANN)), "no answer in time");
+            assertOutage(proxied.handle(HandlerFixtures.within(Duration.ofMillis(600), TO_ANN)), "no answer in time");
         }
     }
 
     @Test
     void aStalledMailEndsAtTheDeadline() throws Exception {
-        handler.handle(Jobs.of(TO_ANN));
+        handler.handle(HandlerFixtures.of(TO_ANN));
         server.reply(SmtpServer.CONTENT, SmtpServer.STALL);
 
-        assertRetried(handler.handle(Jobs.within(Duration.ofSeconds(1), TO_ANN)), "no answer in time");
+        assertRetried(handler.handle(HandlerFixtures.within(Duration.ofSeconds(1), TO_ANN)), "no answer in time");
     }
 
     @ParameterizedTest
@@ -379,13 +379,13 @@ class EmailHandlerTest {
     }
 
     private Outcome again(String body, Outcome.Failed earlier) throws Exception {
-        return handler.handle(Jobs.of("id-1", body, earlier.progress()));
+        return handler.handle(HandlerFixtures.of("id-1", body, earlier.progress()));
     }
 
     private Outcome sendWith(SmtpServer target, Map<String, String> keys, String key, String value) throws Exception {
         Map<String, String> changed = new HashMap<>(keys);
         changed.put(key, value);
-        return handler(target.port(), changed).handle(Jobs.of(TO_ANN));
+        return handler(target.port(), changed).handle(HandlerFixtures.of(TO_ANN));
     }
 
     private EmailHandler handler(int port, Map<String, String> more) {
@@ -399,7 +399,7 @@ class EmailHandlerTest {
                 "smtp.tls",
                 "none"));
         keys.putAll(more);
-        Settings settings = Jobs.settings(keys);
+        Settings settings = HandlerFixtures.settings(keys);
         return new EmailHandler(settings.queues().get(0), SmtpSettings.read(settings, scheduler), scheduler);
     }
 }

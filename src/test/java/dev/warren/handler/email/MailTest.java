@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.message.JsonText;
 import dev.warren.message.UnreadableMessage;
 import jakarta.mail.Multipart;
@@ -282,7 +282,7 @@ class MailTest {
 
     private static MimeMessage roundTrip(String json) throws Exception {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        MimeComposer.compose(read(json), new InternetAddress("shop@example.com"), Jobs.of(json), SESSION)
+        MimeComposer.compose(read(json), new InternetAddress("shop@example.com"), HandlerFixtures.of(json), SESSION)
                 .writeTo(bytes);
         assertThat(bytes.toString(ISO_8859_1).lines()).allMatch(line -> line.matches("\\p{ASCII}{0,998}"));
         return new MimeMessage(SESSION, new ByteArrayInputStream(bytes.toByteArray()));

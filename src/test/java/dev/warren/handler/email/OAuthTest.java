@@ -1,6 +1,6 @@
 package dev.warren.handler.email;
 
-import static dev.warren.handler.Jobs.assertOutage;
+import static dev.warren.handler.HandlerFixtures.assertOutage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.Outcome;
 import dev.warren.testing.SmtpServer;
 import dev.warren.testing.TestCertificates;
@@ -79,7 +79,7 @@ class OAuthTest {
         issue(FIRST, "3599");
 
         assertThat(handler.probe()).isEmpty();
-        assertThat(handler.handle(Jobs.of(MAIL))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(MAIL))).isEqualTo(Outcome.HANDLED);
 
         assertThat(server.received()).hasSize(1);
         assertThat(server.connections()).isEqualTo(2);
@@ -94,7 +94,7 @@ class OAuthTest {
     @ParameterizedTest
     @CsvSource({"1000, 900", "\"1000\", 900", "null, 270"})
     void aTokenIsRenewedBeforeItExpires(String expiresIn, int renewedAfter) throws Exception {
-        Settings settings = Jobs.settings(keys);
+        Settings settings = HandlerFixtures.settings(keys);
         OAuthTokens tokens =
                 new OAuthTokens(settings.keys().under("smtp.oauth."), Trust.context(settings), scheduler, () -> now);
         Instant deadline = Instant.now().plusSeconds(40);
@@ -116,7 +116,7 @@ class OAuthTest {
         issue(SECOND, "3599");
 
         assertThat(outage(handler, "login was refused: 535 5.7.3")).endsWith("AUTH XOAUTH2 ... has ...");
-        assertThat(handler.handle(Jobs.of(MAIL))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(MAIL))).isEqualTo(Outcome.HANDLED);
     }
 
     @Test
@@ -134,11 +134,11 @@ class OAuthTest {
         outage(handler, "HTTP 200 with no token");
         CompletableFuture<Void> givenUp = new CompletableFuture<>();
         endpoint.answer(exchange -> givenUp.join());
-        assertOutage(handler.handle(Jobs.within(Duration.ofSeconds(4), MAIL)), "token endpoint");
+        assertOutage(handler.handle(HandlerFixtures.within(Duration.ofSeconds(4), MAIL)), "token endpoint");
         givenUp.complete(null);
 
         issue(FIRST, "3599");
-        assertThat(handler.handle(Jobs.of(MAIL))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of(MAIL))).isEqualTo(Outcome.HANDLED);
         assertThat(server.received()).hasSize(1);
     }
 
@@ -170,12 +170,12 @@ class OAuthTest {
     }
 
     private EmailHandler handler() {
-        Settings settings = Jobs.settings(keys);
+        Settings settings = HandlerFixtures.settings(keys);
         return new EmailHandler(settings.queues().get(0), SmtpSettings.read(settings, scheduler), scheduler);
     }
 
     private static String outage(EmailHandler handler, String inCause) throws Exception {
-        Outcome.Outage outage = assertOutage(handler.handle(Jobs.of(MAIL)), inCause);
+        Outcome.Outage outage = assertOutage(handler.handle(HandlerFixtures.of(MAIL)), inCause);
         assertThat(outage.toString()).doesNotContain("s3cret", "t0ken");
         return outage.cause();
     }

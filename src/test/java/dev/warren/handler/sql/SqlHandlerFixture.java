@@ -1,7 +1,7 @@
 package dev.warren.handler.sql;
 
 import dev.warren.config.QueueSettings;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.Outcome;
 import dev.warren.testing.TestDatabase;
 import java.lang.reflect.Proxy;
@@ -68,7 +68,7 @@ abstract class SqlHandlerFixture {
 
     static List<Outcome> run(SqlHandler handler, String... bodies) throws SQLException {
         List<Outcome> outcomes =
-                handler.handleAll(Stream.of(bodies).map(Jobs::of).toList());
+                handler.handleAll(Stream.of(bodies).map(HandlerFixtures::of).toList());
         connection.commit();
         return outcomes;
     }

@@ -1,7 +1,7 @@
 package dev.warren.handler.sql;
 
-import static dev.warren.handler.Jobs.assertPermanent;
-import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.handler.HandlerFixtures.assertPermanent;
+import static dev.warren.handler.HandlerFixtures.assertRetried;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

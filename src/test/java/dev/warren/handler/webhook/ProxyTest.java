@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warren.config.Authority;
 import dev.warren.config.Trust;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.testing.RawHttpServer;
 import dev.warren.testing.TestCertificates;
 import dev.warren.testing.WebhookServer;
@@ -66,7 +66,7 @@ class ProxyTest {
     @Test
     void httpsGoesThroughOneTunnelAndTheReceiverSeesNoProxyLogin() throws Exception {
         SSLContext tls = Trust.context(
-                Jobs.settings(Map.of("tls.ca-file", TestCertificates.authority().toString())));
+                HandlerFixtures.settings(Map.of("tls.ca-file", TestCertificates.authority().toString())));
         try (WebhookServer receiver = new WebhookServer(true);
                 RawHttpServer proxy = new RawHttpServer(socket -> tunnel(socket, receiver.port()))) {
             Authority login = new Authority("me", "hush", "127.0.0.1", proxy.port());

@@ -1,8 +1,8 @@
 package dev.warren.handler.webhook;
 
-import static dev.warren.handler.Jobs.assertOutage;
-import static dev.warren.handler.Jobs.assertPermanent;
-import static dev.warren.handler.Jobs.assertRetried;
+import static dev.warren.handler.HandlerFixtures.assertOutage;
+import static dev.warren.handler.HandlerFixtures.assertPermanent;
+import static dev.warren.handler.HandlerFixtures.assertRetried;
 import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +12,7 @@ import com.rabbitmq.client.AMQP;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
 import dev.warren.handler.InboundMessage;
-import dev.warren.handler.Jobs;
+import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
 import dev.warren.testing.Proxy;
@@ -75,7 +75,7 @@ class WebhookHandlerTest {
     void theStandardLibraryVerifiesEachCall() throws Exception {
         String body = "\uFEFF{\"name\": \"Привет 你好\"}\r\n";
 
-        assertThat(handler.handle(Jobs.of("order-17", body, null))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of("order-17", body, null))).isEqualTo(Outcome.HANDLED);
 
         Call call = server.calls().get(0);
         call.verify();
@@ -111,8 +111,8 @@ class WebhookHandlerTest {
         List<String> ids = List.of("a", "a\0", "a ", "a.b", "a\r\nX: y", "заказ", "a%20", longId, longId + "y");
 
         for (String id : ids) {
-            handler.handle(Jobs.of(id, "{}", null));
-            handler.handle(Jobs.of(id, "{}", null));
+            handler.handle(HandlerFixtures.of(id, "{}", null));
+            handler.handle(HandlerFixtures.of(id, "{}", null));
         }
 
         assertThat(server.calls()).allSatisfy(Call::verify);
@@ -194,7 +194,7 @@ class WebhookHandlerTest {
     void someStatusesArePermanent(int status) throws Exception {
         server.answer(status);
 
-        assertPermanent(handler.handle(Jobs.of("{}")), "HTTP " + status);
+        assertPermanent(handler.handle(HandlerFixtures.of("{}")), "HTTP " + status);
     }
 
     @ParameterizedTest
@@ -202,7 +202,7 @@ class WebhookHandlerTest {
     void theOthersAreRetriedAndNotFollowed(int status) throws Exception {
         server.answer(status, "Location", server.url(), "Retry-After", "7.0");
 
-        assertThat(assertRetried(handler.handle(Jobs.of("{}")), "HTTP " + status)
+        assertThat(assertRetried(handler.handle(HandlerFixtures.of("{}")), "HTTP " + status)
                         .notBefore())
                 .hasSeconds(7);
         assertThat(server.calls()).hasSize(1);
@@ -214,7 +214,7 @@ class WebhookHandlerTest {
         server.answer(status, "WWW-Authenticate", "Basic realm=\"hooks\"");
 
         assertRetried(
-                assertOutage(handler.handle(Jobs.of("{}")), "HTTP " + status).ifOthersSucceed(), "HTTP " + status);
+                assertOutage(handler.handle(HandlerFixtures.of("{}")), "HTTP " + status).ifOthersSucceed(), "HTTP " + status);
         assertThat(server.calls()).hasSize(1);
     }
 
@@ -228,13 +228,13 @@ class WebhookHandlerTest {
         assertOutage(answered("c", status, retryAfter), "HTTP " + status);
 
         skipped = Duration.ofSeconds(seconds).minusMillis(1);
-        assertOutage(handler.handle(Jobs.of("{}")), "pause");
+        assertOutage(handler.handle(HandlerFixtures.of("{}")), "pause");
         assertOutage(handler.probe().orElseThrow(), "pause");
         assertThat(server.calls()).hasSize(5);
 
         skipped = Duration.ofSeconds(seconds);
         assertThat(handler.probe()).isEmpty();
-        assertThat(handler.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
         assertRetried(answered("d", status, retryAfter), "HTTP " + status);
     }
 
@@ -287,20 +287,20 @@ class WebhookHandlerTest {
     @Test
     void aResponseCountsThoughTheReceiverClosesWithoutReadingTheBody() throws Exception {
         try (RawHttpServer strict = new RawHttpServer(socket -> RawHttpServer.respond(socket, "HTTP/1.0 413 No"))) {
-            assertPermanent(handler(strict.url(), Map.of()).handle(Jobs.of("x".repeat(12 << 20))), "HTTP 413");
+            assertPermanent(handler(strict.url(), Map.of()).handle(HandlerFixtures.of("x".repeat(12 << 20))), "HTTP 413");
         }
     }
 
     @Test
     void aCallThatBreaksAKeptConnectionIsRepeatedOnlyOnce() throws Exception {
-        handler.handle(Jobs.of("opens the connection"));
+        handler.handle(HandlerFixtures.of("opens the connection"));
         for (int i = 0; i < 3; i++) {
             server.answer(exchange -> {
                 throw new IOException("disconnecting");
             });
         }
 
-        assertRetried(handler.handle(Jobs.of("{}")), "closed the connection");
+        assertRetried(handler.handle(HandlerFixtures.of("{}")), "closed the connection");
         assertThat(server.calls())
                 .extracting(call -> call.header("webhook-id"))
                 .hasSize(3)
@@ -310,7 +310,7 @@ class WebhookHandlerTest {
     @Test
     void anInterruptEndsACallAndSpendsNoAttempt() throws Exception {
         server.answer(exchange -> LockSupport.parkNanos(Duration.ofMinutes(5).toNanos()));
-        Future<Outcome> call = workers.submit(() -> handler.handle(Jobs.of("{}")));
+        Future<Outcome> call = workers.submit(() -> handler.handle(HandlerFixtures.of("{}")));
         until(() -> server.calls().size() == 1);
 
         workers.shutdownNow();
@@ -325,7 +325,7 @@ class WebhookHandlerTest {
                     "http://shop_hooks:8080//я?a=%2F",
                     Map.of(), Map.of("http_proxy", "me:hush@127.0.0.1:" + proxy.port()));
 
-            assertThat(proxied.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+            assertThat(proxied.handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
             assertThat(proxy.requests())
                     .singleElement()
                     .asString()
@@ -342,7 +342,7 @@ class WebhookHandlerTest {
                     Map.of(),
                     Map.of("HTTPS_PROXY", "http://me:hush@127.0.0.1:" + proxy.port()));
 
-            assertThat(assertOutage(proxied.handle(Jobs.of("{}")), "the proxy answered HTTP 400")
+            assertThat(assertOutage(proxied.handle(HandlerFixtures.of("{}")), "the proxy answered HTTP 400")
                             .cause())
                     .contains("127.0.0.1:" + proxy.port())
                     .doesNotContain("hush");
@@ -360,7 +360,7 @@ class WebhookHandlerTest {
                 exchange.sendResponseHeaders(200, 2);
                 exchange.getResponseBody().write("ok".getBytes(UTF_8));
             });
-            assertThat(handler.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+            assertThat(handler.handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
         }
 
         assertThat(server.calls().stream().map(Call::clientPort).distinct()).hasSizeLessThan(10);
@@ -383,16 +383,16 @@ class WebhookHandlerTest {
             }
         });
 
-        assertThat(handler.handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+        assertThat(handler.handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
         until(cutOff::get);
     }
 
     @Test
     void aSlowAnswerEndsAtTheDeadline() throws Exception {
-        handler.handle(Jobs.of("opens the connection"));
+        handler.handle(HandlerFixtures.of("opens the connection"));
         server.answer(exchange -> LockSupport.parkNanos(Duration.ofMinutes(5).toNanos()));
 
-        assertRetried(handler.handle(Jobs.within(Duration.ofMillis(500), "{}")), "did not answer");
+        assertRetried(handler.handle(HandlerFixtures.within(Duration.ofMillis(500), "{}")), "did not answer");
     }
 
     @Test
@@ -401,16 +401,16 @@ class WebhookHandlerTest {
             throw new IOException("disconnecting");
         });
 
-        assertRetried(handler.handle(Jobs.of("{}")), "closed the connection");
+        assertRetried(handler.handle(HandlerFixtures.of("{}")), "closed the connection");
         assertThat(server.calls()).hasSize(1);
     }
 
     @Test
     void noConnectionIsAnOutageUntilAProbeSucceeds() throws Exception {
-        handler.handle(Jobs.of("{}"));
+        handler.handle(HandlerFixtures.of("{}"));
         server.stop();
 
-        assertOutage(handler.handle(Jobs.of("{}")), "cannot be reached");
+        assertOutage(handler.handle(HandlerFixtures.of("{}")), "cannot be reached");
         assertOutage(handler.probe().orElseThrow(), "no connection");
 
         server.start();
@@ -425,7 +425,7 @@ class WebhookHandlerTest {
             proxy.refuse();
 
             assertRetried(
-                    assertOutage(proxied.handle(Jobs.of("{}")), "cannot be reached")
+                    assertOutage(proxied.handle(HandlerFixtures.of("{}")), "cannot be reached")
                             .ifOthersSucceed(),
                     "closed the connection");
             assertThat(proxied.probe()).isEmpty();
@@ -438,7 +438,7 @@ class WebhookHandlerTest {
             proxy.silence();
             WebhookHandler proxied = handler("https://localhost:" + proxy.port() + "/hook", Map.of());
 
-            assertOutage(proxied.handle(Jobs.within(Duration.ofSeconds(1), "{}")), "in time");
+            assertOutage(proxied.handle(HandlerFixtures.within(Duration.ofSeconds(1), "{}")), "in time");
         }
     }
 
@@ -448,13 +448,13 @@ class WebhookHandlerTest {
                 handler("http://me:hush%40@localhost:" + server.port() + "/hook/hush?key=hush", Map.of());
         server.answer(500);
 
-        assertThat(withLogin.handle(Jobs.of("{}")).toString())
+        assertThat(withLogin.handle(HandlerFixtures.of("{}")).toString())
                 .contains("localhost")
                 .doesNotContain("hush");
         assertThat(server.calls().get(0).header("Authorization")).isEqualTo("Basic bWU6aHVzaEA=");
         assertThat(server.calls().get(0).uri()).hasToString("/hook/hush?key=hush");
         server.stop();
-        assertThat(withLogin.handle(Jobs.of("{}")).toString())
+        assertThat(withLogin.handle(HandlerFixtures.of("{}")).toString())
                 .contains("localhost")
                 .doesNotContain("hush");
     }
@@ -464,13 +464,13 @@ class WebhookHandlerTest {
         Map<String, String> trusting =
                 Map.of("tls.ca-file", TestCertificates.authority().toString());
         try (WebhookServer secure = new WebhookServer(true)) {
-            assertOutage(handler(secure.url(), Map.of()).handle(Jobs.of("{}")), "certification path");
+            assertOutage(handler(secure.url(), Map.of()).handle(HandlerFixtures.of("{}")), "certification path");
             WebhookHandler misnamed = handler(secure.url().replace("localhost", "127.0.0.1"), trusting);
-            assertOutage(misnamed.handle(Jobs.of("{}")), "No subject alternative names");
+            assertOutage(misnamed.handle(HandlerFixtures.of("{}")), "No subject alternative names");
             assertThat(misnamed.probe()).isPresent();
             assertThat(secure.calls()).isEmpty();
 
-            assertThat(handler(secure.url(), trusting).handle(Jobs.of("{}"))).isEqualTo(Outcome.HANDLED);
+            assertThat(handler(secure.url(), trusting).handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
         }
     }
 
@@ -481,7 +481,7 @@ class WebhookHandlerTest {
 
         Context.root()
                 .with(Span.wrap(span))
-                .wrap(() -> handler.handle(Jobs.of("{}")))
+                .wrap(() -> handler.handle(HandlerFixtures.of("{}")))
                 .call();
 
         assertThat(server.calls().get(0).header("traceparent"))
@@ -492,7 +492,7 @@ class WebhookHandlerTest {
     void closingLeavesNoConnection() throws Exception {
         try (Proxy proxy = new Proxy(server.port())) {
             WebhookHandler proxied = handler("http://127.0.0.1:" + proxy.port() + "/hook", Map.of());
-            proxied.handle(Jobs.of("{}"));
+            proxied.handle(HandlerFixtures.of("{}"));
             assertThat(proxy.openConnections()).isPositive();
 
             proxied.close();
@@ -523,14 +523,14 @@ class WebhookHandlerTest {
 
     private Outcome answered(String id, int status, String retryAfter) throws Exception {
         server.answer(status, "Retry-After", retryAfter);
-        return handler.handle(Jobs.of(id, "{}", null));
+        return handler.handle(HandlerFixtures.of(id, "{}", null));
     }
 
     private List<Outcome> sideBySide(WebhookHandler target, int threads, int callsEach) throws Exception {
         List<Outcome> outcomes = new CopyOnWriteArrayList<>();
         Callable<Void> worker = () -> {
             for (int i = 0; i < callsEach; i++) {
-                outcomes.add(target.handle(Jobs.of("{}")));
+                outcomes.add(target.handle(HandlerFixtures.of("{}")));
             }
             return null;
         };
@@ -568,7 +568,7 @@ class WebhookHandlerTest {
     private WebhookHandler handler(String url, Map<String, String> more, Map<String, String> environment) {
         Map<String, String> keys = new HashMap<>(Map.of("queue.q.url", url, "queue.q.secret", WebhookServer.SECRET));
         keys.putAll(more);
-        Settings settings = Jobs.settings(keys);
+        Settings settings = HandlerFixtures.settings(keys);
         Instant start = Instant.now();
         return WebhookHandlers.create(
                 settings.queues().get(0), Trust.context(settings), environment, scheduler, () -> start.plus(skipped));

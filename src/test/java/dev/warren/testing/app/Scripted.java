@@ -28,7 +28,7 @@ public class Scripted {
     Journal journal;
 
     @Inject
-    Visit visit;
+    RequestScopeProbe scopeProbe;
 
     @Inject
     Outbox outbox;
@@ -61,7 +61,7 @@ public class Scripted {
     }
 
     private Object play(Delivery<Map<String, Object>> delivery) throws Exception {
-        if (visit.use() != 1) {
+        if (scopeProbe.use() != 1) {
             throw new PermanentFailure("the request scope was shared");
         }
         String id = delivery.id().replace("\0", "NUL");

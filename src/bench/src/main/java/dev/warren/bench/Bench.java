@@ -14,20 +14,20 @@ import java.util.TreeMap;
 /** Runs the chosen trials, a stage at a time. A stage's trials take turns, so that a slow minute hits them alike. */
 public final class Bench {
     private final Options options;
-    private final Rig rig;
+    private final BenchEnvironment env;
     private final Results results;
     private final Set<Trial> failed = new HashSet<>();
 
-    private Bench(Options options, Rig rig) {
+    private Bench(Options options, BenchEnvironment env) {
         this.options = options;
-        this.rig = rig;
-        this.results = new Results(rig.describe());
+        this.env = env;
+        this.results = new Results(env.describe());
     }
 
     public static void main(String[] args) throws Exception {
         Options options = Options.parse(args);
         Path output = Files.createDirectories(options.output());
-        Bench bench = new Bench(options, new Rig(options));
+        Bench bench = new Bench(options, new BenchEnvironment(options));
         for (List<Trial> stage : Plan.stages(options.scenarios())) {
             bench.run(stage);
         }
@@ -54,8 +54,8 @@ public final class Bench {
         try {
             Map<Figure, Double> figures = new TreeMap<>(
                     options.profile() && round == options.runs(trial)
-                            ? new Profiler(rig).record(trial)
-                            : trial.work().run(rig));
+                            ? new Profiler(env).record(trial)
+                            : trial.work().run(env));
             figures.forEach((figure, value) -> System.out.printf(
                     "%tT  %-8s %-56s %9s %s%n",
                     LocalDateTime.now(ZoneId.systemDefault()),

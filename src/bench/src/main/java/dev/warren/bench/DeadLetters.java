@@ -14,62 +14,62 @@ final class DeadLetters {
     private DeadLetters() {}
 
     /** The replay has a rate, so that the kill comes in the middle of it. */
-    static Map<Figure, Double> replay(Rig rig) throws Exception {
-        Contender warren = rig.warren("sql");
-        int count = rig.options.scaled(40_000);
-        double dying = refuse(rig, warren, count);
+    static Map<Figure, Double> replay(BenchEnvironment env) throws Exception {
+        Contender warren = env.warren("sql");
+        int count = env.options.scaled(40_000);
+        double dying = refuse(env, warren, count);
         long start = System.nanoTime();
-        rig.first.call(
+        env.first.call(
                 "POST",
                 "/api/replays",
                 "{\"queue\":\"sql\",\"ratePerSecond\":" + Math.max(1, count / REPLAY_SECONDS) + "}");
-        Waiting.untilNone("a third of the replay", () -> count / 3 - rig.orders.rows());
+        Waiting.untilNone("a third of the replay", () -> count / 3 - env.orders.rows());
         warren.jvm().kill();
-        if (rig.database.count(OPEN) == 0) {
+        if (env.database.count(OPEN) == 0) {
             throw new IllegalStateException("The replay was over before the kill");
         }
-        Contender restarted = rig.warren("sql");
-        Waiting.untilNone("the rest of the replay", () -> count - rig.orders.rows());
+        Contender restarted = env.warren("sql");
+        Waiting.untilNone("the rest of the replay", () -> count - env.orders.rows());
         double seconds = Waiting.secondsSince(start);
         Waiting.untilNone(
-                "the dead letters to close", () -> rig.database.count("warren.held where state <> 'processed'"));
-        Drains.drain(rig, restarted, count);
+                "the dead letters to close", () -> env.database.count("warren.held where state <> 'processed'"));
+        Drains.drain(env, restarted, count);
         return Map.of(Figure.DYING, dying, Figure.REPLAY, seconds);
     }
 
-    static Map<Figure, Double> browse(Rig rig) throws Exception {
-        int count = rig.options.scaled(1_000_000);
-        refuse(rig, rig.warren("sql"), 1);
-        multiply(rig.database, count);
+    static Map<Figure, Double> browse(BenchEnvironment env) throws Exception {
+        int count = env.options.scaled(1_000_000);
+        refuse(env, env.warren("sql"), 1);
+        multiply(env.database, count);
         return Map.of(
-                Figure.OVERVIEW, millis(rig, "/api/queues", "dead", count),
-                Figure.LIST, millis(rig, "/api/dead-letters", "total", count),
-                Figure.GROUPS, millis(rig, "/api/dead-letter-groups", "count", count),
-                Figure.SEARCH, millis(rig, "/api/dead-letters?text=customer-2-only", "total", 1));
+                Figure.OVERVIEW, millis(env, "/api/queues", "dead", count),
+                Figure.LIST, millis(env, "/api/dead-letters", "total", count),
+                Figure.GROUPS, millis(env, "/api/dead-letter-groups", "count", count),
+                Figure.SEARCH, millis(env, "/api/dead-letters?text=customer-2-only", "total", 1));
     }
 
     /** Also waits for the broker's copies of them to be drained. */
-    static void await(Rig rig, int count) throws Exception {
-        Waiting.untilNone("the dead letters", () -> count - rig.database.count(OPEN));
-        Waiting.untilNone("warren.dead to empty", () -> rig.broker.ready("warren.dead"));
-        long dead = rig.database.count(OPEN);
+    static void await(BenchEnvironment env, int count) throws Exception {
+        Waiting.untilNone("the dead letters", () -> count - env.database.count(OPEN));
+        Waiting.untilNone("warren.dead to empty", () -> env.broker.ready("warren.dead"));
+        long dead = env.database.count(OPEN);
         if (dead != count) {
             throw new IllegalStateException("Wanted " + count + " dead letters, but there are " + dead);
         }
     }
 
     /** Has the table refuse that many good orders, and gives how many a second became dead letters. */
-    private static double refuse(Rig rig, Contender warren, int count) throws Exception {
-        rig.reset(warren);
-        rig.broker.fill("sql", count, Orders::json);
-        rig.database.execute("alter table orders add constraint bad_deploy check (order_id < 0)");
+    private static double refuse(BenchEnvironment env, Contender warren, int count) throws Exception {
+        env.reset(warren);
+        env.broker.fill("sql", count, Orders::json);
+        env.database.execute("alter table orders add constraint bad_deploy check (order_id < 0)");
         try {
             long start = System.nanoTime();
             warren.consumers().turn(true);
-            await(rig, count);
+            await(env, count);
             return count / Waiting.secondsSince(start);
         } finally {
-            rig.database.execute("alter table orders drop constraint bad_deploy");
+            env.database.execute("alter table orders drop constraint bad_deploy");
         }
     }
 
@@ -92,11 +92,11 @@ final class DeadLetters {
     }
 
     /** The median time for an answer, in which the members of that name must add up to what is wanted. */
-    private static double millis(Rig rig, String path, String member, long wanted) throws Exception {
+    private static double millis(BenchEnvironment env, String path, String member, long wanted) throws Exception {
         double[] millis = new double[LOOKS];
         for (int i = 0; i < LOOKS; i++) {
             long start = System.nanoTime();
-            String answer = rig.first.call("GET", path, "");
+            String answer = env.first.call("GET", path, "");
             millis[i] = 1000 * Waiting.secondsSince(start);
             long found = JsonMapper.shared().readTree(answer).findValues(member).stream()
                     .mapToLong(value -> value.asLong())

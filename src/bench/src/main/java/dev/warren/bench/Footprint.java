@@ -11,10 +11,10 @@ final class Footprint {
     private Footprint() {}
 
     /** With every queue's consumers subscribed. */
-    static Map<Figure, Double> idle(Rig rig) throws Exception {
-        Jvm jvm = rig.warren("sql").jvm();
+    static Map<Figure, Double> idle(BenchEnvironment env) throws Exception {
+        Jvm jvm = env.warren("sql").jvm();
         for (String queue : WarrenInstance.QUEUES) {
-            rig.first.consume(queue, true);
+            env.first.consume(queue, true);
         }
         Thread.sleep(SETTLE_MILLIS);
         Duration before = jvm.cpuTime();
@@ -23,10 +23,10 @@ final class Footprint {
     }
 
     /** A restart: from the start command to the first good answer of the readiness check. */
-    static Map<Figure, Double> ready(Rig rig) throws Exception {
-        rig.warren("sql").jvm().stop();
+    static Map<Figure, Double> ready(BenchEnvironment env) throws Exception {
+        env.warren("sql").jvm().stop();
         long start = System.nanoTime();
-        rig.first.running();
+        env.first.running();
         return Map.of(Figure.READY, Waiting.secondsSince(start));
     }
 }

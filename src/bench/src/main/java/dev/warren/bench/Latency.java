@@ -17,26 +17,26 @@ final class Latency {
 
     private Latency() {}
 
-    static Map<Figure, Double> p99(Figure figure, Rig rig, Callable<Contender> onItsQueue) throws Exception {
+    static Map<Figure, Double> p99(Figure figure, BenchEnvironment env, Callable<Contender> onItsQueue) throws Exception {
         // A new queue, so that the broker has no earlier trial's log to clear up meanwhile.
-        rig.broker.delete(onItsQueue.call().queue());
+        env.broker.delete(onItsQueue.call().queue());
         Contender contender = onItsQueue.call();
-        int count = rig.options.scaled(A_SECOND * SECONDS);
-        rig.reset(contender);
+        int count = env.options.scaled(A_SECOND * SECONDS);
+        env.reset(contender);
         contender.consumers().turn(true);
-        Waiting.until("the consumers to start", () -> rig.broker.consumers(contender.queue()) > 0);
+        Waiting.until("the consumers to start", () -> env.broker.consumers(contender.queue()) > 0);
         Instant start = Instant.now().plus(LEAD);
         for (int number = 1; number <= count; number++) {
             Instant due = start.plusNanos(number * GAP_NANOS);
             while (Instant.now().isBefore(due)) {
                 LockSupport.parkNanos(Duration.between(Instant.now(), due).toNanos());
             }
-            rig.broker.publish(contender.queue(), Orders.json(number));
+            env.broker.publish(contender.queue(), Orders.json(number));
         }
-        rig.broker.awaitConfirms();
-        Drains.drain(rig, contender, count);
+        env.broker.awaitConfirms();
+        Drains.drain(env, contender, count);
         // Counted from when each was due, so that a stall cannot hide by holding up the sender.
-        return Map.of(figure, rig.database.number("""
+        return Map.of(figure, env.database.number("""
                 select percentile_disc(0.99) within group (order by
                     1000 * extract(epoch from pg_xact_commit_timestamp(xmin) - ?::timestamptz) - order_id * ?)
                 from orders

@@ -16,10 +16,10 @@ final class Mails {
 
     private Mails() {}
 
-    static Map<Figure, Double> atRate(Rig rig) throws Exception {
-        int count = rig.options.scaled(2_000);
+    static Map<Figure, Double> atRate(BenchEnvironment env) throws Exception {
+        int count = env.options.scaled(2_000);
         List<Arrival> arrivals = new CopyOnWriteArrayList<>();
-        SMTPServer server = SMTPServer.port(rig.smtpPort)
+        SMTPServer server = SMTPServer.port(env.smtpPort)
                 .bindAddress(InetAddress.getLoopbackAddress())
                 .hostName("localhost")
                 .insertReceivedHeaders(false)
@@ -27,9 +27,9 @@ final class Mails {
                 .build();
         server.start();
         try {
-            Contender warrens = rig.twoWarrens("email");
-            rig.reset(warrens);
-            rig.broker.fill(
+            Contender warrens = env.twoWarrens("email");
+            env.reset(warrens);
+            env.broker.fill(
                     "email",
                     count,
                     number -> "{\"to\":\"" + reader(number) + "\",\"subject\":\"News\",\"text\":\"" + Orders.NOTE
@@ -37,8 +37,8 @@ final class Mails {
             warrens.consumers().turn(true);
             Waiting.untilNone("the mails", () -> (long) count - arrivals.size());
             Waiting.untilNone(
-                    "their commits", () -> count - rig.database.count("warren.inbox where body_hash is not null"));
-            rig.holdBack(warrens);
+                    "their commits", () -> count - env.database.count("warren.inbox where body_hash is not null"));
+            env.holdBack(warrens);
         } finally {
             server.stop();
         }

@@ -19,7 +19,7 @@ final class Plan {
                     compared(
                             "sql",
                             4,
-                            rig -> Drains.rate(Figure.SQL, rig, rig.warren("sql"), MANY),
+                            env -> Drains.rate(Figure.SQL, env, env.warren("sql"), MANY),
                             "drain",
                             "bad",
                             "deep",
@@ -28,23 +28,23 @@ final class Plan {
                     compared(
                             "spring-batch",
                             4,
-                            rig -> Drains.rate(Figure.SPRING_BATCH, rig, rig.spring("spring-batch"), MANY),
+                            env -> Drains.rate(Figure.SPRING_BATCH, env, env.spring("spring-batch"), MANY),
                             "drain"),
                     compared(
                             "jpa-group",
                             4,
-                            rig -> Drains.rate(Figure.JPA_GROUP, rig, rig.warren("jpa-group"), MANY),
+                            env -> Drains.rate(Figure.JPA_GROUP, env, env.warren("jpa-group"), MANY),
                             "drain",
                             "types"),
                     compared("jpa-types", 4, Drains::byType, "types"),
                     compared(
                             "jpa-list",
                             4,
-                            rig -> Drains.rate(Figure.JPA_LIST, rig, rig.warren("jpa-list"), MANY),
+                            env -> Drains.rate(Figure.JPA_LIST, env, env.warren("jpa-list"), MANY),
                             "types"),
-                    compared("by-hand", 4, rig -> Drains.rate(Figure.BY_HAND, rig, rig.byHand(), MANY), "drain"),
-                    compared("jpa", 4, rig -> Drains.rate(Figure.JPA, rig, rig.warren("jpa"), FEW), "drain"),
-                    compared("spring", 4, rig -> Drains.rate(Figure.SPRING, rig, rig.spring("spring"), FEW), "drain"),
+                    compared("by-hand", 4, env -> Drains.rate(Figure.BY_HAND, env, env.byHand(), MANY), "drain"),
+                    compared("jpa", 4, env -> Drains.rate(Figure.JPA, env, env.warren("jpa"), FEW), "drain"),
+                    compared("spring", 4, env -> Drains.rate(Figure.SPRING, env, env.spring("spring"), FEW), "drain"),
                     compared("bad", 2, Drains::withBadMessages),
                     compared("gzip", 2, Drains::compressed),
                     compared("timers", 2, Drains::timers)),
@@ -52,40 +52,40 @@ final class Plan {
                     compared(
                             "latency-sql",
                             2,
-                            rig -> Latency.p99(Figure.P99_SQL, rig, () -> rig.warren("sql")),
+                            env -> Latency.p99(Figure.P99_SQL, env, () -> env.warren("sql")),
                             "latency"),
                     compared(
                             "latency-jpa",
                             2,
-                            rig -> Latency.p99(Figure.P99_JPA, rig, () -> rig.warren("jpa")),
+                            env -> Latency.p99(Figure.P99_JPA, env, () -> env.warren("jpa")),
                             "latency"),
                     compared(
                             "latency-spring",
                             2,
-                            rig -> Latency.p99(Figure.P99_SPRING, rig, () -> rig.spring("spring")),
+                            env -> Latency.p99(Figure.P99_SPRING, env, () -> env.spring("spring")),
                             "latency")),
             List.of(
                     compared(
                             "reply-warren",
                             2,
-                            rig -> RoundTrips.time(Figure.REPLY, Figure.REPLY_P99, rig, rig.warren("reply")),
+                            env -> RoundTrips.time(Figure.REPLY, Figure.REPLY_P99, env, env.warren("reply")),
                             "reply"),
                     compared(
                             "reply-spring",
                             2,
-                            rig -> RoundTrips.time(
-                                    Figure.REPLY_SPRING, Figure.REPLY_P99_SPRING, rig, rig.spring("spring-reply")),
+                            env -> RoundTrips.time(
+                                    Figure.REPLY_SPRING, Figure.REPLY_P99_SPRING, env, env.spring("spring-reply")),
                             "reply")),
             List.of(
                     compared(
                             "event-publish",
                             2,
-                            rig -> Drains.viaSubscriber(Figure.EVENT_PUBLISH, rig, "event-publish"),
+                            env -> Drains.viaSubscriber(Figure.EVENT_PUBLISH, env, "event-publish"),
                             "events"),
                     compared(
                             "event-send",
                             2,
-                            rig -> Drains.viaSubscriber(Figure.EVENT_SEND, rig, "event-send"),
+                            env -> Drains.viaSubscriber(Figure.EVENT_SEND, env, "event-send"),
                             "events")),
             List.of(compared("deep", 0, Drains::deep)),
             // After deep, whose memory would otherwise be what the packs have left behind.

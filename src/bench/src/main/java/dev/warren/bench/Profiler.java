@@ -21,21 +21,21 @@ final class Profiler {
 
     private static final int TOP = 20;
 
-    private final Rig rig;
+    private final BenchEnvironment env;
 
-    Profiler(Rig rig) {
-        this.rig = rig;
+    Profiler(BenchEnvironment env) {
+        this.env = env;
     }
 
     Map<Figure, Double> record(Trial trial) throws Exception {
-        Path recording = rig.options.output().resolve(trial.name() + ".jfr");
-        boolean statements = rig.database.count("pg_extension where extname = 'pg_stat_statements'") > 0;
-        Jvm warren = rig.first.running();
+        Path recording = env.options.output().resolve(trial.name() + ".jfr");
+        boolean statements = env.database.count("pg_extension where extname = 'pg_stat_statements'") > 0;
+        Jvm warren = env.first.running();
         if (statements) {
-            rig.database.execute("select pg_stat_statements_reset()");
+            env.database.execute("select pg_stat_statements_reset()");
         }
         jcmd(warren, "JFR.start", "name=" + trial.name(), "settings=profile");
-        Map<Figure, Double> figures = trial.work().run(rig);
+        Map<Figure, Double> figures = trial.work().run(env);
         if (warren.isAlive()) {
             jcmd(warren, "JFR.stop", "name=" + trial.name(), "filename=\"" + recording + "\"");
             printSamples(recording);
@@ -45,7 +45,7 @@ final class Profiler {
     }
 
     private String slowestStatements() throws SQLException {
-        return "\n       ms     calls      rows  statement, the driver's own included\n" + rig.database.text("""
+        return "\n       ms     calls      rows  statement, the driver's own included\n" + env.database.text("""
                 select string_agg(format('%9s %9s %9s  %s', round(total_exec_time), calls, rows,
                     left(regexp_replace(query, '\\s+', ' ', 'g'), 130)), E'\\n' order by total_exec_time desc)
                 from (select * from pg_stat_statements order by total_exec_time desc limit ?) as slowest

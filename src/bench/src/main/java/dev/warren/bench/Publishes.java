@@ -16,18 +16,18 @@ final class Publishes {
 
     private Publishes() {}
 
-    static Map<Figure, Double> toWarren(Rig rig) throws Exception {
-        HttpLoad load = new HttpLoad(rig.first.port, SINGLE, PUBLISHER, Orders::json);
-        return Map.of(Figure.HTTP, publish(rig, load, SINGLES, 1).published());
+    static Map<Figure, Double> toWarren(BenchEnvironment env) throws Exception {
+        HttpLoad load = new HttpLoad(env.first.port, SINGLE, PUBLISHER, Orders::json);
+        return Map.of(Figure.HTTP, publish(env, load, SINGLES, 1).published());
     }
 
-    static Map<Figure, Double> toSpring(Rig rig) throws Exception {
-        rig.spring("spring");
-        HttpLoad load = new HttpLoad(rig.springPort, SINGLE, "none:none", Orders::json);
-        return Map.of(Figure.HTTP_SPRING, publish(rig, load, SINGLES, 1).published());
+    static Map<Figure, Double> toSpring(BenchEnvironment env) throws Exception {
+        env.spring("spring");
+        HttpLoad load = new HttpLoad(env.springPort, SINGLE, "none:none", Orders::json);
+        return Map.of(Figure.HTTP_SPRING, publish(env, load, SINGLES, 1).published());
     }
 
-    static Map<Figure, Double> toRabbitMq(Rig rig) throws Exception {
+    static Map<Figure, Double> toRabbitMq(BenchEnvironment env) throws Exception {
         URI api = URI.create(System.getenv("WARREN_BROKER_MANAGEMENT_URI"));
         HttpLoad load = new HttpLoad(
                 api.getPort(),
@@ -37,18 +37,18 @@ final class Publishes {
                         "{\"routing_key\":\"sql\",\"properties\":{\"delivery_mode\":2,\"message_id\":\"order-" + number
                                 + "\"},\"payload_encoding\":\"string\",\"payload\":\""
                                 + Orders.json(number).replace("\"", "\\\"") + "\"}");
-        return Map.of(Figure.HTTP_RABBITMQ, publish(rig, load, SINGLES / 8, 1).published());
+        return Map.of(Figure.HTTP_RABBITMQ, publish(env, load, SINGLES / 8, 1).published());
     }
 
-    static Map<Figure, Double> inPacks(Rig rig) throws Exception {
+    static Map<Figure, Double> inPacks(BenchEnvironment env) throws Exception {
         HttpLoad load = new HttpLoad(
-                rig.first.port,
+                env.first.port,
                 "/api/queues/sql/batches?pack=true",
                 PUBLISHER,
                 pack -> IntStream.rangeClosed((pack - 1) * PACK + 1, pack * PACK)
                         .mapToObj(number -> "{\"body\":" + Orders.json(number) + "}")
                         .collect(Collectors.joining(",", "[", "]")));
-        Rates rates = publish(rig, load, 2 * Plan.MANY / PACK, PACK);
+        Rates rates = publish(env, load, 2 * Plan.MANY / PACK, PACK);
         return Map.of(
                 Figure.PACKS,
                 rates.published(),
@@ -58,11 +58,11 @@ final class Publishes {
                 rates.drained().peak());
     }
 
-    private static Rates publish(Rig rig, HttpLoad load, int requests, int ordersEach) throws Exception {
-        Contender warren = rig.warren("sql");
-        int count = rig.options.scaled(requests);
-        rig.reset(warren);
+    private static Rates publish(BenchEnvironment env, HttpLoad load, int requests, int ordersEach) throws Exception {
+        Contender warren = env.warren("sql");
+        int count = env.options.scaled(requests);
+        env.reset(warren);
         double published = load.requestsASecond(count) * ordersEach;
-        return new Rates(published, Drains.drain(rig, warren, count * ordersEach));
+        return new Rates(published, Drains.drain(env, warren, count * ordersEach));
     }
 }

@@ -9,22 +9,22 @@ final class RoundTrips {
 
     private RoundTrips() {}
 
-    static Map<Figure, Double> time(Figure median, Figure p99, Rig rig, Contender contender) throws Exception {
-        int count = rig.options.scaled(REQUESTS);
-        rig.reset(contender);
+    static Map<Figure, Double> time(Figure median, Figure p99, BenchEnvironment env, Contender contender) throws Exception {
+        int count = env.options.scaled(REQUESTS);
+        env.reset(contender);
         contender.consumers().turn(true);
-        Waiting.until("the consumers to start", () -> rig.broker.consumers(contender.queue()) > 0);
+        Waiting.until("the consumers to start", () -> env.broker.consumers(contender.queue()) > 0);
         double[] millis = new double[count];
         for (int number = 1; number <= count; number++) {
             long start = System.nanoTime();
-            String reply = rig.broker.request(contender.queue(), Orders.json(number));
+            String reply = env.broker.request(contender.queue(), Orders.json(number));
             millis[number - 1] = (System.nanoTime() - start) / 1e6;
             if (!reply.equals("{\"orderId\":" + number + "}")) {
                 throw new IllegalStateException("Order " + number + " got the reply " + reply);
             }
         }
-        rig.holdBack(contender);
-        rig.orders.check(count, Orders.NONE, Orders.NOTE, contender.inbox());
+        env.holdBack(contender);
+        env.orders.check(count, Orders.NONE, Orders.NOTE, contender.inbox());
         Arrays.sort(millis);
         return Map.of(median, millis[count / 2], p99, millis[count * 99 / 100]);
     }

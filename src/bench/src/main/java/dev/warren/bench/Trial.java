@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  */
 record Trial(String name, Work work, int warmUps, boolean repeated, List<String> scenarios) {
     interface Work {
-        Map<Figure, Double> run(Rig rig) throws Exception;
+        Map<Figure, Double> run(BenchEnvironment env) throws Exception;
     }
 
     static Trial compared(String name, int warmUps, Work work, String... scenarios) {

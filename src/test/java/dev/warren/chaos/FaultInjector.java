@@ -1,7 +1,7 @@
 package dev.warren.chaos;
 
 import dev.warren.broker.BrokerLayout;
-import dev.warren.chaos.Stage.Instance;
+import dev.warren.chaos.ChaosEnvironment.Instance;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.Waiting;
@@ -12,8 +12,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Breaks things, and mends them again. */
-final class Saboteur {
+/** Injects each fault, and ends it again. */
+final class FaultInjector {
     private static final List<String> QUEUES = List.of(
             Message.SQL,
             Message.EACH,
@@ -32,18 +32,18 @@ final class Saboteur {
         }
     }
 
-    private final Stage stage;
+    private final ChaosEnvironment environment;
     private final Probe probe;
 
-    Saboteur(Stage stage, Probe probe) {
-        this.stage = stage;
+    FaultInjector(ChaosEnvironment environment, Probe probe) {
+        this.environment = environment;
         this.probe = probe;
     }
 
     /** Returns at the moment when what it broke is back. */
     Blow strike(Fault fault) throws InterruptedException {
         return switch (fault.kind()) {
-            case KILL_INSTANCE -> killInstance(fault.pick(stage.instances));
+            case KILL_INSTANCE -> killInstance(fault.pick(environment.instances));
             case STALL_INSTANCE, FREEZE_INSTANCE -> freeze(fault);
             case ROLLING_RESTART -> restartInTurn();
             case KILL_LEADER -> killLeader(fault.pick(QUEUES));
@@ -61,19 +61,19 @@ final class Saboteur {
 
     /** After recovery: or each silence would leave its sessions in PostgreSQL for the rest of the run. */
     void tidyUp() {
-        stage.instances.forEach(instance -> instance.toDatabase().closeSilenced());
+        environment.instances.forEach(instance -> instance.toDatabase().closeSilenced());
     }
 
     private Blow killInstance(Instance victim) {
         victim.server().kill();
         Duration failOver = probe.through(
-                stage.instances.stream().filter(one -> !one.equals(victim)).toList());
+                environment.instances.stream().filter(one -> !one.equals(victim)).toList());
         victim.server().start();
         return new Blow(victim.name(), failOver);
     }
 
     private Blow freeze(Fault fault) throws InterruptedException {
-        Instance victim = fault.pick(stage.instances);
+        Instance victim = fault.pick(environment.instances);
         victim.server().signal("STOP");
         endure(fault);
         victim.server().signal("CONT");
@@ -81,29 +81,29 @@ final class Saboteur {
     }
 
     private Blow restartInTurn() {
-        for (Instance instance : stage.instances) {
+        for (Instance instance : environment.instances) {
             instance.server().stop();
             instance.server().start();
         }
-        return new Blow(names(stage.instances));
+        return new Blow(names(environment.instances));
     }
 
     private Blow killLeader(String queue) {
-        PrivateService leader = stage.cluster.leaderOf(queue);
+        PrivateService leader = environment.cluster.leaderOf(queue);
         Cluster.kill(leader);
-        Duration failOver = stage.cluster.nodes.size() > 2 ? probe.through(stage.instances) : null;
+        Duration failOver = environment.cluster.nodes.size() > 2 ? probe.through(environment.instances) : null;
         leader.start();
         return new Blow(leader.directory().getFileName().toString(), failOver);
     }
 
     private Blow killCluster() {
-        stage.cluster.nodes.forEach(Cluster::kill);
-        stage.cluster.restart();
+        environment.cluster.nodes.forEach(Cluster::kill);
+        environment.cluster.restart();
         return new Blow("every node");
     }
 
     private Blow raiseAlarm(Fault fault) throws InterruptedException {
-        PrivateService node = fault.pick(stage.cluster.nodes);
+        PrivateService node = fault.pick(environment.cluster.nodes);
         node.ctl("set_vm_memory_high_watermark", "0.00001");
         endure(fault);
         node.ctl("set_vm_memory_high_watermark", "0.6");
@@ -112,7 +112,7 @@ final class Saboteur {
 
     private Blow breakNetwork(Fault fault, Function<Instance, Stream<Proxy>> route, Consumer<Proxy> damage)
             throws InterruptedException {
-        List<Instance> all = stage.instances;
+        List<Instance> all = environment.instances;
         List<Instance> victims = fault.pick(List.of(all, all, all.subList(0, 1), all.subList(1, 2)));
         victims.stream().flatMap(route).forEach(damage);
         endure(fault);
@@ -121,9 +121,9 @@ final class Saboteur {
     }
 
     private Blow crashDatabase(Fault fault) throws InterruptedException {
-        Cluster.kill(stage.postgres);
+        Cluster.kill(environment.postgres);
         endure(fault);
-        stage.postgres.start();
+        environment.postgres.start();
         return new Blow("postgres");
     }
 
@@ -135,25 +135,25 @@ final class Saboteur {
     }
 
     private void setReadOnly(String value) {
-        stage.database().execute("alter system set default_transaction_read_only = " + value);
-        stage.database().execute("select pg_reload_conf()");
+        environment.database().execute("alter system set default_transaction_read_only = " + value);
+        environment.database().execute("select pg_reload_conf()");
     }
 
     /** Probes keep handlers committing until each instance has been hit. */
     private Blow loseCommitReplies(boolean ofGroup) {
-        stage.instances.forEach(instance -> instance.toDatabase().loseReplyTo(new HandlersCommit(ofGroup)));
+        environment.instances.forEach(instance -> instance.toDatabase().loseReplyTo(new HandlersCommit(ofGroup)));
         Waiting.patiently()
                 .alias("a commit's reply is lost")
                 .pollInterval(Duration.ofMillis(200))
                 .until(() -> {
-                    boolean lost = stage.instances.stream()
+                    boolean lost = environment.instances.stream()
                             .allMatch(one -> one.toDatabase().replyWasLost());
                     if (!lost) {
-                        probe.send(stage.instances);
+                        probe.send(environment.instances);
                     }
                     return lost;
                 });
-        return new Blow(names(stage.instances));
+        return new Blow(names(environment.instances));
     }
 
     /** The fault's length is its definition, and no condition to wait for. */

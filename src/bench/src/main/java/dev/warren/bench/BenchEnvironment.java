@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The services and the contenders. Each JVM starts when it is first needed, and is kept for later trials. */
-final class Rig {
+final class BenchEnvironment {
     final Options options;
     final Broker broker;
     final Database database = new Database();
@@ -25,7 +25,7 @@ final class Rig {
     private final WarrenInstance second;
     private final Map<Class<?>, Jvm> peers = new HashMap<>();
 
-    Rig(Options options) throws Exception {
+    BenchEnvironment(Options options) throws Exception {
         this.options = options;
         broker = new Broker(options.randomIds());
         first = new WarrenInstance("warren", options, smtpPort);

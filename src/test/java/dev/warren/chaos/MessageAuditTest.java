@@ -1,10 +1,10 @@
 package dev.warren.chaos;
 
-import static dev.warren.chaos.Account.Breach.DOUBLED;
-import static dev.warren.chaos.Account.Breach.LOST;
-import static dev.warren.chaos.Account.Breach.NOT_ROLLED_BACK;
-import static dev.warren.chaos.Account.Breach.OUT_OF_ORDER;
-import static dev.warren.chaos.Account.Breach.UNINTENDED_DEAD;
+import static dev.warren.chaos.MessageAudit.Breach.DOUBLED;
+import static dev.warren.chaos.MessageAudit.Breach.LOST;
+import static dev.warren.chaos.MessageAudit.Breach.NOT_ROLLED_BACK;
+import static dev.warren.chaos.MessageAudit.Breach.OUT_OF_ORDER;
+import static dev.warren.chaos.MessageAudit.Breach.UNINTENDED_DEAD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.chaos.Message.Fate;
@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Spoils the evidence of a faultless run in one way at a time. */
-class AccountTest {
+class MessageAuditTest {
     private static final List<Message> ACCEPTED = List.of(
             new Message(0, Message.SQL, null, Fate.SUCCEEDS),
             new Message(1, Message.OUTBOX, null, Fate.FAILS_ONCE),
@@ -33,10 +33,10 @@ class AccountTest {
 
     @Test
     void aFaultlessRunIsClean() {
-        Account account = account();
+        MessageAudit audit = audit();
 
-        assertThat(account.isClean()).isTrue();
-        assertThat(List.of(account.accepted, account.applied, account.dead, account.sentOn))
+        assertThat(audit.isClean()).isTrue();
+        assertThat(List.of(audit.accepted, audit.applied, audit.dead, audit.sentOn))
                 .containsExactly(7L, 5L, 2L, 1L);
     }
 
@@ -65,8 +65,8 @@ class AccountTest {
     void aDoubleDoesNotMakeUpForALoss() {
         applied.set(0, 6L);
 
-        assertThat(account().of(LOST)).containsExactly(0L);
-        assertThat(account().of(DOUBLED)).containsExactly(6L);
+        assertThat(audit().of(LOST)).containsExactly(0L);
+        assertThat(audit().of(DOUBLED)).containsExactly(6L);
     }
 
     @Test
@@ -98,17 +98,17 @@ class AccountTest {
         assertOnly(NOT_ROLLED_BACK, 2L, 4L);
     }
 
-    private void assertOnly(Account.Breach expected, Long... numbers) {
-        Account account = account();
-        assertThat(account.isClean()).isFalse();
-        for (Account.Breach breach : Account.Breach.values()) {
-            assertThat(account.of(breach))
+    private void assertOnly(MessageAudit.Breach expected, Long... numbers) {
+        MessageAudit audit = audit();
+        assertThat(audit.isClean()).isFalse();
+        for (MessageAudit.Breach breach : MessageAudit.Breach.values()) {
+            assertThat(audit.of(breach))
                     .as(breach.words)
                     .isEqualTo(breach == expected ? List.of(numbers) : List.of());
         }
     }
 
-    private Account account() {
-        return new Account(ACCEPTED, new Account.Evidence(applied, dead, appliedOnward, deadOnward, order));
+    private MessageAudit audit() {
+        return new MessageAudit(ACCEPTED, new MessageAudit.Evidence(applied, dead, appliedOnward, deadOnward, order));
     }
 }

@@ -27,7 +27,7 @@ import java.util.List;
  * One Warren with a small heap and short limits, whose every dependency can be made to fail: a RabbitMQ node of its own
  * and the database, each behind a proxy, and an SMTP server. It reaches the broker and the SMTP server over TLS.
  */
-final class Rig {
+final class FaultEnvironment {
     /** In the bodies of messages, so that the logs can be searched for it. */
     static final String PRIVATE_TEXT = "for-your-eyes-only";
 
@@ -45,9 +45,9 @@ final class Rig {
     static final WarrenServer SERVER = startServer();
     static final Api API = SERVER.api();
 
-    private Rig() {}
+    private FaultEnvironment() {}
 
-    static void mendLinks() {
+    static void restoreLinks() {
         BROKER_LINK.restore();
         DATABASE_LINK.restore();
     }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** What became of every accepted message. */
-final class Account {
+final class MessageAudit {
     enum Breach {
         /** It has neither an effect nor a dead letter, or what its handler sent on has neither. */
         LOST("lost"),
@@ -45,7 +45,7 @@ final class Account {
     final long sentOn;
     private final Map<Breach, List<Long>> breaches = new EnumMap<>(Breach.class);
 
-    Account(Collection<Message> messages, Evidence evidence) {
+    MessageAudit(Collection<Message> messages, Evidence evidence) {
         Map<Long, Long> effects = count(evidence.applied());
         Map<Long, Long> deaths = count(evidence.dead());
         Map<Long, Long> onwardEffects = count(evidence.appliedOnward());

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Everything that a run starts: the cluster, the database, and two instances that reach them through proxies. */
-final class Stage implements AutoCloseable {
+final class ChaosEnvironment implements AutoCloseable {
     private static final Path RESOURCES = Path.of("src/test/resources/chaos");
 
     record Instance(String name, WarrenServer server, List<Proxy> toBroker, Proxy toDatabase) {}
@@ -25,7 +25,7 @@ final class Stage implements AutoCloseable {
     final List<Instance> instances = new ArrayList<>();
     private TestDatabase database;
 
-    Stage(Path directory, int nodes) {
+    ChaosEnvironment(Path directory, int nodes) {
         cluster = new Cluster(directory, nodes);
         postgres = new PrivateService("postgres", directory.resolve("postgres"));
     }

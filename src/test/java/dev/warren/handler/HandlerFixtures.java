@@ -12,9 +12,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Jobs and settings for tests that call a handler directly. */
-public final class Jobs {
-    private Jobs() {}
+/** Messages and settings for tests that call a handler directly. */
+public final class HandlerFixtures {
+    private HandlerFixtures() {}
 
     public static InboundMessage of(String body) {
         return of("id-1", body, null);

@@ -4,7 +4,7 @@ import com.rabbitmq.client.AMQP;
 import java.util.List;
 
 /** Messages for one queue that are sent together, and again together until all are accepted. */
-record Parcel(Way way, List<Message> messages) {
+record MessageBatch(Way way, List<Message> messages) {
     enum Way {
         SINGLE,
         BATCH,

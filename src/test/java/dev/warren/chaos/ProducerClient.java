@@ -9,7 +9,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
-import dev.warren.chaos.Parcel.Way;
+import dev.warren.chaos.MessageBatch.Way;
 import dev.warren.testing.Api;
 import dev.warren.testing.TestBroker;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** One producer's means of sending. It makes one try, and says how that went. */
-final class Courier implements AutoCloseable {
+final class ProducerClient implements AutoCloseable {
     static final String ACCEPTED = "accepted";
 
     /** Just over Warren's own publish time-out, so that its 504 is heard. */
@@ -37,32 +37,32 @@ final class Courier implements AutoCloseable {
     private Channel channel;
     private volatile boolean returned;
 
-    Courier(Cluster cluster, ExecutorService threads) {
+    ProducerClient(Cluster cluster, ExecutorService threads) {
         this.cluster = cluster;
         this.ports = cluster.ports();
         this.threads = threads;
     }
 
-    /** Returns {@link #ACCEPTED}, or what came instead. An AMQP parcel goes straight to the broker. */
-    String send(Parcel parcel, Api instance) throws InterruptedException {
-        return parcel.way().isHttp() ? overHttp(parcel, instance.as("publisher")) : overAmqp(parcel);
+    /** Returns {@link #ACCEPTED}, or what came instead. An AMQP batch goes straight to the broker. */
+    String send(MessageBatch batch, Api instance) throws InterruptedException {
+        return batch.way().isHttp() ? overHttp(batch, instance.as("publisher")) : overAmqp(batch);
     }
 
     /** A request that is given up stays open, so a frozen instance acts on it long after its repeat. */
-    private String overHttp(Parcel parcel, Api api) throws InterruptedException {
+    private String overHttp(MessageBatch batch, Api api) throws InterruptedException {
         try {
             int status =
-                    threads.submit(() -> post(parcel, api).status()).get(HTTP_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+                    threads.submit(() -> post(batch, api).status()).get(HTTP_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
             return status == 202 ? ACCEPTED : "HTTP " + status;
         } catch (ExecutionException | TimeoutException e) {
             return "no HTTP answer";
         }
     }
 
-    private static Api.Answer post(Parcel parcel, Api api) {
-        Message first = parcel.first();
+    private static Api.Answer post(MessageBatch batch, Api api) {
+        Message first = batch.first();
         String queue = "/api/queues/" + first.queue();
-        if (parcel.way() == Way.SINGLE) {
+        if (batch.way() == Way.SINGLE) {
             return first.key() == null
                     ? api.post(queue + "/messages", first.body(), "Idempotency-Key", first.id())
                     : api.post(
@@ -74,8 +74,8 @@ final class Courier implements AutoCloseable {
                             first.key());
         }
         return api.post(
-                queue + (parcel.way() == Way.PACK ? "/batches?pack=true" : "/batches"),
-                parcel.messages().stream().map(Courier::item).collect(joining("\n")));
+                queue + (batch.way() == Way.PACK ? "/batches?pack=true" : "/batches"),
+                batch.messages().stream().map(ProducerClient::item).collect(joining("\n")));
     }
 
     private static String item(Message message) {
@@ -83,14 +83,14 @@ final class Courier implements AutoCloseable {
         return "{\"id\":\"" + message.id() + "\"" + key + ",\"body\":" + message.body() + "}";
     }
 
-    private String overAmqp(Parcel parcel) throws InterruptedException {
+    private String overAmqp(MessageBatch batch) throws InterruptedException {
         try {
             if (channel == null) {
                 connect();
             }
             returned = false;
-            for (Message message : parcel.messages()) {
-                publish(message, parcel.way() == Way.AMQP_TO_SHARDS && message.key() != null);
+            for (Message message : batch.messages()) {
+                publish(message, batch.way() == Way.AMQP_TO_SHARDS && message.key() != null);
             }
             return channel.waitForConfirms(AMQP_PATIENCE_MILLIS) && !returned ? ACCEPTED : "AMQP refusal";
         } catch (IOException | TimeoutException | ShutdownSignalException e) {

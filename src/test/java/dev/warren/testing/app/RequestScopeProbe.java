@@ -4,7 +4,7 @@ import jakarta.enterprise.context.RequestScoped;
 
 /** Shows that each message has a request scope of its own. */
 @RequestScoped
-public class Visit {
+public class RequestScopeProbe {
     private int uses;
 
     public int use() {

@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Two instances on one broker and one database, which they reach over TLS. Each has its own link to the broker. */
-final class Pair implements AutoCloseable {
+final class TwoInstances implements AutoCloseable {
     private static final String SETTINGS = """
             warren.shutdown.timeout=5s
             warren.queue.script.workers=3
@@ -39,7 +39,7 @@ final class Pair implements AutoCloseable {
     final WarrenServer second;
 
     /** Starts the database, and lays the servers out. */
-    Pair(Path directory) throws IOException {
+    TwoInstances(Path directory) throws IOException {
         postgres = new PrivateService("postgres", directory, "ssl = on");
         Files.copy(TestCertificates.certificate(), directory.resolve("server.crt"));
         Files.copy(TestCertificates.key(), directory.resolve("server.key"));

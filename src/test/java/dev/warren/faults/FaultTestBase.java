@@ -1,6 +1,6 @@
 package dev.warren.faults;
 
-import static dev.warren.faults.Rig.*;
+import static dev.warren.faults.FaultEnvironment.*;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** Each test starts with a healthy {@link Rig}, and must leave no secret and no message body in any log. */
-abstract class OnTheRig {
+/** Each test starts with a healthy {@link FaultEnvironment}, and must leave no secret and no message body in any log. */
+abstract class FaultTestBase {
     @BeforeEach
     void awaitHealth() {
         awaitRunning("script");
@@ -27,7 +27,7 @@ abstract class OnTheRig {
 
     @AfterEach
     void searchLogs() throws IOException {
-        mendLinks();
+        restoreLinks();
         List<String> secrets = List.of(
                 PRIVATE_TEXT,
                 SMTP_PASSWORD,
