@@ -83,7 +83,9 @@ final class ManagedQueue implements LocalQueue {
             return;
         }
         Handler handler = assignment.handler();
-        for (int i = consumers.size(); handler != null && i < current.brokerQueues().size(); i++) {
+        for (int i = consumers.size();
+                handler != null && i < current.brokerQueues().size();
+                i++) {
             int index = i;
             consumers.add(
                     index == 0 && settings.shape().sharded()

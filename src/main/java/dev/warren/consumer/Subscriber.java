@@ -98,7 +98,9 @@ final class Subscriber {
         if (isSubscribed() || now - retryAt < 0) {
             return;
         }
-        if (subscriptions.problem().isPresent() || !source.exists() || source.blockedByUndecodableWithin(UNDECODABLE_DELAY)) {
+        if (subscriptions.problem().isPresent()
+                || !source.exists()
+                || source.blockedByUndecodableWithin(UNDECODABLE_DELAY)) {
             failure = null; // the queue's report has the cause
             return;
         }

@@ -38,7 +38,8 @@ public class DatabaseHealth {
     private boolean abortedSessions;
 
     @Inject
-    DatabaseHealth(Database database, Migrations migrations, Provider<WarrenPersistenceUnit> persistence, Settings settings) {
+    DatabaseHealth(
+            Database database, Migrations migrations, Provider<WarrenPersistenceUnit> persistence, Settings settings) {
         this.applicationMigrations = settings.migrations();
         this.persistence = persistence;
         this.database = database;

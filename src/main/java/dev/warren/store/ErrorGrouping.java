@@ -34,8 +34,7 @@ final class ErrorGrouping {
     private ErrorGrouping() {}
 
     static String of(String error) {
-        String line =
-                Texts.clip(error, MAX_READ).strip().lines().findFirst().orElse("");
+        String line = Texts.clip(error, MAX_READ).strip().lines().findFirst().orElse("");
         String masked = PARTS.matcher(line).replaceAll(part -> part.group(1) == null ? MASK : "$1");
         // Cut last, or the length of an id would decide where.
         return Texts.clip(RUN.matcher(masked).replaceAll(MASK), MAX_LENGTH);

@@ -247,8 +247,8 @@ public final class JobTable {
         if (progress == null || (progress.kind() == DeadLetterAction.REPLAY && !mayReplay.getAsBoolean())) {
             return 0;
         }
-        Where items =
-                Where.of("job_id = ? and place > ? and place <= ?", job, progress.done(), progress.done() + progress.allowed());
+        Where items = Where.of(
+                "job_id = ? and place > ? and place <= ?", job, progress.done(), progress.done() + progress.allowed());
         int changed = HeldDeadLetters.apply(
                 sql,
                 progress.kind(),

@@ -66,8 +66,9 @@ final class FaultInjector {
 
     private Blow killInstance(Instance victim) {
         victim.server().kill();
-        Duration failOver = probe.through(
-                environment.instances.stream().filter(one -> !one.equals(victim)).toList());
+        Duration failOver = probe.through(environment.instances.stream()
+                .filter(one -> !one.equals(victim))
+                .toList());
         victim.server().start();
         return new Blow(victim.name(), failOver);
     }

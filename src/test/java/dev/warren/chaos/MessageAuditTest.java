@@ -102,9 +102,7 @@ class MessageAuditTest {
         MessageAudit audit = audit();
         assertThat(audit.isClean()).isFalse();
         for (MessageAudit.Breach breach : MessageAudit.Breach.values()) {
-            assertThat(audit.of(breach))
-                    .as(breach.words)
-                    .isEqualTo(breach == expected ? List.of(numbers) : List.of());
+            assertThat(audit.of(breach)).as(breach.words).isEqualTo(breach == expected ? List.of(numbers) : List.of());
         }
     }
 

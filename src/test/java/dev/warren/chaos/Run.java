@@ -98,7 +98,8 @@ final class Run {
             out.flush();
             FaultInjector.Blow blow = injector.strike(fault);
             Duration lasted = Duration.ofNanos(System.nanoTime() - struck);
-            Report.Recovery recovery = new Report.Recovery(fault.kind(), blow, lasted, probe.through(environment.instances));
+            Report.Recovery recovery =
+                    new Report.Recovery(fault.kind(), blow, lasted, probe.through(environment.instances));
             injector.tidyUp();
             recoveries.add(recovery);
             out.println(recovery.columns(traffic.accepted().size()));

@@ -33,7 +33,8 @@ final class Traffic implements AutoCloseable {
 
     Traffic(ChaosEnvironment environment, List<List<MessageBatch>> workload) {
         this.environment = environment;
-        instances = environment.instances.stream().map(one -> one.server().api()).toList();
+        instances =
+                environment.instances.stream().map(one -> one.server().api()).toList();
         workload.forEach(batches -> producers.add(inBackground(() -> produce(batches))));
         producers.add(inBackground(this::discardDeadLetters));
     }
@@ -95,7 +96,8 @@ final class Traffic implements AutoCloseable {
         return null;
     }
 
-    private void deliver(ProducerClient producerClient, MessageBatch batch, List<Api> through) throws InterruptedException {
+    private void deliver(ProducerClient producerClient, MessageBatch batch, List<Api> through)
+            throws InterruptedException {
         for (int turn = batch.first().id().hashCode() >>> 1; ; turn++) {
             String answer = producerClient.send(batch, through.get(turn % through.size()));
             if (answer.equals(ProducerClient.ACCEPTED)) {

@@ -50,8 +50,8 @@ class BrokerCertificateTest {
     }
 
     private static void assertRefused(String uri, String file, String password, String error) {
-        Settings settings =
-                HandlerFixtures.settings(Map.of("broker.uri", uri, "broker.keystore", file, "broker.keystore.password", password));
+        Settings settings = HandlerFixtures.settings(
+                Map.of("broker.uri", uri, "broker.keystore", file, "broker.keystore.password", password));
 
         assertThatThrownBy(() -> Trust.brokerContext(settings))
                 .isInstanceOf(SettingException.class)

@@ -168,7 +168,8 @@ class DispatcherTest {
 
     @Test
     void aQueueIsBoundForEachDeclaredTypeBesideItsOwnBindings() {
-        Settings settings = HandlerFixtures.settings(Map.of("events.exchange", "shop:events", "queue.test.bindings", "old:a.*"));
+        Settings settings =
+                HandlerFixtures.settings(Map.of("events.exchange", "shop:events", "queue.test.bindings", "old:a.*"));
         List<String> types = HandlerParameter.of(Shape.class).eventTypes();
 
         QueueSettings queue = QueueAssignment.of(

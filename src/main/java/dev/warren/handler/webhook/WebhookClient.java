@@ -132,8 +132,7 @@ public final class WebhookClient {
     private CallResult execute(
             CloseableHttpClient client, HttpUriRequestBase request, HttpClientContext context, Instant deadline) {
         AtomicBoolean connected = new AtomicBoolean();
-        IoDeadline timer =
-                new IoDeadline(scheduler, IoDeadline.forConnecting(MAX_CONNECT, deadline), request::cancel);
+        IoDeadline timer = new IoDeadline(scheduler, IoDeadline.forConnecting(MAX_CONNECT, deadline), request::cancel);
         context.setAttribute(ON_CONNECTED, (Runnable) () -> {
             connected.set(true);
             timer.moveTo(deadline);

@@ -211,9 +211,11 @@ class EmailHandlerTest {
 
     @Test
     void aHostWithAnUnderscoreIsTakenOnlyWithoutTls() {
-        assertThat(SmtpSettings.read(HandlerFixtures.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none")), scheduler))
+        assertThat(SmtpSettings.read(
+                        HandlerFixtures.settings(Map.of("smtp.host", "shop_mail", "smtp.tls", "none")), scheduler))
                 .hasToString("shop_mail:25");
-        assertThatThrownBy(() -> SmtpSettings.read(HandlerFixtures.settings(Map.of("smtp.host", "shop_mail")), scheduler))
+        assertThatThrownBy(
+                        () -> SmtpSettings.read(HandlerFixtures.settings(Map.of("smtp.host", "shop_mail")), scheduler))
                 .hasMessageContainingAll("underscore", "warren.smtp.tls");
     }
 
@@ -263,7 +265,8 @@ class EmailHandlerTest {
     @Test
     void anUnreadableMailIsNotSent() throws Exception {
         assertPermanent(handler.handle(HandlerFixtures.of("{")), "not JSON");
-        assertPermanent(handler.handle(HandlerFixtures.of(TO_ALL.replace("bob", "иван"))), "иван@example.com", "not ASCII");
+        assertPermanent(
+                handler.handle(HandlerFixtures.of(TO_ALL.replace("bob", "иван"))), "иван@example.com", "not ASCII");
         assertThat(server.asked()).isEmpty();
     }
 
@@ -272,7 +275,8 @@ class EmailHandlerTest {
         server.reply(SENDER, "250 Ok", "250 Ok", "421 Too many mails on this connection");
 
         for (int i = 0; i < 4; i++) {
-            assertThat(handler.handle(HandlerFixtures.of("id-" + i, TO_ANN, null))).isEqualTo(Outcome.HANDLED);
+            assertThat(handler.handle(HandlerFixtures.of("id-" + i, TO_ANN, null)))
+                    .isEqualTo(Outcome.HANDLED);
         }
 
         assertThat(server.connections()).isEqualTo(2);

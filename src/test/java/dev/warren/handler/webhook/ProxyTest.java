@@ -65,8 +65,8 @@ class ProxyTest {
 
     @Test
     void httpsGoesThroughOneTunnelAndTheReceiverSeesNoProxyLogin() throws Exception {
-        SSLContext tls = Trust.context(
-                HandlerFixtures.settings(Map.of("tls.ca-file", TestCertificates.authority().toString())));
+        SSLContext tls = Trust.context(HandlerFixtures.settings(
+                Map.of("tls.ca-file", TestCertificates.authority().toString())));
         try (WebhookServer receiver = new WebhookServer(true);
                 RawHttpServer proxy = new RawHttpServer(socket -> tunnel(socket, receiver.port()))) {
             Authority login = new Authority("me", "hush", "127.0.0.1", proxy.port());

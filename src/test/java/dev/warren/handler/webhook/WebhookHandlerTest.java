@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.Settings;
 import dev.warren.config.Trust;
-import dev.warren.handler.InboundMessage;
 import dev.warren.handler.HandlerFixtures;
+import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
 import dev.warren.testing.Proxy;
@@ -214,7 +214,9 @@ class WebhookHandlerTest {
         server.answer(status, "WWW-Authenticate", "Basic realm=\"hooks\"");
 
         assertRetried(
-                assertOutage(handler.handle(HandlerFixtures.of("{}")), "HTTP " + status).ifOthersSucceed(), "HTTP " + status);
+                assertOutage(handler.handle(HandlerFixtures.of("{}")), "HTTP " + status)
+                        .ifOthersSucceed(),
+                "HTTP " + status);
         assertThat(server.calls()).hasSize(1);
     }
 
@@ -287,7 +289,8 @@ class WebhookHandlerTest {
     @Test
     void aResponseCountsThoughTheReceiverClosesWithoutReadingTheBody() throws Exception {
         try (RawHttpServer strict = new RawHttpServer(socket -> RawHttpServer.respond(socket, "HTTP/1.0 413 No"))) {
-            assertPermanent(handler(strict.url(), Map.of()).handle(HandlerFixtures.of("x".repeat(12 << 20))), "HTTP 413");
+            assertPermanent(
+                    handler(strict.url(), Map.of()).handle(HandlerFixtures.of("x".repeat(12 << 20))), "HTTP 413");
         }
     }
 
@@ -470,7 +473,8 @@ class WebhookHandlerTest {
             assertThat(misnamed.probe()).isPresent();
             assertThat(secure.calls()).isEmpty();
 
-            assertThat(handler(secure.url(), trusting).handle(HandlerFixtures.of("{}"))).isEqualTo(Outcome.HANDLED);
+            assertThat(handler(secure.url(), trusting).handle(HandlerFixtures.of("{}")))
+                    .isEqualTo(Outcome.HANDLED);
         }
     }
 

@@ -23,7 +23,8 @@ final class Drains {
 
     private Drains() {}
 
-    static Map<Figure, Double> rate(Figure figure, BenchEnvironment env, Contender contender, int backlog) throws Exception {
+    static Map<Figure, Double> rate(Figure figure, BenchEnvironment env, Contender contender, int backlog)
+            throws Exception {
         env.reset(contender);
         return Map.of(figure, fillAndDrain(env, contender, backlog).rate());
     }
@@ -135,7 +136,8 @@ final class Drains {
         return drain(env, contender, count);
     }
 
-    private static Drained drain(BenchEnvironment env, Contender contender, int count, int badEvery, String note) throws Exception {
+    private static Drained drain(BenchEnvironment env, Contender contender, int count, int badEvery, String note)
+            throws Exception {
         int bad = count / badEvery;
         List<Double> megabytes = new ArrayList<>();
         CpuTime before = CpuTime.now(contender.jvm());

@@ -17,7 +17,8 @@ final class Latency {
 
     private Latency() {}
 
-    static Map<Figure, Double> p99(Figure figure, BenchEnvironment env, Callable<Contender> onItsQueue) throws Exception {
+    static Map<Figure, Double> p99(Figure figure, BenchEnvironment env, Callable<Contender> onItsQueue)
+            throws Exception {
         // A new queue, so that the broker has no earlier trial's log to clear up meanwhile.
         env.broker.delete(onItsQueue.call().queue());
         Contender contender = onItsQueue.call();

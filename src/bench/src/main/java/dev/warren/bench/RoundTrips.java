@@ -9,7 +9,8 @@ final class RoundTrips {
 
     private RoundTrips() {}
 
-    static Map<Figure, Double> time(Figure median, Figure p99, BenchEnvironment env, Contender contender) throws Exception {
+    static Map<Figure, Double> time(Figure median, Figure p99, BenchEnvironment env, Contender contender)
+            throws Exception {
         int count = env.options.scaled(REQUESTS);
         env.reset(contender);
         contender.consumers().turn(true);
