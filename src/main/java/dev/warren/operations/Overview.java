@@ -32,8 +32,8 @@ public class Overview {
      */
     public record Dependency(
             boolean up, boolean blocked, @Nullable String cause, Instant since) {
-        Dependency(Optional<String> trouble, boolean connected, Instant since) {
-            this(trouble.isEmpty(), connected && trouble.isPresent(), trouble.orElse(null), since);
+        Dependency(Optional<String> problem, boolean connected, Instant since) {
+            this(problem.isEmpty(), connected && problem.isPresent(), problem.orElse(null), since);
         }
     }
 
@@ -87,8 +87,8 @@ public class Overview {
         Optional<LiveFigures.Stored> stored = figures.stored();
         return new Status(
                 ThisInstance.NAME,
-                new Dependency(broker.trouble(), broker.isOpen(), broker.changedAt()),
-                new Dependency(database.trouble(), false, database.changedAt()),
+                new Dependency(broker.problem(), broker.isOpen(), broker.changedAt()),
+                new Dependency(database.problem(), false, database.changedAt()),
                 supervisor.unreadable(),
                 stored.map(LiveFigures.Stored::instances).orElse(null),
                 stored.map(all -> all.counts().values().stream()

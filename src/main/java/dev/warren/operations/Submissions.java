@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class Submissions {
     private static final Logger LOG = Logger.getLogger(Submissions.class.getName());
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final Transactions transactions;
@@ -36,7 +36,7 @@ public class Submissions {
      * the database only a test message can be sent, which its id protects.
      */
     public Optional<Redirect> begin(UUID id) {
-        Instant deadline = Instant.now().plus(LONGEST_WAIT);
+        Instant deadline = Instant.now().plus(MAX_WAIT);
         while (database.isUp() && !transactions.run(sql -> SubmissionTable.claim(sql, id))) {
             Optional<Redirect> earlier = transactions.run(sql -> SubmissionTable.result(sql, id));
             if (earlier.isPresent()) {

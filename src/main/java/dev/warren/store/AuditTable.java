@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Who did what, and when. An entry commits with its action or not at all, and is kept for good. */
 public final class AuditTable {
-    private static final int LONGEST_DETAIL = 2_000;
+    private static final int MAX_DETAIL = 2_000;
 
     /**
      * One action.
@@ -37,7 +37,7 @@ public final class AuditTable {
                 action,
                 queue,
                 subject,
-                Texts.clip(detail, LONGEST_DETAIL));
+                Texts.clip(detail, MAX_DETAIL));
     }
 
     /**
@@ -93,6 +93,6 @@ public final class AuditTable {
         return sql.query(
                 "select *, actor as user from warren.audit where action = 'cancel' and detail = ? order by id desc limit 10",
                 Rows.as(AuditEntry.class),
-                Texts.clip("message " + messageId, LONGEST_DETAIL));
+                Texts.clip("message " + messageId, MAX_DETAIL));
     }
 }

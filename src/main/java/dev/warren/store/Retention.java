@@ -34,8 +34,8 @@ public class Retention {
                         settings.inboxRetention()),
                 delete("warren.held", "state = 'discarded' and changed_at < %s", settings.discardedRetention()),
                 database.transaction(sql -> inbox.purge(settings.inboxRetention(), AT_ONCE)),
-delete("warren.submission", "created_at < %s", SubmissionTable.FORM_LIFETIME),
-delete("warren.selection", "created_at < %s", SubmissionTable.FORM_LIFETIME),
+                delete("warren.submission", "created_at < %s", SubmissionTable.FORM_LIFETIME),
+                delete("warren.selection", "created_at < %s", SubmissionTable.FORM_LIFETIME),
                 // Those of crashed instances whose messages never came back.
                 delete("warren.lease", "expires_at < %s", Duration.ofDays(1)),
                 delete("warren.job", "ended_at < %s", jobAge),
