@@ -47,7 +47,7 @@ public final class Parameters {
     /** The one parameter that may be repeated. */
     private static final String IDS = "ids";
 
-    private static final int LONGEST = 1_000;
+    private static final int MAX_LENGTH = 1_000;
     private static final String JSON_EXPECTED =
             "The body must be a JSON object, such as {\"queue\": \"orders\"}; {} means all.";
 
@@ -171,7 +171,7 @@ public final class Parameters {
                 parsed("group", "a group's id, which is 16 hex digits", text -> matching(text, "\\p{XDigit}{16}")),
                 parsed("since", Times.FORMAT, Times::parse),
                 parsed("until", Times.FORMAT, Times::parse),
-                parsed("text", "valid text of at most " + LONGEST + " characters", Optional::of),
+                parsed("text", "valid text of at most " + MAX_LENGTH + " characters", Optional::of),
                 parsed("job", "a bulk job's id", Parameters::uuid));
     }
 
@@ -207,8 +207,8 @@ public final class Parameters {
     String text(String name) {
         return parsed(
                 name,
-                "valid text of at most " + LONGEST + " characters",
-                text -> Optional.of(Texts.clip(text, LONGEST)));
+                "valid text of at most " + MAX_LENGTH + " characters",
+                text -> Optional.of(Texts.clip(text, MAX_LENGTH)));
     }
 
     @Nullable
@@ -267,7 +267,7 @@ public final class Parameters {
             throw invalid(name, "is blank. Give it a value, or leave it out");
         }
         return Optional.of(value.strip())
-                .filter(text -> text.length() <= LONGEST && Texts.wellFormed(text))
+                .filter(text -> text.length() <= MAX_LENGTH && Texts.wellFormed(text))
                 .flatMap(parser)
                 .orElseThrow(() -> invalid(name, "is \"" + Texts.clip(value, 100) + "\". It must be " + allowed));
     }
