@@ -16,7 +16,8 @@
   <variable name="warren.https.port" defaultValue="-1"/>
   <httpEndpoint id="defaultHttpEndpoint" host="${warren.http.host}" httpPort="${warren.http.port}"
                 httpsPort="${warren.https.port}">
-    <httpOptions maxKeepAliveRequests="-1" removeServerHeader="true"/>
+    <!-- A compressed message is queued as it is. -->
+    <httpOptions autoDecompression="false" maxKeepAliveRequests="-1" removeServerHeader="true"/>
     <sslOptions suppressHandshakeErrors="true"/>
   </httpEndpoint>
   <!-- Given no key store, Liberty signs a certificate itself. -->

@@ -11,6 +11,7 @@
     <named-native-query name="WarrenInboxEntry.claim">
       <query>select message_key, body_hash, cast(held_id as text) from warren.claim_ids(?1, ?2, ?3, ?4, ?5)</query>
     </named-native-query>
+    <!-- Without the hint, Hibernate would empty the application's second-level cache at each native update. -->
     <named-native-query name="WarrenInboxEntry.claimNew">
       <query>
         insert into warren.inbox (queue, message_key, body_hash)
@@ -19,9 +20,11 @@
             || cast(pg_advisory_xact_lock_shared(?6) as text) is not null
         on conflict do nothing
       </query>
+      <hint name="org.hibernate.query.native.spaces" value="warren.inbox"/>
     </named-native-query>
     <named-native-query name="WarrenInboxEntry.unclaim">
       <query>update warren.inbox set body_hash = null where queue = ?1 and message_key = any (?2)</query>
+      <hint name="org.hibernate.query.native.spaces" value="warren.inbox"/>
     </named-native-query>
     <!-- An id stays while a held row has it, since a replay of that row must still find that it was handled. -->
     <named-native-query name="WarrenInboxEntry.purge">
@@ -33,6 +36,7 @@
                 where held.queue = inbox.queue and held.message_key = inbox.message_key and held.state != 'scheduled')
             order by processed_at limit ?2 for update skip locked))
       </query>
+      <hint name="org.hibernate.query.native.spaces" value="warren.inbox"/>
     </named-native-query>
     <attributes>
       <id name="queue"/>

@@ -1,5 +1,7 @@
 package dev.warren.rest;
 
+import dev.warren.message.ContentEncoding;
+
 import static dev.warren.testing.Shared.API;
 import static dev.warren.testing.Shared.BROKER;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -102,6 +104,16 @@ class PublishIT {
                 .isEqualTo(List.of("a \"b\"", "placed", "c", 3, "7200000"));
         assertThat(Headers.plain(properties.getHeaders()))
                 .containsAllEntriesOf(Map.of("warren-key", "k", "Tenant", "north", "traceparent", trace));
+    }
+
+    @Test
+    void aCompressedBodyIsQueuedAsItIs() {
+        byte[] body = ContentEncoding.of("gzip").compress("{\"order_id\":1}".getBytes(UTF_8));
+        API.post("/api/queues/raw/messages", body, "Content-Encoding", "gzip").expect(202);
+
+        GetResponse queued = BROKER.take("raw");
+        assertThat(queued.getBody()).isEqualTo(body);
+        assertThat(queued.getProps().getContentEncoding()).isEqualTo("gzip");
     }
 
     @Test
