@@ -1,5 +1,8 @@
 package dev.warren.broker;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.warren.message.Texts;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -17,8 +20,9 @@ public class DirectReplyTo {
 
     public enum Presence {
         PRESENT,
+        /** Or the address is malformed. */
         GONE,
-        /** The address is an ordinary queue's or is malformed, or the broker cannot be asked. */
+        /** The address is an ordinary queue's, or the broker cannot be asked. */
         UNKNOWN
     }
 
@@ -31,7 +35,7 @@ public class DirectReplyTo {
     @Inject
     DirectReplyTo(@Consuming BrokerConnection consuming, ConnectionProducer connections) {
         this.consuming = consuming;
-        // RabbitMQ 4.2 closes the connection that asks about a malformed address, and any producer can send one.
+        // RabbitMQ closes the connection that asks about a malformed address, and any producer can send one.
         own = connections.create("reply-to");
         broker = new Declarations(own, connections);
     }
@@ -59,7 +63,18 @@ public class DirectReplyTo {
             }
             return broker.depth(address).isPresent() ? Presence.PRESENT : Presence.GONE;
         } catch (IOException e) {
-            return Presence.UNKNOWN;
+            return brokeTheConnection(e) ? Presence.GONE : Presence.UNKNOWN;
         }
+    }
+
+    /** RabbitMQ 3.10 does the same to a connection that publishes to that address, so no reply must go there. */
+    private static boolean brokeTheConnection(IOException e) {
+        for (Throwable cause : Texts.causes(e)) {
+            if (cause instanceof ShutdownSignalException signal
+                    && signal.getReason() instanceof AMQP.Connection.Close close) {
+                return close.getReplyCode() == AMQP.INTERNAL_ERROR;
+            }
+        }
+        return false;
     }
 }

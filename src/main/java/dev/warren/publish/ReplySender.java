@@ -85,7 +85,8 @@ public class ReplySender {
                 || (status == PublishStatus.UNROUTABLE
                         && directReplyTo.requesterAt(reply.routingKey()) == Presence.PRESENT)) {
             meters.replySent();
-        } else if (status == PublishStatus.UNROUTABLE) {
+        } else if (status == PublishStatus.UNROUTABLE
+ || directReplyTo.requesterAt(reply.routingKey()) == Presence.GONE) {
             meters.replyDropped();
         } else {
             return false;

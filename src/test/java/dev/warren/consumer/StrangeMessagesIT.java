@@ -219,7 +219,7 @@ class StrangeMessagesIT {
         assertThat(SCRIPT.seen(id))
                 .allSatisfy(seen -> assertThat(seen.getJsonObject("headers").getString("filler"))
                         .isEqualTo(filler));
-        assertThat(Shared.SERVER.log()).doesNotContain("lost its connection");
+        assertThat(Shared.SERVER.log()).doesNotContainPattern("warren-(consume|publish) .*lost its connection");
     }
 
     @Test
