@@ -30,6 +30,7 @@ final class BatchRun {
     private volatile @Nullable Claim current;
     private @Nullable Thread handlerThread;
     private Runnable abortConnection = () -> {};
+    private Runnable whenAbandoned = () -> {};
     private long deadline;
 
     BatchRun(List<ReceivedMessage> batch, Duration timeout, LongSupplier nanoTime) {
@@ -70,6 +71,10 @@ final class BatchRun {
         current = claim;
     }
 
+    synchronized void whenAbandoned(Runnable action) {
+        whenAbandoned = action;
+    }
+
     synchronized void startHandler(List<Claim> claims, Runnable abort) {
         state = state == State.TIMED_OUT ? State.ON_TIME : state;
         started = claims;
@@ -105,6 +110,7 @@ final class BatchRun {
         } else if (state == State.TIMED_OUT && late > GRACE.toNanos()) {
             state = State.ABANDONED;
             abortConnection.run();
+            whenAbandoned.run();
             return true;
         }
         return false;

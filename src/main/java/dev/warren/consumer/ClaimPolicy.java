@@ -92,6 +92,14 @@ final class ClaimPolicy {
         if (known != null) {
             return claim.toRecord(known); // the handler is not called again
         }
+        if (sameMessage != null
+                && isSentAgain(message, sameMessage)
+                && message.delivery().redelivered()) {
+            return claim.toRecord(KnownOutcome.dead(
+                    Reason.PERMANENT,
+                    "This message was discarded, and the broker has redelivered it. Replay it if its producer sent it"
+                            + " again."));
+        }
         Claim reviewed = claim.action() == Action.RUN ? CrashSuspects.review(claim) : claim;
         return reviewed.action() == Action.RUN && message.awaitsPermit() ? reviewed.with(Action.DEFER) : reviewed;
     }
@@ -108,12 +116,13 @@ final class ClaimPolicy {
                         && requireNonNull(message.outcome()).isHandled());
     }
 
-    /** Dropping what a producer sends again after a discard would leave it neither handled nor visible. */
+    /**
+     * Dropping what a producer sends again after a discard would leave it neither handled nor visible. A redelivery may
+     * also be the discarded original whose ack was lost, so a person decides about that.
+     */
     private static boolean isSentAgain(ReceivedMessage message, HeldRow row) {
-        UnackedDelivery delivery = message.delivery();
         return row.state() == HeldState.DISCARDED
-                && !delivery.redelivered()
-                && !delivery.envelope().exchange().equals(BrokerLayout.DEAD);
+                && !message.delivery().envelope().exchange().equals(BrokerLayout.DEAD);
     }
 
     private Claim.Identity identity(

@@ -27,8 +27,8 @@ record ConsumerSpec(
         int maxBatch,
         int maxTrials) {
 
-    /** More than one message can cause over all its attempts, so that no single message stops the queue. */
+    /** More than one message can cause, which is two per attempt: one in a group and one alone. */
     int maxAbandonedThreads() {
-        return Math.max(10, queue.retry().size() + 2);
+        return Math.max(10, 2 * (queue.retry().size() + 1) + 1);
     }
 }

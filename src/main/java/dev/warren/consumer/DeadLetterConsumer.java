@@ -133,7 +133,7 @@ class DeadLetterConsumer implements Processor {
                 }
             }
             if (!deferred.isEmpty()) {
-                pending.add(deferred);
+                pending.addFirst(deferred);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.warren.consumer;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Limits what the compressed bodies of all running batches expand to. A subscription counts them only as delivered. */
@@ -18,7 +19,8 @@ final class ExpansionBudget {
     private ExpansionBudget() {}
 
     /** Runs the work when the batch fits. If that takes long the batch is returned, so that its queue can stop. */
-    static BatchResult within(List<ReceivedMessage> batch, Supplier<BatchResult> work) {
+    static BatchResult within(BatchRun run, Supplier<BatchResult> work) {
+        List<ReceivedMessage> batch = run.batch();
         long bytes = 0;
         for (ReceivedMessage message : batch) {
             bytes += message.envelope().expandedBytes();
@@ -36,10 +38,13 @@ final class ExpansionBudget {
             Thread.currentThread().interrupt();
             return BatchResult.again(batch);
         }
+        AtomicInteger held = new AtomicInteger(share);
+        Runnable release = () -> AVAILABLE.release(held.getAndSet(0));
+        run.whenAbandoned(release); // or storing that time-out would wait for this very share
         try {
             return work.get();
         } finally {
-            AVAILABLE.release(share);
+            release.run();
         }
     }
 }

@@ -8,14 +8,15 @@ import java.util.List;
  * The way of a message: claim, handle and record in one container-managed transaction, whose outcome decides between ack
  * and nack. The broker hears nothing about a transaction that is not known to have committed.
  *
- * <p>{@link QueueConsumer} calls this with a batch: one message or, with group commit, several. Whatever comes back
- * unsettled is in its next call.
+ * <p>{@link QueueConsumer} calls this with a batch: one message or, with group commit, several. It puts what is in
+ * {@link BatchResult#unsettled} back, so that is in its next call.
  *
  * <ul>
  *   <li>A handler throws. The transaction rolls back, and the message comes back with that failure as its {@link
  *       KnownOutcome}. The second transaction stores it as a retry or a dead letter, and does not call the handler.
- *   <li>One message of several fails. They come back in smaller batches until it is alone, and only it is charged.
- *   <li>The reply to a commit is lost. The batch comes back, and the claim finds out whether its ids are in the inbox.
+ *   <li>One message of several fails. They come back in smaller batches until it is the first to run, and only it is
+ *       charged.
+ *   <li>The connection breaks during the commit. The batch comes back, and the claim finds out whether its ids are in the inbox.
  * </ul>
  */
 final class MessageProcessor implements Processor {

@@ -43,17 +43,22 @@ final class PendingMessages {
         size += messages.size();
     }
 
+    /** Messages that come before all others. */
+    void addFirst(List<ReceivedMessage> messages) {
+        dropTaken();
+        lists.addFirst(messages);
+        size += messages.size();
+    }
+
     /** Takes back what a worker could not settle, apart from what the broker will deliver again. */
     void putBack(List<ReceivedMessage> messages, boolean inFront) {
         for (int i = 0; i < messages.size(); i++) {
             ReceivedMessage message = messages.get(inFront ? messages.size() - 1 - i : i);
             if (message.isWanted()) {
-                size++;
                 if (inFront) {
-                    dropTaken();
-                    lists.addFirst(List.of(message));
+                    addFirst(List.of(message));
                 } else {
-                    lists.addLast(List.of(message));
+                    add(List.of(message));
                 }
             }
         }
@@ -101,6 +106,17 @@ final class PendingMessages {
     boolean hasUnrecordedAttempt() {
         dropTaken();
         return lists.stream().anyMatch(list -> list.get(0).hasUnrecordedAttempt());
+    }
+
+    /** For a database outage, which may be what these handlers failed of. */
+    void forgetRolledBackOutcomes() {
+        if (hasUnrecordedAttempt()) {
+            for (int left = lists.size(); left > 0; left--) {
+                List<ReceivedMessage> list = lists.removeFirst();
+                lists.addLast(list.size() == 1 ? List.of(list.get(0).forgettingRolledBackOutcome()) : list);
+            }
+            dropReturned();
+        }
     }
 
     /** Forgets what the broker will deliver again, but no attempt that has been made and is still to be recorded. */

@@ -38,7 +38,9 @@ final class QueueConsumer {
     private final PendingMessages pending;
     private final Backoff backoff;
     private final Set<BatchRun> running = new HashSet<>();
+    /** The workers that run a batch, plus at most one that is on its way to take one. Abandoned ones do not count. */
     private int tasks;
+
     private int abandonedThreads;
     private long pausedUntil = System.nanoTime();
     private boolean stopping;
@@ -136,7 +138,7 @@ final class QueueConsumer {
     /** Whatever goes wrong, even for want of memory, no message is lost and the queue goes on. */
     private BatchResult process(BatchRun run) {
         try {
-            return ExpansionBudget.within(run.batch(), () -> spec.processor().process(run.batch(), run));
+            return ExpansionBudget.within(run, () -> spec.processor().process(run.batch(), run));
         } catch (DatabaseException e) {
             return recovery.afterOwnFailure(run.batch(), run, e);
         } catch (RuntimeException | Error e) {
@@ -148,7 +150,8 @@ final class QueueConsumer {
 
     /** Returns false to a thread that comes back after the queue has gone on without it. */
     private boolean finish(BatchRun run, BatchResult result) {
-        boolean idle;
+        // While the batch still counts as running, so that its subscription is not closed before this.
+        subscriber.flushAcks(hasNothingPending());
         synchronized (this) {
             if (!running.contains(run)) {
                 LOG.info(() -> "The handler of " + spec.queue().name() + " that ignored its timeout has returned.");
@@ -156,12 +159,13 @@ final class QueueConsumer {
                 tasks++;
                 return false;
             }
-            idle = pending.isEmpty();
+            apply(run, result);
+            return true;
         }
-        // While the batch still counts as running, so that its subscription is not closed before this.
-        subscriber.flushAcks(idle);
-        apply(run, result);
-        return true;
+    }
+
+    private synchronized boolean hasNothingPending() {
+        return pending.isEmpty();
     }
 
     private synchronized void apply(BatchRun run, BatchResult result) {
@@ -209,6 +213,9 @@ final class QueueConsumer {
         boolean wanted = spec.wanted().getAsBoolean();
         synchronized (this) {
             long now = System.nanoTime();
+            if (!databaseUp.getAsBoolean()) {
+                pending.forgetRolledBackOutcomes();
+            }
             long waited = now - pending.oldestReceivedAt(now);
             if (subscriber.endIfUnfit(wanted && !stopping, isStalled(), waited, !running.isEmpty(), now)) {
                 pending.dropReturned();

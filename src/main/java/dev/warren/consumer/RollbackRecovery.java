@@ -52,6 +52,11 @@ final class RollbackRecovery {
 
     /** For a handler that has ignored its interrupt, and whose thread may never return. */
     BatchResult afterAbandoning(BatchRun run) {
+        if (run.current() == null) {
+            // One by one, since each round of halving would lose another thread.
+            return BatchResult.again(
+                    run.batch().stream().map(message -> message.withMaxBatch(1)).toList());
+        }
         return apply(Cause.HANDLER_FAILED, run.timedOut(null), run.batch(), run);
     }
 

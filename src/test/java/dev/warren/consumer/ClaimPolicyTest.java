@@ -79,7 +79,7 @@ class ClaimPolicyTest {
         "DEAD, 1, false, SKIP",
         "SENT, 0, false, RUN",
         "DISCARDED, 1, false, RUN",
-        "DISCARDED, 1, true, SKIP"
+        "DISCARDED, 1, true, RECORD_OUTCOME"
     })
     void aRepeatOfAHeldMessageRunsOnlyIfItWasRequeuedOrIsSentAgainAfterADiscard(
             HeldState state, int generation, boolean redelivered, Action expected) {

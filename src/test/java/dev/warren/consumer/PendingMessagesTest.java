@@ -62,6 +62,16 @@ class PendingMessagesTest {
     }
 
     @Test
+    void anOutageForgetsAPendingFailureAndKeepsTheOrder() {
+        KnownOutcome failure = new KnownOutcome(Outcome.retry("no"), null, Duration.ZERO, 1, true);
+        List<ReceivedMessage> messages = messages(3);
+        pending.add(messages.subList(1, 3));
+        pending.putBack(List.of(messages.get(0).withOutcome(failure)), true);
+        pending.forgetRolledBackOutcomes();
+        assertThat(pending.take(500)).isEqualTo(messages);
+    }
+
+    @Test
     void onlyAnUnrecordedAttemptOutlivesItsSubscription() {
         RecordingChannel channel = new RecordingChannel();
         Envelope envelope = message("id").envelope();

@@ -104,6 +104,15 @@ class RollbackPolicyTest {
                 .containsExactly(false, true);
     }
 
+    @Test
+    void aListThatHangsIsTriedOneByOneAtNoCost() {
+        List<ReceivedMessage> batch = messages(500);
+        BatchRun run = started(batch, batch.stream().map(message -> claim(queue(), message, null)).toList());
+        assertThat(new RollbackRecovery(() -> true).afterAbandoning(run).unsettled())
+                .hasSize(500)
+                .allMatch(message -> message.maxBatch() == 1 && message.outcome() == null);
+    }
+
     private static BatchRun started(List<ReceivedMessage> batch, List<Claim> claims) {
         BatchRun run = batchRun(batch);
         run.startHandler(claims, () -> {});
