@@ -67,7 +67,7 @@ abstract class ChannelCases {
     @Test
     void whatAProcessorSendsToAReplyChannelIsTheReply() {
         TestRequester requester = TestRequester.on(servers.broker);
-        requester.ask("greetings", "greeting", "Ann");
+        requester.ask("salutes", "greeting", "Ann");
 
         assertThat(requester.next("value")).isEqualTo("Hello, Ann");
     }

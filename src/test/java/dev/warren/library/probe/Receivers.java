@@ -76,7 +76,7 @@ public class Receivers {
         };
     }
 
-    @Incoming("greetings")
+    @Incoming("salutes")
     @Outgoing("greeting-replies")
     public String greet(String name) {
         return "Hello, " + name;

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The extension inside the server, where it has the server's own settings. */
 @ExtendWith({ServerLayoutExtension.class, ArquillianExtension.class})
-public class TestKitIT {
+public class KitAgreementIT {
     @RegisterExtension
     static final WarrenExtension warren = new WarrenExtension();
 
