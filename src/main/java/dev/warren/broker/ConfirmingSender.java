@@ -45,8 +45,11 @@ public class ConfirmingSender {
     private static final int MAX_BATCHED_BYTES = 16 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
+    private static final Confirm REQUESTER_GONE =
+            new Confirm(PublishStatus.UNROUTABLE, "No requester waits at this direct reply-to address.");
 
     private final BrokerConnection connection;
+    private final DirectReplyTo directReplyTo;
     private final Duration timeout;
     private final PublishBatcher batcher = new PublishBatcher(Duration.ofMillis(10));
     private final Semaphore permits = new Semaphore(MAX_CHANNELS);
@@ -54,8 +57,9 @@ public class ConfirmingSender {
     private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
 
     @Inject
-    ConfirmingSender(@Publishing BrokerConnection connection, Settings settings) {
+    ConfirmingSender(@Publishing BrokerConnection connection, DirectReplyTo directReplyTo, Settings settings) {
         this.connection = connection;
+        this.directReplyTo = directReplyTo;
         this.timeout = settings.publishTimeout();
     }
 
@@ -75,7 +79,13 @@ public class ConfirmingSender {
             List<Envelope> messages, List<? extends @Nullable Object> keys, BooleanSupplier keepSending) {
         List<List<Integer>> stages = new ArrayList<>();
         Map<Object, Integer> seen = new HashMap<>();
+        Confirm[] confirms = new Confirm[messages.size()];
+        Arrays.fill(confirms, BEHIND_EARLIER);
         for (int i = 0; i < messages.size(); i++) {
+            if (isForRequesterThatHasGone(messages.get(i))) {
+                confirms[i] = REQUESTER_GONE;
+                continue;
+            }
             Object key = keys.get(i);
             int stage = key == null ? 0 : seen.merge(key, 1, Integer::sum) - 1;
             if (stage == stages.size()) {
@@ -83,8 +93,6 @@ public class ConfirmingSender {
             }
             stages.get(stage).add(i);
         }
-        Confirm[] confirms = new Confirm[messages.size()];
-        Arrays.fill(confirms, BEHIND_EARLIER);
         Set<Object> failedKeys = new HashSet<>();
         for (List<Integer> stage : stages) {
             stage.removeIf(i -> failedKeys.contains(keys.get(i)));
@@ -98,6 +106,12 @@ public class ConfirmingSender {
             }
         }
         return List.of(confirms);
+    }
+
+    /** RabbitMQ 3.10 closes the connection that publishes to a malformed address, so such a message must not go out. */
+    private boolean isForRequesterThatHasGone(Envelope message) {
+        return message.exchange().isEmpty()
+                && directReplyTo.requesterAt(message.routingKey()) == DirectReplyTo.Presence.GONE;
     }
 
     /** Frees publishers that are stuck writing to a broker that has stopped reading. What they sent is unconfirmed. */

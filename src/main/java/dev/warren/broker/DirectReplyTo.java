@@ -67,7 +67,6 @@ public class DirectReplyTo {
         }
     }
 
-    /** RabbitMQ 3.10 does the same to a connection that publishes to that address, so no reply must go there. */
     private static boolean brokeTheConnection(IOException e) {
         for (Throwable cause : Texts.causes(e)) {
             if (cause instanceof ShutdownSignalException signal

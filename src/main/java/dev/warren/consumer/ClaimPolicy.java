@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.warren.broker.BrokerLayout;
-import dev.warren.broker.UnackedDelivery;
 import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Claim.Action;
 import dev.warren.message.Envelope;

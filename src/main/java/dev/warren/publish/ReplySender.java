@@ -55,8 +55,7 @@ public class ReplySender {
         List<Envelope> wanted = new ArrayList<>();
         for (Envelope reply : replies) {
             String address = reply.routingKey();
-            if ((Names.reserved(address) && !address.startsWith(BrokerLayout.REPLIES))
-                    || directReplyTo.requesterAt(address) == Presence.GONE) {
+            if (Names.reserved(address) && !address.startsWith(BrokerLayout.REPLIES)) {
                 meters.replyDropped();
             } else {
                 wanted.add(reply);
@@ -85,8 +84,7 @@ public class ReplySender {
                 || (status == PublishStatus.UNROUTABLE
                         && directReplyTo.requesterAt(reply.routingKey()) == Presence.PRESENT)) {
             meters.replySent();
-        } else if (status == PublishStatus.UNROUTABLE
- || directReplyTo.requesterAt(reply.routingKey()) == Presence.GONE) {
+        } else if (status == PublishStatus.UNROUTABLE) {
             meters.replyDropped();
         } else {
             return false;

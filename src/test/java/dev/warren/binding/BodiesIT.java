@@ -125,7 +125,9 @@ class BodiesIT {
 
         assertThat(server.api().awaitDeadLetter("texts", "too-large").getString("error"))
                 .contains("limit of 16 MiB");
-        until(() -> DATABASE.number("select count(*) from warren.inbox where queue in ('texts', 'sizes') and body_hash is not null") == 22);
+        until(() -> DATABASE.number(
+                        "select count(*) from warren.inbox where queue in ('texts', 'sizes') and body_hash is not null")
+                == 22);
         assertThat(DATABASE.column("select distinct size from sizes")).isEqualTo(List.of(15 << 20));
         assertThat(DATABASE.number("select count(*) from warren.held where queue in ('texts', 'sizes')"))
                 .isOne();

@@ -107,7 +107,9 @@ class RollbackPolicyTest {
     @Test
     void aListThatHangsIsTriedOneByOneAtNoCost() {
         List<ReceivedMessage> batch = messages(500);
-        BatchRun run = started(batch, batch.stream().map(message -> claim(queue(), message, null)).toList());
+        BatchRun run = started(
+                batch,
+                batch.stream().map(message -> claim(queue(), message, null)).toList());
         assertThat(new RollbackRecovery(() -> true).afterAbandoning(run).unsettled())
                 .hasSize(500)
                 .allMatch(message -> message.maxBatch() == 1 && message.outcome() == null);

@@ -1,7 +1,5 @@
 package dev.warren.rest;
 
-import dev.warren.message.ContentEncoding;
-
 import static dev.warren.testing.Shared.API;
 import static dev.warren.testing.Shared.BROKER;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.GetResponse;
+import dev.warren.message.ContentEncoding;
 import dev.warren.message.Headers;
 import dev.warren.testing.Api;
 import dev.warren.testing.Shared;
@@ -180,6 +179,8 @@ class PublishIT {
                 () -> API.post("/api/exchanges/events/messages?routingKey=elsewhere", "{}")
                         .problem(404, "unroutable"),
                 () -> API.post("/api/queues/missing/messages", "{}").problem(404, "unroutable"),
+                () -> API.post("/api/queues/amq.rabbitmq.reply-to.not.valid/messages", "{}")
+                        .problem(404, "unroutable"),
                 () -> API.post("/api/exchanges/missing/messages?routingKey=raw.good", "{}")
                         .problem(404, "no-exchange"),
                 () -> assertThat(API.post("/api/exchanges/events/messages?routingKey=raw." + "k".repeat(252), "{}")
