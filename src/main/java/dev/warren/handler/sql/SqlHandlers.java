@@ -1,24 +1,20 @@
 package dev.warren.handler.sql;
 
 import dev.warren.config.QueueSettings;
+import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.handler.BuiltInHandler;
 import dev.warren.handler.Handler;
-import dev.warren.store.Database;
-import jakarta.inject.Inject;
-import jakarta.inject.Singleton;
+import dev.warren.message.Texts;
+import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
 
 /** Creates the handler for each queue with {@code handler=sql}. */
-@Singleton
+@ApplicationScoped
 class SqlHandlers implements BuiltInHandler {
-    private final Database database;
-
-    @Inject
-    SqlHandlers(Database database) {
-        this.database = database;
-    }
-
     @Override
     public String name() {
         return "sql";
@@ -30,7 +26,13 @@ class SqlHandlers implements BuiltInHandler {
     }
 
     @Override
+    @SuppressWarnings("BanJNDI") // The name comes from the settings.
     public Handler create(QueueSettings queue, Settings settings) {
-        return SqlHandler.of(queue.keys(), database.source());
+        try {
+            return SqlHandler.of(queue.keys(), InitialContext.<DataSource>doLookup(settings.dataSource()));
+        } catch (NamingException e) {
+            throw new SettingException("The server has no data source named " + settings.dataSource()
+                    + " (warren.datasource): " + Texts.reason(e));
+        }
     }
 }
