@@ -44,7 +44,7 @@ final class ClaimPolicy {
         if (!Pack.isPack(envelope)) {
             // Separately: a message with no id still holds up its key, and one with no key is stored once.
             try {
-                key = key(envelope, row != null);
+                key = KeyOrdering.OUT_OF_TURN.equals(message.outcome()) ? null : key(envelope, row != null);
             } catch (UnreadableMessage e) {
                 unreadable = e;
             }

@@ -10,6 +10,7 @@ import jakarta.inject.Singleton;
 import jakarta.transaction.SystemException;
 import jakarta.transaction.UserTransaction;
 import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -33,7 +34,7 @@ class ConsumerPools {
         Capacity capacity = Capacity.of(settings.keys());
         transactional = new ConsumerPool(this::executeWithoutTimeout, capacity.transactionalWorkers());
         remote = new ConsumerPool(this::executeWithoutTimeout, capacity.remoteWorkers());
-        subscribing = new ConsumerPool(task -> executor.execute(task), Capacity.SUBSCRIBING_THREADS);
+        subscribing = new ConsumerPool(this::executeEvenWhileStopping, Capacity.SUBSCRIBING_THREADS);
     }
 
     /** For workers that hold a database connection while their handler runs. */
@@ -49,6 +50,17 @@ class ConsumerPools {
     /** For opening and closing subscriptions. */
     ConsumerPool subscribing() {
         return subscribing;
+    }
+
+    /** A stopping Liberty shuts the executor down first, and subscriptions have to be closed after that. */
+    private void executeEvenWhileStopping(Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException serverIsStopping) {
+            Thread thread = new Thread(task, "warren-unsubscribe");
+            thread.setDaemon(true);
+            thread.start();
+        }
     }
 
     /** Warren enforces each queue's timeout itself, and the container's must not come first. */

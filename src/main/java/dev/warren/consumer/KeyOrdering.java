@@ -17,15 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the messages of a batch from overtaking earlier ones with their key or id. */
 final class KeyOrdering {
+    /** Such a message may have overtaken earlier ones with its key, so it must not hold those up. */
+    static final KnownOutcome OUT_OF_TURN = KnownOutcome.dead(
+            Reason.PERMANENT,
+            "The message has a priority, by which the broker reorders a queue, so its place among the messages"
+                    + " with its key is unknown. Send messages for an ordered queue without one.");
+
     private KeyOrdering() {}
 
     /** A copy is let through, since its held row has its place among the messages with its key. */
     static @Nullable KnownOutcome refuseIfOutOfTurn(Envelope envelope, BrokerQueue source) {
         return source.breaksOrder(envelope.properties().getPriority()) && CopyMark.of(envelope) == null
-                ? KnownOutcome.dead(
-                        Reason.PERMANENT,
-                        "The message has a priority, by which the broker reorders a queue, so its place among the messages"
-                                + " with its key is unknown. Send messages for an ordered queue without one.")
+                ? OUT_OF_TURN
                 : null;
     }
 

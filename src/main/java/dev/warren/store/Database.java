@@ -110,7 +110,7 @@ public class Database {
         inUse.forEach(Sql::abortIfSilent);
     }
 
-    public DataSource source() {
+    DataSource source() {
         return source;
     }
 
