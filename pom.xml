@@ -5,7 +5,7 @@
 
   <groupId>dev.warren</groupId>
   <artifactId>warren</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>war</packaging>
 
   <name>Warren</name>

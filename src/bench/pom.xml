@@ -13,7 +13,7 @@
 
   <groupId>dev.warren</groupId>
   <artifactId>warren-bench</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <properties>
     <java.version>17</java.version>

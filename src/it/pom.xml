@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.warren</groupId>
       <artifactId>warren</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <classifier>lib</classifier>
     </dependency>
     <!-- The RabbitMQ client logs through SLF4J, and the application chooses where that goes. -->
@@ -51,7 +51,7 @@
     <dependency>
       <groupId>dev.warren</groupId>
       <artifactId>warren-test</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -5,7 +5,7 @@
 
   <groupId>dev.warren</groupId>
   <artifactId>warren-client</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <name>Warren client</name>
   <description>A MicroProfile Rest Client for Warren's HTTP API</description>

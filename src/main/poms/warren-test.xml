@@ -5,7 +5,7 @@
 
   <groupId>dev.warren</groupId>
   <artifactId>warren-test</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <name>Warren test kit</name>
   <description>Unit and integration tests for applications that have Warren as a library</description>

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Warren
-  version: 0.1.0
+  version: 0.2.0
   description: >-
     Publish to RabbitMQ, and operate its queues and dead letters. Errors are RFC 9457 problems, whose `type` ends in a
     word that a client can test. An unknown query parameter is refused. Times are RFC 3339. Idempotency-Key and the
