@@ -2,7 +2,7 @@ package dev.warren.broker;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -67,13 +67,13 @@ final class AckBuffer {
 
     /** A nack goes out at once, since a later ack would otherwise cover its delivery. An ack waits for {@link #flush}. */
     synchronized void settled(UnackedDelivery delivery) {
-        Reply reply = delivery.reply();
-        if (reply == Reply.ACK || reply == Reply.ACK_SOON) {
+        AckAction action = delivery.action();
+        if (action == AckAction.ACK || action == AckAction.ACK_SOON) {
             settled.add(delivery);
-            urgent |= reply == Reply.ACK;
+            urgent |= action == AckAction.ACK;
         } else if (unacked.remove(delivery)) {
             forget(delivery);
-            nack(delivery.tag(), reply == Reply.REQUEUE);
+            nack(delivery.tag(), action == AckAction.REQUEUE);
         }
     }
 
@@ -134,7 +134,7 @@ final class AckBuffer {
         urgent = false;
     }
 
-    /** Comes before the reply, which makes the broker send more. */
+    /** Comes before the ack or nack, which makes the broker send more. */
     private void forget(UnackedDelivery delivery) {
         unackedCount.decrementAndGet();
         releaseBytes.accept(delivery.heapBytes());

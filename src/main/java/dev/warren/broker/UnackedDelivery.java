@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One delivery, which stays Warren's until each of its messages (several, for a pack) is settled or its channel closes. */
 public final class UnackedDelivery {
-    /** What the broker is told. Of a pack's replies, the last in this order counts. */
-    public enum Reply {
+    /** What the broker is told. Of a pack's actions, the last in this order counts. */
+    public enum AckAction {
         /** An ack that may wait to be shared, as the inbox would recognise the message if it came again. */
         ACK_SOON,
         ACK,
@@ -25,7 +25,7 @@ public final class UnackedDelivery {
     private final long heapBytes;
     private @Nullable String generatedId;
     private int unsettled = 1;
-    private Reply reply = Reply.ACK_SOON;
+    private AckAction action = AckAction.ACK_SOON;
 
     UnackedDelivery(AckBuffer acks, long tag, boolean redelivered, Envelope envelope, long receivedAt) {
         this.acks = acks;
@@ -62,10 +62,10 @@ public final class UnackedDelivery {
         unsettled = messages;
     }
 
-    /** Call only after the commit that makes the reply true. The broker is told once all messages are settled. */
-    public void settleMessage(Reply given) {
+    /** Call only after the commit that makes the action true. The broker is told once all messages are settled. */
+    public void settleMessage(AckAction given) {
         synchronized (this) {
-            reply = given.compareTo(reply) > 0 ? given : reply;
+            action = given.compareTo(action) > 0 ? given : action;
             if (--unsettled > 0) {
                 return;
             }
@@ -86,7 +86,7 @@ public final class UnackedDelivery {
         return heapBytes;
     }
 
-    synchronized Reply reply() {
-        return reply;
+    synchronized AckAction action() {
+        return action;
     }
 }

@@ -22,8 +22,8 @@ final class Acknowledger {
         String outage = null;
         for (Settlement settlement : settlements) {
             Claim claim = settlement.claim();
-            if (settlement.reply() != null) {
-                claim.message().delivery().settleMessage(settlement.reply());
+            if (settlement.ack() != null) {
+                claim.message().delivery().settleMessage(settlement.ack());
                 metrics.settled(settlement);
             } else {
                 unsettled.add(

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Confirm;
 import dev.warren.broker.ConfirmingSender;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.config.QueueSettings;
 import dev.warren.message.TransitHeaders;
 import dev.warren.publish.Relay;
@@ -76,7 +76,7 @@ class DeadLetterConsumer implements Processor {
         });
         for (ReceivedMessage message : batch) {
             message.delivery().expectMessages(1);
-            message.delivery().settleMessage(Reply.ACK);
+            message.delivery().settleMessage(AckAction.ACK);
         }
         return BatchResult.done(batch.size());
     }
@@ -123,7 +123,7 @@ class DeadLetterConsumer implements Processor {
             List<Settlement> settlements = database.transaction(sql -> outcomes.write(sql, claim.claim(sql, batch)));
             replies.send(settlements);
             for (Settlement settlement : settlements) {
-                if (settlement.reply() == null) {
+                if (settlement.ack() == null) {
                     deferred.add(settlement.claim().message());
                 } else if (settlement.hold() != null) {
                     metrics.of(queue.name()).settled(settlement);

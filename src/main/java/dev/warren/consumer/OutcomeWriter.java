@@ -58,7 +58,7 @@ final class OutcomeWriter {
                         claim.envelope(),
                         claim.identity().content(),
                         settlement.hold()));
-            } else if (settlement.reply() != null && claim.row() != null) {
+            } else if (settlement.ack() != null && claim.row() != null) {
                 finishedRows.add(claim.row().id());
             }
             if (settlement.advancesKey()) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.broker.UnackedDelivery;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Outcome;
 import dev.warren.message.TransitHeaders;
@@ -51,13 +51,13 @@ final class RetryPolicy {
         boolean suspect = CrashSuspects.isSuspect(claim);
         return switch (claim.action()) {
             case RECORD_OUTCOME ->
-                new Settlement(claim, null, claim.identity().generated() ? Reply.ACK : Reply.ACK_SOON);
-            case SKIP -> new Settlement(claim, null, Reply.ACK);
-            case PARK -> new Settlement(claim, Hold.PARKED.with(null, suspect), Reply.ACK);
+                new Settlement(claim, null, claim.identity().generated() ? AckAction.ACK : AckAction.ACK_SOON);
+            case SKIP -> new Settlement(claim, null, AckAction.ACK);
+            case PARK -> new Settlement(claim, Hold.PARKED.with(null, suspect), AckAction.ACK);
             case STORE_AS_SUSPECT ->
-                new Settlement(claim, Hold.retry(Duration.ZERO, null).with(null, true), Reply.ACK);
+                new Settlement(claim, Hold.retry(Duration.ZERO, null).with(null, true), AckAction.ACK);
             case POSTPONE ->
-                new Settlement(claim, Hold.retry(POSTPONEMENT, null).with(null, suspect), Reply.ACK);
+                new Settlement(claim, Hold.retry(POSTPONEMENT, null).with(null, suspect), AckAction.ACK);
             case RUN, DEFER -> new Settlement(claim, null, null);
         };
     }
@@ -68,21 +68,21 @@ final class RetryPolicy {
         FailedAttempt attempt = FailedAttempt.of(failure.error(), failure.cause(), outcome.took());
         int failures = claim.row() == null ? 0 : claim.row().failures();
         Hold hold;
-        Reply reply = Reply.ACK;
+        AckAction ack = AckAction.ACK;
         if (failure.permanent() || failures >= queue.retry().size()) {
             Reason usual = failure.permanent() ? Reason.PERMANENT : Reason.EXHAUSTED;
             hold = Hold.dead(requireNonNullElse(outcome.reason(), usual), attempt);
-            reply = mayNack ? Reply.REJECT : Reply.ACK;
+            ack = mayNack ? AckAction.REJECT : AckAction.ACK;
         } else {
             Duration delay = delay(queue.retry().get(failures), failure.notBefore(), random);
             if (delay.isZero() && mayNack && onlyFailure && mayRequeue(claim)) {
                 hold = Hold.requeued(attempt);
-                reply = Reply.REQUEUE;
+                ack = AckAction.REQUEUE;
             } else {
                 hold = Hold.retry(delay, attempt);
             }
         }
-        return new Settlement(claim, hold.with(failure.progress(), failure.equals(CrashSuspects.CRASHED)), reply);
+        return new Settlement(claim, hold.with(failure.progress(), failure.equals(CrashSuspects.CRASHED)), ack);
     }
 
     private static Duration delay(Duration planned, Duration notBefore, RandomGenerator random) {

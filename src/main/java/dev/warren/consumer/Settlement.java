@@ -1,6 +1,6 @@
 package dev.warren.consumer;
 
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.message.Envelope;
 import dev.warren.store.HeldState;
 import dev.warren.store.Hold;
@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * What is stored of a message, and what the broker is told once that has committed.
  *
  * @param hold null if nothing is stored
- * @param reply null if the message is left for a later transaction
+ * @param ack null if the message is left for a later transaction
  * @param toRequesters what has to be published before the broker is told
  */
 record Settlement(
-        Claim claim, @Nullable Hold hold, @Nullable Reply reply, List<Envelope> toRequesters) {
+        Claim claim, @Nullable Hold hold, @Nullable AckAction ack, List<Envelope> toRequesters) {
 
-    Settlement(Claim claim, @Nullable Hold hold, @Nullable Reply reply) {
-        this(claim, hold, reply, List.of());
+    Settlement(Claim claim, @Nullable Hold hold, @Nullable AckAction ack) {
+        this(claim, hold, ack, List.of());
     }
 
     Settlement answeredWith(List<Envelope> replies) {
-        return new Settlement(claim, hold, reply, replies);
+        return new Settlement(claim, hold, ack, replies);
     }
 
     /** Whether the relay has a copy to send afterwards: this message's, or that of one which was parked behind it. */
@@ -31,6 +31,6 @@ record Settlement(
     }
 
     boolean advancesKey() {
-        return reply != null && claim.row() != null && claim.identity().orderKey() != null;
+        return ack != null && claim.row() != null && claim.identity().orderKey() != null;
     }
 }

@@ -8,7 +8,7 @@ import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.Confirm;
 import dev.warren.broker.ConfirmingSender;
 import dev.warren.broker.UnackedDelivery;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.config.QueueSettings;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
@@ -62,9 +62,9 @@ final class ShardRouter implements Processor {
         for (int i = 0; i < batch.size(); i++) {
             Confirm confirm = confirms.get(i);
             if (confirm.accepted()) {
-                batch.get(i).delivery().settleMessage(Reply.ACK);
+                batch.get(i).delivery().settleMessage(AckAction.ACK);
             } else if (canNeverBeSent(confirm) && brokerQueues.get().get(0).declaredByWarren()) {
-                batch.get(i).delivery().settleMessage(Reply.REJECT);
+                batch.get(i).delivery().settleMessage(AckAction.REJECT);
             } else {
                 unsent.add(batch.get(i));
                 cause = requireNonNullElse(cause, "A shard takes no messages. " + confirm.detail());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.broker.RecordingChannel.Frame;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.message.Envelope;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ class AckBufferTest {
 
     @Test
     void quickTransactionsShareAnAckUntilTheyHaveWaitedLongEnough() {
-        deliver(10).subList(0, 5).forEach(delivery -> settle(delivery, Reply.ACK_SOON));
+        deliver(10).subList(0, 5).forEach(delivery -> settle(delivery, AckAction.ACK_SOON));
         assertThat(channel.frames).isEmpty();
 
         channel.now += Duration.ofMillis(25).toNanos();
@@ -37,20 +37,20 @@ class AckBufferTest {
 
     @Test
     void noAckWaitsWhileTheWorkersHaveNothingToDo() {
-        deliver(2).get(1).settleMessage(Reply.ACK_SOON);
+        deliver(2).get(1).settleMessage(AckAction.ACK_SOON);
         channel.acks.flush(true);
         assertThat(channel.frames).containsExactly(new Frame("basicAck", 2, false));
     }
 
     @Test
     void aMessageThatWouldNotBeRecognisedIsAckedAtOnce() {
-        settle(deliver(3).get(1), Reply.ACK);
+        settle(deliver(3).get(1), AckAction.ACK);
         assertThat(channel.frames).containsExactly(new Frame("basicAck", 2, false));
     }
 
     @Test
     void aLargeGroupWaitsForTheOneBeforeItUnlessThatIsSlow() {
-        deliver(101).subList(1, 101).forEach(delivery -> delivery.settleMessage(Reply.ACK_SOON));
+        deliver(101).subList(1, 101).forEach(delivery -> delivery.settleMessage(AckAction.ACK_SOON));
         channel.acks.flush(true);
         assertThat(channel.frames).isEmpty();
 
@@ -63,25 +63,25 @@ class AckBufferTest {
     void aPackIsAnsweredWhenItsLastMemberIsSettled() {
         UnackedDelivery pack = deliver(1).get(0);
         pack.expectMessages(2);
-        settle(pack, Reply.ACK);
+        settle(pack, AckAction.ACK);
         assertThat(channel.frames).isEmpty();
-        settle(pack, Reply.ACK_SOON);
+        settle(pack, AckAction.ACK_SOON);
         assertThat(channel.frames).containsExactly(new Frame("basicAck", 1, false));
     }
 
     /** Plays the frames as the broker would, which closes the channel over a tag that is not outstanding. */
     @Property(seed = "5")
-    void inAnyOrderEachSettledDeliveryGetsItsOwnReplyOnceAndNoOtherGetsAny(
-            @ForAll @Size(max = 120) List<Reply> replies, @ForAll Random random) {
+    void inAnyOrderEachSettledDeliveryGetsItsOwnAckOrNackOnceAndNoOtherGetsAny(
+            @ForAll @Size(max = 120) List<AckAction> actions, @ForAll Random random) {
         RecordingChannel own = new RecordingChannel();
         List<UnackedDelivery> deliveries = new ArrayList<>();
-        replies.forEach(any -> deliveries.add(own.deliver(MESSAGE, false)));
+        actions.forEach(any -> deliveries.add(own.deliver(MESSAGE, false)));
         Collections.shuffle(deliveries, random);
         Map<Long, String> expected = new HashMap<>();
         for (UnackedDelivery delivery : deliveries.subList(0, random.nextInt(deliveries.size() + 1))) {
-            Reply reply = replies.get((int) delivery.tag() - 1);
-            expected.put(delivery.tag(), reply == Reply.ACK || reply == Reply.ACK_SOON ? "basicAck" : "basicNack");
-            delivery.settleMessage(reply);
+            AckAction action = actions.get((int) delivery.tag() - 1);
+            expected.put(delivery.tag(), action == AckAction.ACK || action == AckAction.ACK_SOON ? "basicAck" : "basicNack");
+            delivery.settleMessage(action);
             own.now += Duration.ofMillis(random.nextInt(30)).toNanos();
             own.acks.flush(random.nextInt(10) == 0);
         }
@@ -103,8 +103,8 @@ class AckBufferTest {
                 .toList();
     }
 
-    private void settle(UnackedDelivery delivery, Reply reply) {
-        delivery.settleMessage(reply);
+    private void settle(UnackedDelivery delivery, AckAction action) {
+        delivery.settleMessage(action);
         channel.acks.flush(false);
     }
 }

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.PermanentFailure;
-import dev.warren.broker.UnackedDelivery.Reply;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Claim.Action;
 import dev.warren.handler.Outcome;
@@ -58,11 +58,11 @@ class RetryPolicyTest {
             assertThat(hold.progress()).isEqualTo("so far");
             if (failures == seconds.size()) {
                 assertThat(hold.reason()).isEqualTo(Reason.EXHAUSTED);
-                assertThat(settlement.reply()).isEqualTo(declaredByWarren ? Reply.REJECT : Reply.ACK);
+                assertThat(settlement.ack()).isEqualTo(declaredByWarren ? AckAction.REJECT : AckAction.ACK);
             } else if (failures == 0 && declaredByWarren && !redelivered && seconds.get(0) == 0 && notBefore == 0) {
-                assertThat(List.of(settlement.reply(), hold.state())).isEqualTo(List.of(Reply.REQUEUE, HeldState.SENT));
+                assertThat(List.of(settlement.ack(), hold.state())).isEqualTo(List.of(AckAction.REQUEUE, HeldState.SENT));
             } else {
-                assertThat(List.of(settlement.reply(), hold.state())).isEqualTo(List.of(Reply.ACK, HeldState.RETRYING));
+                assertThat(List.of(settlement.ack(), hold.state())).isEqualTo(List.of(AckAction.ACK, HeldState.RETRYING));
                 long planned = 1000L * seconds.get(failures);
                 assertThat(hold.delay().toMillis())
                         .isBetween(
@@ -84,9 +84,9 @@ class RetryPolicyTest {
 
     @ParameterizedTest
     @CsvSource({"workers, 4, REQUEUE", "type, classic, ACK", "ttl, 1h, ACK", "ordered, true, ACK"})
-    void theFirstRetryGoesThroughTheDatabaseWhereARequeueIsUnsafe(String key, String value, Reply reply) {
+    void theFirstRetryGoesThroughTheDatabaseWhereARequeueIsUnsafe(String key, String value, AckAction ack) {
         ReceivedMessage message = message(withId("id").headers(Map.of("warren-key", "k")), false);
-        assertThat(decide(queue(key, value), FAILURE, message).get(0).reply()).isEqualTo(reply);
+        assertThat(decide(queue(key, value), FAILURE, message).get(0).ack()).isEqualTo(ack);
     }
 
     @Test
@@ -95,22 +95,22 @@ class RetryPolicyTest {
                 withId(null), withId("id").expiration("1000"), withId("id").headers(Map.of("h", "x".repeat(70_000))))) {
             assertThat(decide(queue(), FAILURE, message(properties, false))
                             .get(0)
-                            .reply())
-                    .isEqualTo(Reply.ACK);
+                            .ack())
+                    .isEqualTo(AckAction.ACK);
         }
     }
 
     @Test
     void aRunOfFailuresIsRetriedBehindTheOtherMessages() {
         assertThat(decide(queue(), FAILURE, message("a"), message("b")))
-                .allMatch(settlement -> settlement.reply() == Reply.ACK && settlement.makesRowDue());
+                .allMatch(settlement -> settlement.ack() == AckAction.ACK && settlement.makesRowDue());
     }
 
     @Test
     void onlyTheAckOfAMessageWithAnIdMayWait() {
         assertThat(decide(queue(), Outcome.HANDLED, message("id"), message(null)))
-                .extracting(Settlement::reply)
-                .containsExactly(Reply.ACK_SOON, Reply.ACK);
+                .extracting(Settlement::ack)
+                .containsExactly(AckAction.ACK_SOON, AckAction.ACK);
     }
 
     @ParameterizedTest
@@ -121,11 +121,11 @@ class RetryPolicyTest {
         "POSTPONE, RETRYING, ACK",
         "DEFER, ,"
     })
-    void theOtherActionsSpendNoAttempt(Action action, HeldState stored, Reply reply) {
+    void theOtherActionsSpendNoAttempt(Action action, HeldState stored, AckAction ack) {
         Settlement settlement = new RetryPolicy(queue())
                 .decide(List.of(claim(queue(), message("id"), null).with(action)), true, new Random(1))
                 .get(0);
-        assertThat(settlement.reply()).isEqualTo(reply);
+        assertThat(settlement.ack()).isEqualTo(ack);
         assertThat(Optional.ofNullable(settlement.hold()).map(Hold::state)).isEqualTo(Optional.ofNullable(stored));
         assertThat(Optional.ofNullable(settlement.hold()).map(Hold::attempt)).isEmpty();
     }
