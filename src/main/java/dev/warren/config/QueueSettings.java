@@ -53,6 +53,7 @@ public record QueueSettings(
             "retry",
             "workers",
             "prefetch",
+            "group-commit",
             "timeout",
             "rate",
             "type",
@@ -175,6 +176,16 @@ public record QueueSettings(
         return of(label, given);
     }
 
+    /** The key chooses for a channel alone, so a default is left out elsewhere. */
+    public void refuseOtherGroupCommit(boolean ofHandler) {
+        if (keys.flag("group-commit", ofHandler) != ofHandler
+                && !keys.fullKey("group-commit").startsWith(QueueKeys.DEFAULTS)) {
+            throw keys.bad(
+                    "group-commit",
+                    "left out, as it is for Reactive Messaging channels. @Handles has groupCommit, and sql always has it");
+        }
+    }
+
     private void refuseContradictions() {
         if (shape.sharded() && !declare) {
             throw keys.bad("declare", "true with shards: Warren declares the shards and their exchange");
@@ -192,10 +203,6 @@ public record QueueSettings(
         }
         if (!declare) {
             throw keys.bad("declare", "true with ordered: Warren declares the queue with a single active consumer");
-        }
-        if (keys.text("workers").isPresent() && workers > 1) {
-            throw keys.bad(
-                    "workers", "1, or left out, with ordered: each shard has one worker, so raise shards instead");
         }
     }
 

@@ -44,6 +44,7 @@ public record QueueAssignment(
             if (given.handler() != null) {
                 throw given.keys().bad("handler", "left out, because " + handler.origin() + " handles that queue");
             }
+            given.refuseOtherGroupCommit(handler.handler().groupCommit());
             QueueSettings queue = given.withBindings(settings.eventsExchange(), handler.eventTypes());
             QueueAssignment other =
                     assignments.put(queue.name(), new QueueAssignment(queue, handler.origin(), handler.handler()));
@@ -59,9 +60,10 @@ public record QueueAssignment(
                         .required("handler", "one of " + names + ", as no Java handler takes the queue " + queue.name())
                         .toLowerCase(Locale.ROOT);
                 BuiltInHandler builtIn = byName.get(name);
-                assignments.put(
-                        queue.name(),
-                        new QueueAssignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings)));
+                QueueAssignment assignment =
+                        new QueueAssignment(queue, name, builtIn == null ? null : builtIn.create(queue, settings));
+                queue.refuseOtherGroupCommit(assignment.groupCommit());
+                assignments.put(queue.name(), assignment);
             }
         }
         return List.copyOf(assignments.values());

@@ -5,21 +5,19 @@ import dev.warren.handler.ApplicationHandlers;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
 import jakarta.enterprise.inject.spi.AnnotatedMethod;
+import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.Extension;
-import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /**
- * Collects the application's channel methods, and puts the {@link FailureInterceptor} around those that receive. It names
- * no type of Reactive Messaging, as the server may lack them.
+ * Collects the application's channel methods. It names no type of Reactive Messaging, as the server may lack them.
  */
 public class ChannelExtension implements Extension {
     static final String CONNECTOR = "warren-rabbitmq";
@@ -28,7 +26,7 @@ public class ChannelExtension implements Extension {
     private static final String OUTGOING = "org.eclipse.microprofile.reactive.messaging.Outgoing";
 
     private final boolean featurePresent = featurePresent();
-    private final List<Method> methods = new CopyOnWriteArrayList<>();
+    private final Map<Method, Bean<?>> methods = new ConcurrentHashMap<>();
 
     /** A setting that assigns a channel to this connector, if there is one. */
     public static Optional<String> settingThatUsesConnector() {
@@ -39,20 +37,11 @@ public class ChannelExtension implements Extension {
                 .findFirst();
     }
 
-    <T> void addInterceptor(@Observes ProcessAnnotatedType<T> event) {
-        if (featurePresent
-                && event.getAnnotatedType().getMethods().stream().anyMatch(ChannelExtension::needsInterceptor)) {
-            event.configureAnnotatedType()
-                    .filterMethods(ChannelExtension::needsInterceptor)
-                    .forEach(method -> method.add(FailureInterceptor.BINDING));
-        }
-    }
-
     void onBean(@Observes ProcessManagedBean<?> event) {
         for (AnnotatedMethod<?> method : event.getAnnotatedBeanClass().getMethods()) {
             if ((has(method, INCOMING) || has(method, OUTGOING))
                     && !method.getJavaMember().isBridge()) {
-                methods.add(method.getJavaMember());
+                methods.put(method.getJavaMember(), event.getBean());
             }
         }
     }
@@ -70,17 +59,8 @@ public class ChannelExtension implements Extension {
         }
     }
 
-    List<Method> methods() {
+    Map<Method, Bean<?>> methods() {
         return methods;
-    }
-
-    static boolean interceptable(Method method) {
-        return (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) == 0
-                && !Modifier.isFinal(method.getDeclaringClass().getModifiers());
-    }
-
-    private static boolean needsInterceptor(AnnotatedMethod<?> method) {
-        return has(method, INCOMING) && interceptable(method.getJavaMember());
     }
 
     private static boolean has(AnnotatedMethod<?> method, String annotation) {

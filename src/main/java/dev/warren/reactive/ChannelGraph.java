@@ -4,6 +4,7 @@ import dev.warren.config.SettingException;
 import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.SignatureRules;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -123,9 +124,10 @@ final class ChannelGraph {
                     "must not be @Acknowledgment(" + acks.value()
                             + "): a message is acked when its work has committed");
         }
-        if (!ChannelExtension.interceptable(method)) {
+        if ((method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) != 0
+                || Modifier.isFinal(method.getDeclaringClass().getModifiers())) {
             throw invalid(
-                    method, "must not be private, static or final, or in a final class: its failures are intercepted");
+                    method, "must not be private, static or final, or in a final class: CDI has to pass the call on");
         }
         SignatureRules.leavesTransaction(method).ifPresent(rule -> {
             throw invalid(method, rule);

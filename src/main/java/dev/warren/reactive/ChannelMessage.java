@@ -3,7 +3,6 @@ package dev.warren.reactive;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.warren.handler.Outcome;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -16,26 +15,23 @@ import org.jspecify.annotations.Nullable;
 final class ChannelMessage {
     private static final ThreadLocal<ChannelMessage> CURRENT = new ThreadLocal<>();
 
-    private final List<Method> chain;
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile boolean acked;
-    private boolean inMethod;
     private @Nullable Object reply;
 
-    ChannelMessage(List<Method> chain) {
-        this.chain = chain;
-    }
-
-    /** The message that this thread is delivering. */
-    static @Nullable ChannelMessage current() {
-        return CURRENT.get();
-    }
-
-    /** Passes the message to {@code emit}, which runs the methods on this thread. Throws their first failure. */
-    Outcome deliver(Object payload, Consumer<Message<?>> emit) throws Throwable {
+    /** Passes the payload through the methods, and what the last returns to {@code end}. Throws the first failure. */
+    Outcome deliver(Object payload, List<ChannelMethod> chain, Consumer<Message<?>> end) throws Throwable {
         CURRENT.set(this);
         try {
-            emit.accept(Message.of(payload, this::ack, this::nack));
+            Message<?> message = Message.of(payload, this::ack, this::nack);
+            for (ChannelMethod method : chain) {
+                message = message == null ? null : method.call(message);
+            }
+            if (message != null) {
+                end.accept(message);
+            }
+        } catch (Throwable thrown) {
+            fail(thrown);
         } finally {
             CURRENT.remove();
         }
@@ -60,21 +56,8 @@ final class ChannelMessage {
         message.reply = payload;
     }
 
-    /** False for a call that the application makes itself, whose exceptions it must see. */
-    boolean enter(Method method) {
-        if (inMethod || !chain.contains(method)) {
-            return false;
-        }
-        inMethod = true;
-        return true;
-    }
-
-    void leave() {
-        inMethod = false;
-    }
-
     /** The first failure stands, whatever is acked before or after it. */
-    void fail(Throwable cause) {
+    private void fail(Throwable cause) {
         failure.compareAndSet(null, cause);
     }
 

@@ -1,107 +1,84 @@
 package dev.warren.reactive;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.warren.config.QueueSettings;
 import dev.warren.handler.Handler;
 import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import java.lang.reflect.Method;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.reactive.messaging.Message;
-import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscriber;
-import org.reactivestreams.Subscription;
 
 /**
- * An incoming channel. It has no buffer, so the runtime calls the application's methods on the thread that emits, which
- * is a worker inside its transaction.
+ * The handler of an incoming channel. Its workers call the channel's methods themselves: a stream takes one message at a
+ * time, and need not keep it on the thread of its transaction.
  */
-final class IncomingChannel implements Publisher<Message<?>>, Subscription {
-    final ChannelSettings settings;
+final class IncomingChannel implements Handler {
+    final HandlerParameter parameter;
+    private final List<ChannelMethod> chain;
+    private final Consumer<Message<?>> end;
+    private final HandlerInvoker invoker;
+    private final boolean groupCommit;
+    private final boolean serial;
+    private final Lock serialCall = new ReentrantLock(true);
+    private volatile Instant serialCallDeadline = Instant.MAX;
 
-    private @Nullable Subscriber<? super Message<?>> subscriber;
-    private long demand;
-    private boolean emitting;
-    private boolean cancelled;
-
-    IncomingChannel(ChannelSettings settings) {
-        this.settings = settings;
+    IncomingChannel(QueueSettings queue, List<ChannelMethod> chain, Consumer<Message<?>> end, HandlerInvoker invoker) {
+        this.parameter = HandlerParameter.of(ChannelGraph.payloadType(chain.get(0).method));
+        this.chain = chain;
+        this.end = end;
+        this.invoker = invoker;
+        this.groupCommit = queue.keys().flag("group-commit", false);
+        // The specification promises a method one message at a time, so it need not be thread-safe.
+        this.serial = queue.keys().text("workers").isEmpty() || queue.workers() == 1;
     }
 
-    Handler handler(List<Method> chain, HandlerParameter parameter, HandlerInvoker invoker) {
-        HandlerInvoker.Call<Throwable> call = payload -> emit(payload, chain);
-        return new Handler() {
-            @Override
-            public Outcome handle(InboundMessage message) {
-                return invoker.invoke(message, chain.get(0), parameter, call);
-            }
-
-            @Override
-            public boolean serial() {
-                return true;
-            }
-
-            @Override
-            public Optional<Outcome.Outage> probe() {
-                return outage();
-            }
-        };
-    }
-
+    /** Even a serial channel can meet a second caller: another shard's worker, or the one after a call that hangs. */
     @Override
-    public void subscribe(Subscriber<? super Message<?>> downstream) {
-        synchronized (this) {
-            subscriber = downstream;
+    public Outcome handle(InboundMessage message) throws InterruptedException {
+        if (!serial) {
+            return call(message);
         }
-        downstream.onSubscribe(this);
-    }
-
-    @Override
-    public synchronized void request(long more) {
-        demand = more > Long.MAX_VALUE - demand ? Long.MAX_VALUE : demand + more;
-    }
-
-    @Override
-    public synchronized void cancel() {
-        cancelled = true;
-    }
-
-    synchronized boolean failed() {
-        return cancelled;
-    }
-
-    private Outcome emit(Object payload, List<Method> chain) throws Throwable {
-        Subscriber<? super Message<?>> downstream;
-        synchronized (this) {
-            Optional<Outcome.Outage> outage = outage();
-            if (outage.isPresent()) {
-                return outage.get();
+        while (!serialCall.tryLock(100, TimeUnit.MILLISECONDS)) {
+            Optional<Outcome.Outage> hung = probe();
+            if (hung.isPresent()) {
+                return hung.get();
             }
-            downstream = requireNonNull(subscriber);
-            demand--;
-            emitting = true;
         }
         try {
-            return new ChannelMessage(chain).deliver(payload, downstream::onNext);
+            serialCallDeadline = message.deadline();
+            return call(message);
         } finally {
-            synchronized (this) {
-                emitting = false;
-            }
+            serialCallDeadline = Instant.MAX;
+            serialCall.unlock();
         }
     }
 
-    /** None of these is a message's fault, so the queue waits and says why. */
-    private synchronized Optional<Outcome.Outage> outage() {
-        String state = cancelled
-                ? "has been cancelled by Reactive Messaging. Restart the application"
-                : emitting
-                        ? "still runs a method that ignored its timeout"
-                        : demand <= 0 ? "asks for no messages" : null;
-        return Optional.ofNullable(state)
-                .map(why -> new Outcome.Outage("The channel " + settings.channel() + " " + why));
+    @Override
+    public boolean groupCommit() {
+        return groupCommit;
+    }
+
+    @Override
+    public boolean serial() {
+        return serial;
+    }
+
+    @Override
+    public Optional<Outcome.Outage> probe() {
+        return Instant.now().isAfter(serialCallDeadline)
+                ? Optional.of(new Outcome.Outage("The channel still runs a method that ignored its timeout"))
+                : Optional.empty();
+    }
+
+    private Outcome call(InboundMessage message) {
+        HandlerInvoker.Call<Throwable> call = payload -> new ChannelMessage().deliver(payload, chain, end);
+        return invoker.invoke(message, chain.get(0).method, parameter, call);
     }
 }

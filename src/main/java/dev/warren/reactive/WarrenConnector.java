@@ -2,6 +2,7 @@ package dev.warren.reactive;
 
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.eclipse.microprofile.reactive.messaging.spi.Connector;
@@ -21,12 +22,14 @@ class WarrenConnector implements IncomingConnectorFactory, OutgoingConnectorFact
 
     @Override
     public PublisherBuilder<? extends Message<?>> getPublisherBuilder(Config config) {
-        return ReactiveStreams.fromPublisher(channels.incoming(settings(config)));
+        channels.addIncoming(settings(config));
+        // The stream stays open and empty: see IncomingChannel.
+        return ReactiveStreams.fromCompletionStage(new CompletableFuture<Message<?>>());
     }
 
     @Override
     public SubscriberBuilder<? extends Message<?>, Void> getSubscriberBuilder(Config config) {
-        return ReactiveStreams.fromSubscriber(channels.outgoing(settings(config)));
+        return ReactiveStreams.fromSubscriber(channels.addOutgoing(settings(config)));
     }
 
     private static ChannelSettings settings(Config config) {

@@ -13,6 +13,9 @@ import dev.warren.testing.Waiting;
 import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,9 +26,8 @@ abstract class ChannelCases {
     private final Api shop = servers.shopApi();
     private final Api console = servers.stock.api();
 
-    /** The specification does not promise this, and everything else rests on it. */
     @Test
-    void theRuntimeCallsAMethodOnTheWorkersThreadInItsTransaction() {
+    void aMethodRunsOnTheWorkersThreadInItsTransaction() {
         handled("payload", "same-thread", "fine");
         servers.broker.publish("payload", "same-thread", "fine");
         handled("payload", "same-thread-2", "fine");
@@ -62,6 +64,31 @@ abstract class ChannelCases {
         assertThat(letter.getString("error")).contains(error);
         assertThat(servers.notes(body)).isEmpty();
         handled(queue, "after " + body, "-1");
+    }
+
+    @Test
+    void withWorkersAMessagePassesOneThatIsStillRunning() {
+        servers.broker.publish("side-by-side", "slow", "wait");
+
+        handled("side-by-side", "quick", "go");
+
+        shop.post("/api/probe/gates/side-by-side", "");
+        console.awaitState("side-by-side", "slow", "processed");
+    }
+
+    @Test
+    void withGroupCommitMessagesShareTransactionsAndABadOneFailsAlone() {
+        console.post(
+                        "/api/queues/grouped/batches?pack=true",
+                        IntStream.range(0, 100)
+                                .mapToObj(i -> "{\"id\":\"g" + i + "\",\"body\":" + (i == 50 ? -1 : i) + "}")
+                                .collect(Collectors.joining("\n")))
+                .expect(202);
+
+        console.awaitDeadLetter("grouped", "g50");
+        console.awaitState("grouped", "g99", "processed");
+        assertThat(servers.notes("grouped")).hasSize(99);
+        assertThat(Set.copyOf(servers.notes("grouped"))).hasSizeLessThan(30);
     }
 
     @Test

@@ -6,25 +6,41 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.Outage;
 import dev.warren.RetryLater;
+import dev.warren.config.QueueSettings;
 import dev.warren.handler.BodyValidator;
 import dev.warren.handler.HandlerFixtures;
 import dev.warren.handler.HandlerInvoker;
-import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.Outcome;
 import dev.warren.message.DeliveryContext;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.junit.jupiter.api.Test;
-import org.reactivestreams.Subscriber;
-import org.reactivestreams.Subscription;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** What the reason of a nack means. */
+/** What the reason of a nack means, and how many messages a channel takes at once. */
 class IncomingChannelTest {
     public interface Receiver {
-        void receive(String body);
+        CompletionStage<Void> receive(Message<String> message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "retry, 1s, true, false",
+        "workers, 1, true, false",
+        "workers, 8, false, false",
+        "group-commit, TRUE, true, true"
+    })
+    void aChannelIsSerialAndCommitsEachMessageUnlessItsSettingsSayOtherwise(
+            String key, String value, boolean serial, boolean groupCommit) {
+        IncomingChannel channel = channel(Map.of(key, value), Message::ack);
+
+        assertThat(channel.serial()).isEqualTo(serial);
+        assertThat(channel.groupCommit()).isEqualTo(groupCommit);
     }
 
     @Test
@@ -44,32 +60,18 @@ class IncomingChannelTest {
     }
 
     private static Outcome nackedWith(Supplier<Throwable> reason) {
-        IncomingChannel channel = new IncomingChannel(new ChannelSettings("test", List.of(), key -> Optional.empty()));
-        channel.subscribe(new Subscriber<Message<?>>() {
-            @Override
-            public void onSubscribe(Subscription subscription) {
-                subscription.request(1);
-            }
-
-            @Override
-            public void onNext(Message<?> message) {
-                message.nack(reason.get());
-            }
-
-            @Override
-            public void onError(Throwable cause) {}
-
-            @Override
-            public void onComplete() {}
-        });
         try {
-            return channel.handler(
-                            List.of(Receiver.class.getMethods()),
-                            HandlerParameter.of(String.class),
-                            new HandlerInvoker((BodyValidator) null))
-                    .handle(HandlerFixtures.of("text"));
-        } catch (Exception e) {
+            return channel(Map.of(), message -> message.nack(reason.get())).handle(HandlerFixtures.of("text"));
+        } catch (InterruptedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    private static IncomingChannel channel(Map<String, String> settings, Receiver receiver) {
+        return new IncomingChannel(
+                QueueSettings.of("q", settings),
+                List.of(new ChannelMethod(Receiver.class.getMethods()[0], receiver)),
+                any -> {},
+                new HandlerInvoker((BodyValidator) null));
     }
 }

@@ -112,6 +112,21 @@ public class Receivers {
         notes.write(delivery.id(), "attempt " + delivery.attempt());
     }
 
+    @Incoming("side-by-side")
+    public void sideBySide(String text) {
+        if (text.equals("wait")) {
+            notes.awaitGate("side-by-side");
+        }
+    }
+
+    @Incoming("grouped")
+    public void grouped(Integer number) {
+        notes.run("insert into note values ('grouped', pg_current_xact_id()::text)");
+        if (number < 0) {
+            throw new PermanentFailure("negative");
+        }
+    }
+
     @Incoming("bulk")
     public void bulk(Integer number) {
         notes.write("bulk", number.toString());
