@@ -2,11 +2,13 @@ package dev.warren.publish;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.config.QueueSettings;
 import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Packer {
     private static final int MAX_MEMBERS = 1_000;
     private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_ONE_BY_ONE = 10;
 
     /**
      * One AMQP message, and the messages in it.
@@ -36,11 +39,27 @@ final class Packer {
         this.messages = messages;
     }
 
+    /**
+     * Singly, apart from many messages of one key: each of those would wait for the confirm of the one before it, and
+     * a pack arrives whole or not at all.
+     */
     static List<Transmission> singly(List<PreparedMessage> messages, List<Integer> indexes) {
-        return indexes.stream()
-                .map(i -> new Transmission(
-                        messages.get(i).routed(), messages.get(i).orderKey(), List.of(i)))
-                .toList();
+        Map<Address, List<Integer>> byKey = new HashMap<>();
+        if (indexes.size() > MAX_ONE_BY_ONE) {
+            byKey = indexes.stream()
+                    .filter(i -> mayPackUnasked(messages.get(i).queue()))
+                    .collect(Collectors.groupingBy(i -> addressWithKey(messages.get(i))));
+            byKey.values().removeIf(ofKey -> ofKey.size() <= MAX_ONE_BY_ONE);
+        }
+        Packer packer = new Packer(messages);
+        for (int i : indexes) {
+            PreparedMessage message = messages.get(i);
+            if (!byKey.containsKey(addressWithKey(message))) {
+                packer.transmissions.add(new Transmission(message.routed(), message.orderKey(), List.of(i)));
+            }
+        }
+        byKey.forEach(packer::pack);
+        return packer.transmissions;
     }
 
     static List<Transmission> packed(List<PreparedMessage> messages, List<Integer> indexes) {
@@ -49,6 +68,18 @@ final class Packer {
         Packer packer = new Packer(messages);
         byAddress.forEach(packer::pack);
         return packer.transmissions;
+    }
+
+    /** Only Warren can read a pack, and a length limit counts it as one message. */
+    private static boolean mayPackUnasked(@Nullable QueueSettings queue) {
+        return queue != null
+                && queue.ordered()
+                && queue.handled()
+                && queue.shape().maxLength() == null;
+    }
+
+    private static Address addressWithKey(PreparedMessage message) {
+        return new Address(message.envelope().exchange(), message.envelope().routingKey(), message.key());
     }
 
     /** Only the broker knows which keys share a shard, so on a sharded queue each key gets packs of its own. */
