@@ -37,7 +37,7 @@ final class AckBuffer {
     private final Set<UnackedDelivery> settled = new HashSet<>();
     private boolean urgent;
     private long lastAckInOrder;
-    private volatile boolean current = true;
+    private volatile long currentUpTo = Long.MAX_VALUE;
 
     AckBuffer(Channel channel, int prefetch, LongConsumer releaseBytes, LongSupplier nanoTime) {
         this.channel = channel;
@@ -57,12 +57,16 @@ final class AckBuffer {
         return unackedCount.get();
     }
 
-    boolean isCurrent() {
-        return current;
+    boolean isCurrent(long tag) {
+        return tag <= currentUpTo;
     }
 
     void retire() {
-        current = false;
+        currentUpTo = 0;
+    }
+
+    synchronized void retireAfter(long tag) {
+        currentUpTo = Math.min(currentUpTo, tag);
     }
 
     /** A nack goes out at once, since a later ack would otherwise cover its delivery. An ack waits for {@link #flush}. */

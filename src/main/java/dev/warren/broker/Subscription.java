@@ -76,8 +76,13 @@ public final class Subscription {
         acks.retire();
     }
 
+    /** The same, but this delivery and those before it are still to be handled. */
+    public void retireAfter(UnackedDelivery last) {
+        acks.retireAfter(last.tag());
+    }
+
     public boolean isRetired() {
-        return !acks.isCurrent();
+        return !acks.isCurrent(Long.MAX_VALUE);
     }
 
     /** Acks what is settled, and returns the rest to the queue, in order. */

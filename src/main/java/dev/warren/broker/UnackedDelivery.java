@@ -75,7 +75,7 @@ public final class UnackedDelivery {
 
     /** False once its subscription is ending, so that the broker will deliver it again. */
     public boolean isCurrent() {
-        return acks.isCurrent();
+        return acks.isCurrent(tag);
     }
 
     long tag() {

@@ -54,7 +54,6 @@ final class QueueKeys {
         return switch (key) {
             case "name" -> false;
             case "handler" -> !javaHandler;
-            case "workers" -> !is(fullKey("ordered"), "true");
             case "ttl" -> !is(own + "ordered", "true");
             case "lazy" -> !is(own + "type", "quorum");
             case "priorities" -> !is(own + "type", "quorum") && !is(own + "ordered", "true");

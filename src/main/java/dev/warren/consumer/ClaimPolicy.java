@@ -143,18 +143,16 @@ final class ClaimPolicy {
                 Fingerprint.of(envelope, queue.messageType()));
     }
 
-    /** What is published straight to an ordered queue's shard exchange may have its key as the routing key alone. */
     private @Nullable String key(Envelope envelope, boolean held) {
-        if (queue.ordered() && envelope.exchange().equals(BrokerLayout.shardExchange(queue.name()))) {
-            String key = MessageIdentity.keyIfAny(envelope, queue);
-            if (key == null && !envelope.routingKey().isEmpty()) {
-                return envelope.routingKey();
-            }
-            if (key != null && !held && !BrokerLayout.shardRoutingKey(key).equals(envelope.routingKey())) {
-                throw new UnreadableMessage(
-                        "The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
-            }
+        if (!queue.ordered() || !KeyOrdering.cameByShardExchange(envelope, queue)) {
+            return MessageIdentity.key(envelope, queue);
         }
-        return MessageIdentity.key(envelope, queue);
+        String own = MessageIdentity.keyIfAny(envelope, queue);
+        if (own != null && !held && !BrokerLayout.shardRoutingKey(own).equals(envelope.routingKey())) {
+            throw new UnreadableMessage(
+                    "The routing key chooses the shard, and it is not the message's key, so its order is unknown.");
+        }
+        String key = KeyOrdering.keyOf(envelope, queue);
+        return key != null ? key : MessageIdentity.key(envelope, queue);
     }
 }

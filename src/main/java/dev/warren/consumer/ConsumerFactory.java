@@ -56,7 +56,7 @@ class ConsumerFactory {
 
     QueueConsumer forHandler(QueueSettings queue, Handler handler, BrokerQueue source, BooleanSupplier wanted) {
         int shards = queue.shape().shards();
-        int workers = queue.ordered() || handler.serial() ? 1 : (queue.workers() + shards - 1) / shards;
+        int workers = handler.serial() ? 1 : (queue.workers() + shards - 1) / shards;
         ConsumerPool pool = handler.isRemote() ? pools.remote() : pools.transactional();
         if (workers > pool.limit()) {
             LOG.warning(() -> "Queue " + queue.name() + " has " + workers + " workers, but this instance runs at most "
@@ -70,6 +70,7 @@ class ConsumerFactory {
                         delivery.envelope(),
                         queue,
                         KeyOrdering.refuseIfOutOfTurn(delivery.envelope(), source)),
+                message -> queue.ordered() && workers > 1 ? KeyOrdering.keyOf(message.envelope(), queue) : null,
                 processors.create(queue, handler, source),
                 () -> handler.probe().map(Outcome.Outage::cause),
                 workers,
@@ -82,15 +83,24 @@ class ConsumerFactory {
     QueueConsumer forShardRouter(QueueSettings queue, QueueTopology topology, BooleanSupplier wanted) {
         ShardRouter router = new ShardRouter(queue, sender, topology::brokerQueues);
         ConsumerSpec spec = new ConsumerSpec(
-                queue, wanted, router::open, router, router::probe, 1, ShardRouter.BATCH, ShardRouter.BATCH, 1);
+                queue,
+                wanted,
+                router::open,
+                any -> null,
+                router,
+                router::probe,
+                1,
+                ShardRouter.BATCH,
+                ShardRouter.BATCH,
+                1);
         return create(spec, topology.brokerQueues().get(0), pools.remote());
     }
 
     QueueConsumer forDeadLetters(BrokerQueue source, BooleanSupplier wanted) {
         int batch = DeadLetterConsumer.BATCH;
         QueueSettings queue = QueueSettings.ofUnregistered(source.name());
-        ConsumerSpec spec =
-                new ConsumerSpec(queue, wanted, Packs::unopened, deadLetters, Optional::empty, 1, batch, batch, 1);
+        ConsumerSpec spec = new ConsumerSpec(
+                queue, wanted, Packs::unopened, any -> null, deadLetters, Optional::empty, 1, batch, batch, 1);
         return create(spec, source, pools.transactional());
     }
 

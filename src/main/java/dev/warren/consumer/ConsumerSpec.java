@@ -7,12 +7,14 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one {@link QueueConsumer} does, and within which limits.
  *
  * @param wanted false while the queue is paused, or is another instance's to consume
  * @param opener returns a delivery's messages, without blocking
+ * @param keyOf returns what a message shares with those that must not run beside it, or null
  * @param probe after a wait: the cause, if there is still no point in trying a message
  * @param maxTrials how many messages may be tried between two waits
  */
@@ -20,6 +22,7 @@ record ConsumerSpec(
         QueueSettings queue,
         BooleanSupplier wanted,
         Function<UnackedDelivery, List<ReceivedMessage>> opener,
+        Function<ReceivedMessage, @Nullable String> keyOf,
         Processor processor,
         Supplier<Optional<String>> probe,
         int workers,

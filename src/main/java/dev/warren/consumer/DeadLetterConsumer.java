@@ -107,7 +107,7 @@ class DeadLetterConsumer implements Processor {
     }
 
     private void store(QueueSettings queue, List<ReceivedMessage> deliveries) {
-        PendingMessages pending = new PendingMessages(BATCH, BATCH);
+        PendingMessages pending = new PendingMessages(BATCH, BATCH, any -> null);
         for (ReceivedMessage whole : deliveries) {
             XDeathHeader death = XDeathHeader.of(whole.envelope());
             pending.add(Packs.open(whole.delivery(), death.envelope(), queue, death.outcome()));

@@ -1,9 +1,12 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.BrokerQueue;
+import dev.warren.config.QueueSettings;
 import dev.warren.consumer.Claim.Action;
 import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
+import dev.warren.message.MessageIdentity;
 import dev.warren.store.Reason;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,6 +33,20 @@ final class KeyOrdering {
         return source.breaksOrder(envelope.properties().getPriority()) && CopyMark.of(envelope) == null
                 ? OUT_OF_TURN
                 : null;
+    }
+
+    /** What is published straight to a queue's shard exchange may have its key as the routing key alone. */
+    static @Nullable String keyOf(Envelope envelope, QueueSettings queue) {
+        String key = MessageIdentity.keyIfAny(envelope, queue);
+        return key == null
+                        && cameByShardExchange(envelope, queue)
+                        && !envelope.routingKey().isEmpty()
+                ? envelope.routingKey()
+                : key;
+    }
+
+    static boolean cameByShardExchange(Envelope envelope, QueueSettings queue) {
+        return envelope.exchange().equals(BrokerLayout.shardExchange(queue.name()));
     }
 
     static List<byte[]> keys(List<Claim> claims) {

@@ -1,11 +1,16 @@
 package dev.warren.consumer;
 
+import dev.warren.broker.UnackedDelivery;
 import dev.warren.message.Headers;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The messages that a queue has received and no worker has taken, and the size of the batches that they leave in. */
 final class PendingMessages {
@@ -19,6 +24,7 @@ final class PendingMessages {
     /** A pack stays one list, whose members are made as they are taken. */
     private final Deque<List<ReceivedMessage>> lists = new ArrayDeque<>();
 
+    private final BusyKeys busyKeys;
     private final int maxBatchSize;
     private final int gatherUpTo;
     private int takenFromFirst;
@@ -27,7 +33,8 @@ final class PendingMessages {
     private boolean streaming;
 
     /** A worker waits for at most half of its {@code prefetch}, since the broker may send no more before an ack. */
-    PendingMessages(int maxBatchSize, int prefetch) {
+    PendingMessages(int maxBatchSize, int prefetch, Function<ReceivedMessage, @Nullable String> keyOf) {
+        this.busyKeys = new BusyKeys(keyOf);
         this.maxBatchSize = maxBatchSize;
         this.gatherUpTo = prefetch / 2;
         this.batchSize = Math.min(FIRST_BATCH_SIZE, maxBatchSize);
@@ -35,6 +42,11 @@ final class PendingMessages {
 
     boolean isEmpty() {
         return size == 0;
+    }
+
+    /** Whether {@link #take} may find a message. */
+    boolean hasNext() {
+        return size > 0 && !busyKeys.isFull();
     }
 
     /** The messages of one delivery. */
@@ -69,28 +81,36 @@ final class PendingMessages {
         return streaming && size < Math.min(batchSize, gatherUpTo);
     }
 
-    /** The next messages, as many as their limits and the heap allow, and at most {@code max}. */
+    /** The next messages whose keys are free, as many as their limits and the heap allow, and at most {@code max}. */
     List<ReceivedMessage> take(int max) {
         List<ReceivedMessage> batch = new ArrayList<>();
         int limit = Math.min(max, batchSize);
-        for (long bytes = 0; size > 0 && batch.size() < limit && bytes < MAX_BATCH_BYTES; size--) {
-            ReceivedMessage next = lists.getFirst().get(takenFromFirst);
-            limit = Math.min(limit, next.maxBatch());
-            if (batch.size() >= limit) {
-                break;
+        for (long bytes = 0; hasNext() && batch.size() < limit && bytes < MAX_BATCH_BYTES; size--) {
+            ReceivedMessage next = next();
+            if (!busyKeys.holdIfBusy(next)) {
+                limit = Math.min(limit, next.maxBatch());
+                if (batch.size() >= limit) {
+                    break;
+                }
+                batch.add(next);
+                // A copy's row is read too, with headers that the copy may lack.
+                bytes += next.envelope().heapBytes()
+                        + next.envelope().expandedBytes()
+                        + (next.mark() == null ? 0 : Headers.MAX_BYTES);
             }
-            batch.add(next);
-            // A copy's row is read too, with headers that the copy may lack.
-            bytes += next.envelope().heapBytes()
-                    + next.envelope().expandedBytes()
-                    + (next.mark() == null ? 0 : Headers.MAX_BYTES);
             if (++takenFromFirst == lists.getFirst().size()) {
                 lists.removeFirst();
                 takenFromFirst = 0;
             }
         }
+        busyKeys.acquire(batch);
         streaming = batch.size() >= STREAMING_FROM;
         return batch;
+    }
+
+    /** Frees the keys of a batch that has ended. Call it before putting back what that batch left, which goes first. */
+    void release(List<ReceivedMessage> batch) {
+        putBack(busyKeys.release(batch), true);
     }
 
     /** Batches grow while they are quick, so that a slow handler is not given more than its timeout allows. */
@@ -100,7 +120,21 @@ final class PendingMessages {
 
     /** By {@link System#nanoTime}, or {@code now} if there is none. */
     long oldestReceivedAt(long now) {
-        return isEmpty() ? now : lists.getFirst().get(0).delivery().receivedAt();
+        return now
+                - foremost()
+                        .mapToLong(message -> now - message.delivery().receivedAt())
+                        .max()
+                        .orElse(0);
+    }
+
+    /** The delivery of the oldest message, if that is a pack of which some members have been taken. */
+    @Nullable
+    UnackedDelivery startedPack() {
+        return foremost()
+                .min(Comparator.comparingLong(message -> message.delivery().receivedAt()))
+                .filter(message -> message.member() > 1)
+                .map(ReceivedMessage::delivery)
+                .orElse(null);
     }
 
     boolean hasUnrecordedAttempt() {
@@ -124,6 +158,14 @@ final class PendingMessages {
         dropTaken();
         lists.removeIf(list -> !list.get(0).isWanted());
         size = lists.stream().mapToInt(List::size).sum();
+    }
+
+    private ReceivedMessage next() {
+        return lists.getFirst().get(takenFromFirst);
+    }
+
+    private Stream<ReceivedMessage> foremost() {
+        return Stream.concat(isEmpty() ? Stream.empty() : Stream.of(next()), busyKeys.firstOfEachKey());
     }
 
     private void dropTaken() {

@@ -58,7 +58,7 @@ final class QueueConsumer {
         this.executor = pool.executorFor(spec.queue().name());
         this.recovery = recovery;
         this.databaseUp = databaseUp;
-        this.pending = new PendingMessages(spec.maxBatch(), subscriber.prefetchPerWorker());
+        this.pending = new PendingMessages(spec.maxBatch(), subscriber.prefetchPerWorker(), spec.keyOf());
         this.backoff = new Backoff(spec.maxTrials());
     }
 
@@ -86,7 +86,7 @@ final class QueueConsumer {
     }
 
     private boolean mayStartBatch() {
-        return !pending.isEmpty()
+        return pending.hasNext()
                 && !isStalled()
                 && System.nanoTime() - pausedUntil >= 0
                 && (backoff.cause() == null || running.isEmpty());
@@ -124,10 +124,11 @@ final class QueueConsumer {
                 left = gatherUntil - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
-        if (!mayStartBatch()) {
+        List<ReceivedMessage> batch =
+                mayStartBatch() ? pending.take(backoff.cause() == null ? spec.maxBatch() : 1) : List.of();
+        if (batch.isEmpty()) {
             return null;
         }
-        List<ReceivedMessage> batch = pending.take(backoff.cause() == null ? spec.maxBatch() : 1);
         latestTimestamp = batch.get(0).envelope().properties().getTimestamp();
         BatchRun run = new BatchRun(batch, spec.queue().timeout(), System::nanoTime);
         running.add(run);
@@ -171,6 +172,7 @@ final class QueueConsumer {
     private synchronized void apply(BatchRun run, BatchResult result) {
         long now = System.nanoTime();
         running.remove(run);
+        pending.release(run.batch());
         // Behind the others where order allows, in case the cause of the wait is this very message.
         pending.putBack(
                 result.unsettled(), result.waitCause() == null || spec.queue().ordered());
@@ -216,8 +218,7 @@ final class QueueConsumer {
             if (!databaseUp.getAsBoolean()) {
                 pending.forgetRolledBackOutcomes();
             }
-            long waited = now - pending.oldestReceivedAt(now);
-            if (subscriber.endIfUnfit(wanted && !stopping, isStalled(), waited, !running.isEmpty(), now)) {
+            if (subscriber.endIfUnfit(wanted && !stopping, isStalled(), pending, !running.isEmpty(), now)) {
                 pending.dropReturned();
             }
             if (running.isEmpty() && pending.isEmpty() && !wanted) {

@@ -124,24 +124,30 @@ final class Subscriber {
      * Retires a subscription that has to end, and closes it once the running batches have been settled on it.
      *
      * @param stalled whether the queue is waiting out an outage, which is no reason for a smaller prefetch
-     * @param waited how long the oldest pending message has been here, in nanoseconds
-     * @return whether it is retired, so that the broker will deliver the pending messages again
+     * @return whether it is retired, so that the broker will deliver pending messages again
      */
-    boolean endIfUnfit(boolean wanted, boolean stalled, long waited, boolean batchesRunning, long now) {
+    boolean endIfUnfit(boolean wanted, boolean stalled, PendingMessages pending, boolean batchesRunning, long now) {
         Subscription current = subscription;
         if (current == null || callingBroker) {
             return false;
         }
-        if (!current.isRetired() && (!wanted || isUnfit(current, stalled, waited, now))) {
-            current.retire();
+        if (wanted && !current.isRetired() && !isUnfit(current, stalled, now - pending.oldestReceivedAt(now), now)) {
+            return false;
         }
-        if (current.isRetired() && !(batchesRunning && current.isOpen())) {
+        // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
+        UnackedDelivery pack = wanted && !stalled && current.isOpen() ? pending.startedPack() : null;
+        if (pack != null && pack.isCurrent()) {
+            current.retireAfter(pack);
+            return true;
+        }
+        current.retire();
+        if (!(batchesRunning && current.isOpen())) {
             callBroker(() -> {
                 current.close();
                 subscription = null;
             });
         }
-        return current.isRetired();
+        return true;
     }
 
     private boolean isUnfit(Subscription current, boolean stalled, long waited, long now) {

@@ -23,6 +23,8 @@ public final class Envelope {
 
     private static final int LARGE_EXPANSION = 256 << 10;
 
+    private record Scalar(String pointer, @Nullable String value) {}
+
     private final String exchange;
     private final String routingKey;
     private final AMQP.BasicProperties properties;
@@ -31,6 +33,7 @@ public final class Envelope {
     // Computed at first use. They are immutable, so a race only computes one twice.
     private @Nullable ContentEncoding encoding;
     private @Nullable Expansion expansion;
+    private @Nullable Scalar lastScalar;
 
     public Envelope(String exchange, String routingKey, AMQP.BasicProperties properties, byte[] body) {
         this.exchange = exchange;
@@ -186,10 +189,16 @@ public final class Envelope {
         return value == null || value.isEmpty() ? null : value;
     }
 
+    /** The last is remembered, as an ordered queue asks for the key at several steps. */
     private @Nullable String scalarAt(String pointer) {
-        synchronized (expandedBytes() < LARGE_EXPANSION ? this : ONE_LARGE_EXPANSION) {
-            return JsonText.scalarAt(text(), pointer);
+        Scalar known = lastScalar;
+        if (known == null || !known.pointer().equals(pointer)) {
+            synchronized (expandedBytes() < LARGE_EXPANSION ? this : ONE_LARGE_EXPANSION) {
+                known = new Scalar(pointer, JsonText.scalarAt(text(), pointer));
+            }
+            lastScalar = known;
         }
+        return known.value();
     }
 
     /** The client replaces bytes that are not UTF-8, so that different ids would look the same. Better to have none. */

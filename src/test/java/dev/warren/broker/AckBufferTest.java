@@ -80,7 +80,8 @@ class AckBufferTest {
         Map<Long, String> expected = new HashMap<>();
         for (UnackedDelivery delivery : deliveries.subList(0, random.nextInt(deliveries.size() + 1))) {
             AckAction action = actions.get((int) delivery.tag() - 1);
-            expected.put(delivery.tag(), action == AckAction.ACK || action == AckAction.ACK_SOON ? "basicAck" : "basicNack");
+            expected.put(
+                    delivery.tag(), action == AckAction.ACK || action == AckAction.ACK_SOON ? "basicAck" : "basicNack");
             delivery.settleMessage(action);
             own.now += Duration.ofMillis(random.nextInt(30)).toNanos();
             own.acks.flush(random.nextInt(10) == 0);

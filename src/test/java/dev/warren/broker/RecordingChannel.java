@@ -30,6 +30,10 @@ public final class RecordingChannel {
         return delivery;
     }
 
+    public void retireAfter(UnackedDelivery last) {
+        acks.retireAfter(last.tag());
+    }
+
     public void retire() {
         acks.retire();
     }

@@ -19,8 +19,8 @@ class QueueDefaultsTest {
             workers=8;retry=1s        | timeout=5s     | workers=8;retry=1s;timeout=5s
             workers=8                 | workers=2      | workers=2
             rate=1/s;workers=8        | rate=          | workers=8
-            workers=8;ttl=1h          | ordered=true   | ordered=true
-            workers=8;ordered=true    | timeout=5s     | ordered=true;timeout=5s
+            workers=8;ttl=1h          | ordered=true   | workers=8;ordered=true
+            workers=8;ordered=true    | timeout=5s     | workers=8;ordered=true;timeout=5s
             workers=8;ordered=true    | ordered=false  | workers=8;ordered=false
             priorities=3;lazy=true    | type=quorum    | type=quorum
             type=quorum               | priorities=3   | priorities=3
@@ -41,7 +41,6 @@ class QueueDefaultsTest {
             wrokers=2           | workers=2  | unknown key warren.queue-defaults.wrokers
             name=orders         | workers=2  | unknown key warren.queue-defaults.name
             ordered=true        | ttl=1h     | warren.queue-defaults.ordered is "true"
-            ordered=true        | workers=4  | warren.queue.q.workers is "4"
             ordered=true;ttl=1h | workers=1  | warren.queue-defaults.ordered is "true"
             declare=false       | shards=2   | warren.queue-defaults.declare is "false"
             """)

@@ -63,7 +63,6 @@ class SettingsTest {
             shards=2;handler=none        | 1 with handler=none
             ordered=true;ttl=1m          | overtake
             ordered=true;priorities=2    | overtake
-            ordered=true;workers=4       | raise shards
             ordered=true;declare=false   | single active consumer
             """)
     void aWrongValueNamesItsKeyAndWhatIsAllowed(String given, String message) {

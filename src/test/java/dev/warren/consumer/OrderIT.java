@@ -67,6 +67,24 @@ class OrderIT {
     }
 
     @Test
+    void otherKeysOfTheShardGoOnWhileOneIsRunning() {
+        String slow = id("slow");
+        List<String> others =
+                IntStream.range(0, 12).mapToObj(i -> slow + "-other" + i).toList();
+        API.publish(QUEUE, slow + 1, steps("gate"), "Warren-Key", slow);
+        SCRIPT.awaitCalls(slow + 1, 1);
+
+        API.publish(QUEUE, slow + 2, "{}", "Warren-Key", slow);
+        send("", others.stream().map(key -> item(key, key, "{}")));
+
+        others.forEach(SCRIPT::awaitEffect);
+        assertThat(SCRIPT.effectsOfKey(slow)).isEmpty();
+        SCRIPT.open(slow + 1);
+        SCRIPT.awaitEffect(slow + 2);
+        assertThat(SCRIPT.effectsOfKey(slow)).containsExactly(slow + 1, slow + 2);
+    }
+
+    @Test
     void discardingTheHeadReleasesTheRest() {
         String key = id("discard");
         send("", Stream.of(item(key + 1, key, steps("permanent")), item(key + 2, key, "{}"), item(key + 3, key, "{}")));

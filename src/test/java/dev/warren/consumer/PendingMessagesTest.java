@@ -8,15 +8,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.broker.RecordingChannel;
 import dev.warren.handler.Outcome;
 import dev.warren.message.Envelope;
+import dev.warren.message.Pack;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PendingMessagesTest {
-    private final PendingMessages pending = new PendingMessages(500, 500);
+    private final PendingMessages pending = new PendingMessages(500, 500, any -> null);
 
     @BeforeEach
     void growBatchesToTheirLimit() {
@@ -81,5 +89,76 @@ class PendingMessagesTest {
         channel.retire();
         pending.dropReturned();
         assertThat(pending.take(500)).containsExactly(sent);
+    }
+
+    @Test
+    void aStartedPackOutlivesItsSubscriptionAndWhatCameLaterDoesNot() {
+        RecordingChannel channel = new RecordingChannel();
+        Envelope single = message("id").envelope();
+        Envelope pack = Pack.of(
+                single,
+                Stream.of("a", "b", "c")
+                        .map(id -> new Pack.Member(id, "", new byte[0]))
+                        .toList());
+        Stream.of(pack, single)
+                .forEach(one -> pending.add(Packs.open(channel.deliver(one, false), one, Samples.queue(), null)));
+        assertThat(pending.startedPack()).isNull();
+        pending.take(1);
+
+        channel.retireAfter(pending.startedPack());
+        pending.dropReturned();
+
+        assertThat(pending.take(500)).extracting(ReceivedMessage::member).containsExactly(2, 3);
+    }
+
+    @Test
+    void otherKeysPassOneThatIsRunning() {
+        PendingMessages ordered = new PendingMessages(1, 20, PendingMessagesTest::key);
+        Stream.of("a1", "a2", "b1", "b2").forEach(id -> ordered.add(List.of(message(id))));
+
+        List<ReceivedMessage> first = ordered.take(1);
+        assertThat(ordered.take(1)).extracting(PendingMessagesTest::id).containsExactly("b1");
+        assertThat(ordered.take(1)).isEmpty();
+
+        ordered.release(first);
+        assertThat(ordered.take(1)).extracting(PendingMessagesTest::id).containsExactly("a2");
+    }
+
+    /** Batches end in any order, and settle only some of their messages. */
+    @Property(seed = "7", tries = 300)
+    void eachKeyIsInOneBatchAtATimeAndKeepsItsOrder(@ForAll Random random) {
+        PendingMessages ordered = new PendingMessages(500, 500, PendingMessagesTest::key);
+        List<ReceivedMessage> sent = IntStream.range(0, 60)
+                .mapToObj(i -> message((char) ('a' + random.nextInt(5)) + "" + i))
+                .toList();
+        for (int i = 0; i < sent.size(); i += 3) {
+            ordered.add(sent.subList(i, i + 3));
+        }
+        List<List<ReceivedMessage>> running = new ArrayList<>();
+        List<ReceivedMessage> settled = new ArrayList<>();
+        while (ordered.hasNext() || !running.isEmpty()) {
+            List<ReceivedMessage> batch = random.nextBoolean() ? ordered.take(1 + random.nextInt(4)) : List.of();
+            if (!batch.isEmpty()) {
+                Set<String> keys = batch.stream().map(PendingMessagesTest::key).collect(Collectors.toSet());
+                assertThat(running.stream().flatMap(List::stream)).noneMatch(other -> keys.contains(key(other)));
+                running.add(batch);
+            } else if (!running.isEmpty()) {
+                List<ReceivedMessage> ended = running.remove(random.nextInt(running.size()));
+                int done = random.nextInt(ended.size() + 1);
+                settled.addAll(ended.subList(0, done));
+                ordered.release(ended);
+                ordered.putBack(ended.subList(done, ended.size()), true);
+            }
+        }
+        assertThat(settled.stream().collect(Collectors.groupingBy(PendingMessagesTest::key)))
+                .isEqualTo(sent.stream().collect(Collectors.groupingBy(PendingMessagesTest::key)));
+    }
+
+    private static String id(ReceivedMessage message) {
+        return message.envelope().properties().getMessageId();
+    }
+
+    private static String key(ReceivedMessage message) {
+        return id(message).substring(0, 1);
     }
 }

@@ -60,9 +60,11 @@ class RetryPolicyTest {
                 assertThat(hold.reason()).isEqualTo(Reason.EXHAUSTED);
                 assertThat(settlement.ack()).isEqualTo(declaredByWarren ? AckAction.REJECT : AckAction.ACK);
             } else if (failures == 0 && declaredByWarren && !redelivered && seconds.get(0) == 0 && notBefore == 0) {
-                assertThat(List.of(settlement.ack(), hold.state())).isEqualTo(List.of(AckAction.REQUEUE, HeldState.SENT));
+                assertThat(List.of(settlement.ack(), hold.state()))
+                        .isEqualTo(List.of(AckAction.REQUEUE, HeldState.SENT));
             } else {
-                assertThat(List.of(settlement.ack(), hold.state())).isEqualTo(List.of(AckAction.ACK, HeldState.RETRYING));
+                assertThat(List.of(settlement.ack(), hold.state()))
+                        .isEqualTo(List.of(AckAction.ACK, HeldState.RETRYING));
                 long planned = 1000L * seconds.get(failures);
                 assertThat(hold.delay().toMillis())
                         .isBetween(

@@ -49,7 +49,7 @@ class RollbackPolicyTest {
     @Property(seed = "3", tries = 100)
     void onlyTheBadMessagesOfAGroupGetAFailureAndAllAreSettledInOrder(
             @ForAll @Size(min = 1, max = 200) List<Boolean> bad, @ForAll Random random) {
-        PendingMessages pending = new PendingMessages(500, 500);
+        PendingMessages pending = new PendingMessages(500, 500, any -> null);
         pending.add(messages(bad.size()));
         List<Boolean> failed = new ArrayList<>();
         int claimed = 0;
