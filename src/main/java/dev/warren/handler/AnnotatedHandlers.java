@@ -31,9 +31,9 @@ class AnnotatedHandlers implements ApplicationHandlers {
     @Override
     public List<Found> find() {
         HandlesExtension discovered = beans.getExtension(HandlesExtension.class);
-        List<String> orphans = discovered.orphans();
-        if (!orphans.isEmpty()) {
-            throw new SettingException("No CDI bean has the @Handles method " + String.join(", ", orphans)
+        List<String> withoutBean = discovered.methodsWithoutBean();
+        if (!withoutBean.isEmpty()) {
+            throw new SettingException("No CDI bean has the @Handles method " + String.join(", ", withoutBean)
                     + ". Put it in an @ApplicationScoped class, in an archive that CDI scans.");
         }
         return discovered.beanMethods().stream()
@@ -47,7 +47,6 @@ class AnnotatedHandlers implements ApplicationHandlers {
     }
 
     private Found found(List<HandlerMethod> methods) {
-        methods.forEach(method -> SignatureRules.checkBuildable(method.method()));
         QueueSettings queue = settings.javaQueue(methods.get(0).queue());
         return new Found(
                 methods.get(0).queue(),

@@ -7,37 +7,22 @@ import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Handles} method, and the way to call it. */
-public final class HandlerMethod {
+public record HandlerMethod(Method method, HandlerParameter parameter, Target target) {
     /** Calls the method by reflection, on an instance of its bean. */
     public interface Target {
         @Nullable
         Object invoke(Object argument) throws ReflectiveOperationException;
     }
 
-    private final Method method;
-    private final HandlerParameter parameter;
-    private final Target target;
-
     /** Throws {@link SettingException} if the method cannot be a handler. */
     public HandlerMethod(Method method, Target target) {
-        SignatureRules.check(method);
+        this(method, SignatureRules.check(method), target);
         method.setAccessible(true); // its class need not be public
-        this.method = method;
-        this.parameter = HandlerParameter.of(method.getGenericParameterTypes()[0]);
-        this.target = target;
     }
 
     /** The queue's name or label. */
     public String queue() {
         return method.getAnnotation(Handles.class).value();
-    }
-
-    Method method() {
-        return method;
-    }
-
-    HandlerParameter parameter() {
-        return parameter;
     }
 
     boolean takesList() {

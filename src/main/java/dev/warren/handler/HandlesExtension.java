@@ -45,7 +45,7 @@ public class HandlesExtension implements Extension {
     }
 
     /** The names of the annotated methods that no bean has, and that would never be called. */
-    List<String> orphans() {
+    List<String> methodsWithoutBean() {
         List<Method> called = beanMethods.stream().map(BeanMethod::method).toList();
         return classes.stream()
                 .filter(type -> !type.isAnnotationPresent(Vetoed.class)

@@ -64,8 +64,8 @@ public final class SignatureRules {
         return Optional.empty();
     }
 
-    /** For a {@link Handles} method. */
-    static void check(Method method) {
+    /** Checks a {@link Handles} method, once the application's formats are known, and returns what it takes. */
+    static HandlerParameter check(Method method) {
         if (!Modifier.isPublic(method.getModifiers()) || Modifier.isStatic(method.getModifiers())) {
             throw invalid(method, "must be public, and not static");
         }
@@ -84,16 +84,10 @@ public final class SignatureRules {
         if (handles != null && !Collections.disjoint(List.of(handles.permanent()), List.of(handles.outage()))) {
             throw invalid(method, "must not list one exception class as both permanent and outage");
         }
-        leavesTransaction(method).ifPresent(rule -> {
+        leavesTransaction(method).or(() -> cannotBeBuilt(parameter)).ifPresent(rule -> {
             throw invalid(method, rule);
         });
-    }
-
-    /** Apart from {@link #check}, as it needs the application's formats to be known. */
-    static void checkBuildable(Method method) {
-        cannotBeBuilt(HandlerParameter.of(method.getGenericParameterTypes()[0])).ifPresent(rule -> {
-            throw invalid(method, rule);
-        });
+        return parameter;
     }
 
     private static SettingException invalid(Method method, String rule) {

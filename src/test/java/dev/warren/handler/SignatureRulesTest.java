@@ -111,10 +111,7 @@ class SignatureRulesTest {
     void refusesAndNamesTheMethod(String name, String rule) {
         Method method = method(name);
 
-        assertThatThrownBy(() -> {
-                    SignatureRules.check(method);
-                    SignatureRules.checkBuildable(method);
-                })
+        assertThatThrownBy(() -> SignatureRules.check(method))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(method.getDeclaringClass().getName() + "." + name + " must " + rule);
     }

@@ -23,6 +23,7 @@ import jakarta.json.bind.JsonbConfig;
 import jakarta.json.bind.config.PropertyNamingStrategy;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,6 +43,11 @@ class HandlerTesterTest {
     public record OrderPaid(long orderId) {}
 
     public record Receipt(long orderId) {}
+
+    static class Tasks {
+        @Handles("tasks")
+        public void on(InputStream task) {}
+    }
 
     static class Orders {
         final List<Delivery<String>> seen = new ArrayList<>();
@@ -224,6 +230,12 @@ class HandlerTesterTest {
 
         assertThatThrownBy(() -> tester.deliver("order", "{}")).hasMessageContaining("[codes, notes, orders]");
         assertThatThrownBy(() -> HandlerTester.of(new Hidden())).hasMessageContaining("must be public");
+    }
+
+    @Test
+    void aParameterThatNoBodyCanBeIsRefusedAsAtStartUp() {
+
+        assertThatThrownBy(() -> HandlerTester.of(new Tasks())).hasMessageContaining("a type that JSON-B can build");
     }
 
     @Test
