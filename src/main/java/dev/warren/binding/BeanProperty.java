@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,14 +111,12 @@ final class BeanProperty {
     }
 
     String jsonName(boolean forSetting) {
-        JsonbProperty named = annotation(JsonbProperty.class, forSetting);
-        return named == null || named.value().isEmpty() ? javaName : named.value();
+        return statedName(annotation(JsonbProperty.class, forSetting)).orElse(javaName);
     }
 
-    /** Whether no naming strategy applies to it. */
-    boolean isNamed() {
-        JsonbProperty named = annotation(JsonbProperty.class, true);
-        return named != null && !named.value().isEmpty();
+    /** The name that the annotation gives, to which no naming strategy applies. */
+    static Optional<String> statedName(@Nullable JsonbProperty named) {
+        return Optional.ofNullable(named).map(JsonbProperty::value).filter(name -> !name.isEmpty());
     }
 
     @Nullable

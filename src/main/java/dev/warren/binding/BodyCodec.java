@@ -1,9 +1,12 @@
 package dev.warren.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.BodyFormat;
 import dev.warren.OutboundMessage;
+import dev.warren.config.SettingException;
 import dev.warren.message.ContentEncoding;
 import dev.warren.message.Envelope;
 import dev.warren.message.Texts;
@@ -11,7 +14,10 @@ import dev.warren.message.UnreadableMessage;
 import jakarta.json.bind.Jsonb;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +33,29 @@ public final class BodyCodec {
 
     // Each application has its own copy of this class.
     private static volatile @Nullable StrictJsonb ownJsonb;
-    private static volatile BodyFormats formats = new BodyFormats(List.of());
+    private static volatile Map<String, BodyFormat> formats = Map.of();
 
     private BodyCodec() {}
 
     /** Sets what the application has for bodies. */
     public static void use(@Nullable Jsonb jsonb, List<BodyFormat> own) {
-        formats = new BodyFormats(own);
+        Map<String, BodyFormat> byMediaType = new HashMap<>();
+        for (BodyFormat format : own) {
+            for (String name : format.mediaTypes()) {
+                BodyFormat other = byMediaType.put(mediaType(name), format);
+                if (other != null) {
+                    throw new SettingException(
+                            "Both " + other + " and " + format + " are a BodyFormat for " + name + ".");
+                }
+            }
+        }
+        formats = byMediaType;
         ownJsonb = jsonb == null ? null : new StrictJsonb(jsonb);
     }
 
     /** Why no body can be a value of this type, if none can. The application's own Jsonb or format may build any. */
     public static Optional<String> whyUnbuildable(Type type) {
-        return ownJsonb != null || !formats.isEmpty() ? Optional.empty() : Instantiation.obstacle(type);
+        return ownJsonb != null || !formats.isEmpty() ? Optional.empty() : Instantiation.problem(JavaType.of(type));
     }
 
     private static StrictJsonb bodyJsonb() {
@@ -56,7 +72,21 @@ public final class BodyCodec {
         if (type == String.class) {
             return envelope.text();
         }
-        return formats.read(envelope, type).orElseGet(() -> decodeJson(envelope.text(), type));
+        String contentType = requireNonNullElse(envelope.properties().getContentType(), "");
+        BodyFormat format = format(contentType);
+        if (format == null) {
+            return bodyJsonb().read(envelope.text(), type);
+        }
+        byte[] content = envelope.content();
+        JavaType wanted = JavaType.of(type);
+        try {
+            // Nor must the format be able to change the original.
+            Object value = format.read(content == envelope.body() ? content.clone() : content, contentType, type);
+            return wanted.boxed().cast(requireNonNull(value, "the format returned null"));
+        } catch (Exception | StackOverflowError e) {
+            throw new UnreadableMessage("The body cannot be read as " + wanted + " from " + mediaType(contentType)
+                    + ": " + Texts.reason(e));
+        }
     }
 
     /** Like {@link #decode}, for a body that is JSON text. */
@@ -74,10 +104,30 @@ public final class BodyCodec {
         if (message.body() instanceof byte[] bytes) {
             return bytes;
         }
-        byte[] content = message.body() instanceof String text
-                ? bytesOf(text, message)
-                : formats.write(message).orElseGet(() -> bytesOf(bodyJsonb().write(message.body()), message));
+        byte[] content = message.body() instanceof String text ? bytesOf(text, message) : write(message);
         return ContentEncoding.of(message.contentEncoding()).compress(content);
+    }
+
+    private static byte[] write(OutboundMessage message) {
+        String contentType = requireNonNullElse(message.contentType(), "application/json");
+        BodyFormat format = format(contentType);
+        if (format == null) {
+            return bytesOf(bodyJsonb().write(message.body()), message);
+        }
+        try {
+            return requireNonNull(format.write(message.body(), contentType), "the format returned null");
+        } catch (Exception e) {
+            throw new IllegalArgumentException(
+                    "The body cannot be written as " + mediaType(contentType) + ": " + Texts.reason(e), e);
+        }
+    }
+
+    private static @Nullable BodyFormat format(String contentType) {
+        return formats.isEmpty() ? null : formats.get(mediaType(contentType));
+    }
+
+    private static String mediaType(String contentType) {
+        return contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
     }
 
     private static byte[] bytesOf(String text, OutboundMessage message) {

@@ -1,9 +1,11 @@
 package dev.warren.binding;
 
+import dev.warren.binding.ObjectSchema.Property;
 import dev.warren.message.JsonScanner;
 import dev.warren.message.Texts;
 import jakarta.json.stream.JsonParser.Event;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** The schemas of arrays, maps and untyped values. */
 final class ContainerSchemas {
     /** For {@code Object}, {@code JsonValue}, and what an application's deserializer reads. */
-    static final Schema ANY = new Any();
+    static final Schema ANY = new UntypedSchema("a value with valid text, and numbers of a usual size", text -> true);
+
+    private static final Schema ANY_MAP = new MapSchema(ANY, ANY);
 
     /** For a field that the type does not have. */
     static final Schema EXTRA = new Extra();
@@ -59,7 +63,9 @@ final class ContainerSchemas {
         /** JSON-B writes keys that are not text as {@code [{"key": k, "value": v}]}, and PHP an empty map as {@code []}. */
         @Override
         public Members array() {
-            Schema entry = ObjectSchema.mapEntry(new UniqueKeys(key, new HashSet<>()), value);
+            Property entryKey = new Property("key", new UniqueKeys(key, new HashSet<>()), true, true);
+            Schema entry =
+                    new ObjectSchema(List.of(entryKey, new Property("value", value, true, true)), Set.of(), Set.of());
             return () -> entry;
         }
     }
@@ -87,46 +93,22 @@ final class ContainerSchemas {
         }
     }
 
-    /** Takes what {@link #ANY} takes, but only the strings that pass a test. */
-    record CheckedText(String expected, Predicate<String> test) implements Schema {
-        @Override
-        public @Nullable String scalar(Event event, String text) {
-            return event != Event.VALUE_STRING || test.test(text) ? ANY.scalar(event, text) : null;
-        }
-
-        @Override
-        public @Nullable Members object() {
-            return ANY.object();
-        }
-
-        @Override
-        public @Nullable Members array() {
-            return ANY.array();
-        }
-    }
-
-    private static final class Any implements Schema {
-        private final Schema map = new MapSchema(this, this);
-
-        @Override
-        public String expected() {
-            return "a value with valid text, and numbers of a usual size";
-        }
-
+    /** Takes any value, provided that a string passes the test. What is nested in it is {@link #ANY}. */
+    record UntypedSchema(String expected, Predicate<String> test) implements Schema {
         @Override
         public @Nullable String scalar(Event event, String text) {
             boolean valid = event == Event.VALUE_NUMBER ? NumberSchemas.isUsualSize(text) : Texts.wellFormed(text);
-            return valid ? text : null;
+            return valid && (event != Event.VALUE_STRING || test.test(text)) ? text : null;
         }
 
         @Override
         public @Nullable Members object() {
-            return map.object();
+            return ANY_MAP.object();
         }
 
         @Override
         public Members array() {
-            return () -> this;
+            return () -> ANY;
         }
     }
 

@@ -5,7 +5,6 @@ import jakarta.json.bind.annotation.JsonbTypeDeserializer;
 import jakarta.json.bind.annotation.JsonbTypeInfo;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -18,21 +17,17 @@ final class Instantiation {
     private Instantiation() {}
 
     /** Why no body can be a value of this type, if none can. */
-    static Optional<String> obstacle(Type type) {
-        return obstacle(JavaType.of(type));
-    }
-
-    private static Optional<String> obstacle(JavaType type) {
+    static Optional<String> problem(JavaType type) {
         Class<?> raw = type.raw();
         if (Stream.of(JsonbTypeDeserializer.class, JsonbTypeAdapter.class, JsonbTypeInfo.class)
                 .anyMatch(annotation -> BeanProperty.onClass(annotation, raw) != null)) {
             return Optional.empty();
         }
         if (raw.isArray() || raw == Optional.class || Collection.class.isAssignableFrom(raw)) {
-            return isPlatformClass(raw) || raw.isArray() ? obstacle(type.argument(0)) : Optional.empty();
+            return isPlatformClass(raw) || raw.isArray() ? problem(type.argument(0)) : Optional.empty();
         }
         if (Map.class.isAssignableFrom(raw)) {
-            return isPlatformClass(raw) ? obstacle(type.argument(1)) : Optional.empty();
+            return isPlatformClass(raw) ? problem(type.argument(1)) : Optional.empty();
         }
         if (raw.isEnum() || (isPlatformClass(raw) && !raw.getPackageName().matches("java\\.(io|nio|util\\.stream)"))) {
             return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.warren.binding;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -68,6 +69,10 @@ record JavaType(Class<?> raw, List<JavaType> arguments) {
                 ? raw
                 : new Parameterized(
                         raw, arguments.stream().map(JavaType::toType).toList());
+    }
+
+    Class<?> boxed() {
+        return MethodType.methodType(raw).wrap().returnType();
     }
 
     JavaType argument(int index) {

@@ -2,7 +2,7 @@ package dev.warren.binding;
 
 import static java.util.Locale.ROOT;
 
-import dev.warren.binding.ContainerSchemas.CheckedText;
+import dev.warren.binding.ContainerSchemas.UntypedSchema;
 import dev.warren.message.JsonText;
 import dev.warren.message.Texts;
 import jakarta.json.JsonObject;
@@ -188,7 +188,7 @@ final class JsonbProbe {
 
     /** For a customised date. A formatter reads 31 February as the 28th, and so as it reads the day before. */
     Schema dateSchema(JavaType type) {
-        return new CheckedText(
+        return new UntypedSchema(
                 "a date that exists",
                 text -> text.length() > MAX_DATE
                         || LATE_DAY.matcher(text).results().noneMatch(day -> {

@@ -37,13 +37,6 @@ final class ObjectSchema implements Schema {
         this.hasPrimitive = properties.stream().anyMatch(Property::primitive);
     }
 
-    static Schema mapEntry(Schema key, Schema value) {
-        return new ObjectSchema(
-                List.of(new Property("key", key, true, true), new Property("value", value, true, true)),
-                Set.of(),
-                Set.of());
-    }
-
     @Override
     public String expected() {
         return "an object";

@@ -2,7 +2,9 @@ package dev.warren.binding;
 
 import static dev.warren.binding.BeanProperty.find;
 import static dev.warren.binding.BeanProperty.onClass;
+import static dev.warren.binding.BeanProperty.statedName;
 import static dev.warren.binding.ContainerSchemas.ANY;
+import static jakarta.json.bind.annotation.JsonbDateFormat.DEFAULT_FORMAT;
 
 import dev.warren.binding.ContainerSchemas.ArraySchema;
 import dev.warren.binding.ContainerSchemas.MapSchema;
@@ -21,7 +23,6 @@ import jakarta.json.bind.annotation.JsonbTypeInfo;
 import jakarta.json.stream.JsonParser.Event;
 import java.beans.ConstructorProperties;
 import java.lang.annotation.Annotation;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
@@ -64,6 +65,12 @@ final class SchemaFactory {
         this.probe = probe;
     }
 
+    /** The format annotations that apply to a property. */
+    private record Formats(
+            @Nullable JsonbNumberFormat number, @Nullable JsonbDateFormat date) {
+        static final Formats NONE = new Formats(null, null);
+    }
+
     /** A schema that is chosen when its value is met. Types can refer to themselves, so objects are looked up that late. */
     private record Deferred(Function<JsonScanner, Schema> choice) implements Schema {
         @Override
@@ -81,7 +88,11 @@ final class SchemaFactory {
         return SCALARS.containsKey(type);
     }
 
-    Schema of(JavaType type, PropertyFormats formats) {
+    Schema of(Type type) {
+        return of(JavaType.of(type), Formats.NONE);
+    }
+
+    private Schema of(JavaType type, Formats formats) {
         if (type.raw().isAnnotationPresent(JsonbTypeDeserializer.class)) {
             return ANY;
         }
@@ -91,8 +102,8 @@ final class SchemaFactory {
         }
         JavaType target = target(adapter);
         if (!isScalar(target.raw())) {
-            return new Deferred(
-                    json -> objects.computeIfAbsent(JavaType.of(adapter.value()), same -> unadapted(target, formats)));
+            JavaType key = JavaType.of(adapter.value());
+            return new Deferred(json -> objects.computeIfAbsent(key, same -> unadapted(target, formats)));
         }
         // Yasson overlooks a class's adapter in arrays, maps and Optional, and reads an object there.
         Schema adapted = unadapted(target, formats);
@@ -100,55 +111,46 @@ final class SchemaFactory {
         return new Deferred(json -> json.currentEvent() == Event.START_OBJECT ? plain : adapted);
     }
 
-    private Schema unadapted(JavaType type, PropertyFormats formats) {
+    private Schema unadapted(JavaType type, Formats formats) {
         Class<?> raw = type.raw();
-        Class<?> boxed = MethodType.methodType(raw).wrap().returnType();
-        ScalarSchema scalar = raw.isEnum() ? ScalarSchema.ofEnum(raw) : SCALARS.get(boxed);
-        Schema formatted =
-                scalar == null ? null : formatted(raw.isPrimitive() ? scalar.asPrimitive() : scalar, boxed, formats);
-        if (formatted != null) {
-            return formatted;
+        ScalarSchema scalar = raw.isEnum() ? ScalarSchema.ofEnum(raw) : SCALARS.get(type.boxed());
+        if (scalar != null) {
+            scalar = raw.isPrimitive() ? scalar.asPrimitive() : scalar;
+            JsonbNumberFormat number = formats.number();
+            if (number != null && raw != Number.class && NumberSchemas.BY_TYPE.containsKey(type.boxed())) {
+                return new FormattedNumberSchema(scalar, number, locale(number.locale()));
+            }
+        }
+        JsonbDateFormat date = formats.date();
+        if (date != null && !date.value().equals(DEFAULT_FORMAT) && DateSchemas.BY_TYPE.containsKey(raw)) {
+            return DateSchemas.formatted(raw, date, locale(date.locale()));
         }
         if (probe != null && raw != Optional.class && probe.customises(type)) {
             JavaType target = probe.adapterTarget(type);
             return target != null
-                    ? unadapted(target, PropertyFormats.NONE)
+                    ? unadapted(target, Formats.NONE)
                     : DateSchemas.BY_TYPE.containsKey(raw) ? probe.dateSchema(type) : ANY;
         }
         if (scalar != null) {
-            return raw.isPrimitive() ? scalar.asPrimitive() : scalar;
+            return scalar;
         }
         if (raw == Object.class || JsonValue.class.isAssignableFrom(raw)) {
             return ANY;
         }
         if (Collection.class.isAssignableFrom(raw)) {
-            return new ArraySchema(of(type.argument(0), PropertyFormats.NONE));
+            return new ArraySchema(of(type.argument(0), Formats.NONE));
         }
         if (raw.isArray()) {
             return new ArraySchema(of(type.argument(0), formats));
         }
         if (Map.class.isAssignableFrom(raw)) {
             // Yasson applies no adapter or deserializer to keys.
-            return new MapSchema(unadapted(type.argument(0), PropertyFormats.NONE), of(type.argument(1), formats));
+            return new MapSchema(unadapted(type.argument(0), Formats.NONE), of(type.argument(1), formats));
         }
         if (raw == Optional.class) {
             return of(type.argument(0), formats);
         }
         return new Deferred(json -> objects.computeIfAbsent(type, this::polymorphic));
-    }
-
-    /** Null if no format annotation applies. */
-    private @Nullable Schema formatted(ScalarSchema plain, Class<?> type, PropertyFormats formats) {
-        JsonbNumberFormat number = formats.number();
-        if (number != null && type != Number.class && NumberSchemas.BY_TYPE.containsKey(type)) {
-            return new FormattedNumberSchema(plain, number, locale(number.locale()));
-        }
-        JsonbDateFormat date = formats.date();
-        return date != null
-                        && !date.value().equals(JsonbDateFormat.DEFAULT_FORMAT)
-                        && DateSchemas.BY_TYPE.containsKey(type)
-                ? DateSchemas.formatted(type, date, locale(date.locale()))
-                : null;
     }
 
     private Locale locale(String tag) {
@@ -167,9 +169,7 @@ final class SchemaFactory {
         Schema own = object(type);
         Map<@Nullable String, Schema> byAlias = new HashMap<>();
         for (JsonbSubtype subtype : info.value()) {
-            byAlias.put(
-                    subtype.alias(),
-                    subtype.type() == type.raw() ? own : of(JavaType.of(subtype.type()), PropertyFormats.NONE));
+            byAlias.put(subtype.alias(), subtype.type() == type.raw() ? own : of(subtype.type()));
         }
         String aliases = String.join(
                 ", ", Arrays.stream(info.value()).map(JsonbSubtype::alias).toList());
@@ -194,7 +194,9 @@ final class SchemaFactory {
             String name = property.jsonName(true);
             Type settable = property.settableType();
             if (probe != null) {
-                List<String> spellings = property.isNamed() ? List.of(name) : probe.spellings(name);
+                boolean stated = statedName(property.annotation(JsonbProperty.class, true))
+                        .isPresent();
+                List<String> spellings = stated ? List.of(name) : probe.spellings(name);
                 Optional<String> read = probe.nameThatIsRead(type, spellings);
                 name = read.orElse(spellings.get(0));
                 settable = JsonbProbe.seesFields(type)
@@ -204,11 +206,7 @@ final class SchemaFactory {
             }
             if (settable != null) {
                 JavaType value = type.resolve(settable);
-                Schema schema = member(
-                        value,
-                        property.annotation(JsonbTypeDeserializer.class),
-                        property.annotation(JsonbTypeAdapter.class),
-                        formats(null, property, value));
+                Schema schema = member(value, property::annotation, formats(null, property, value));
                 properties.put(name, new Property(name, schema, value.raw().isPrimitive(), false));
             } else if (property.hasField() && !property.isTransient(true) && creator == null) {
                 unsettable.add(name);
@@ -220,16 +218,12 @@ final class SchemaFactory {
             Parameter parameter = creator.getParameters()[i];
             String name = parameterName(creator, i);
             BeanProperty property = byJavaName.get(name);
-            JsonbProperty named = parameter.getAnnotation(JsonbProperty.class);
-            if (probe != null && (named == null || named.value().isEmpty())) {
+            if (probe != null
+                    && statedName(parameter.getAnnotation(JsonbProperty.class)).isEmpty()) {
                 name = probe.parameterName(type, name);
             }
             JavaType value = type.resolve(parameter.getParameterizedType());
-            Schema schema = member(
-                    value,
-                    parameter.getAnnotation(JsonbTypeDeserializer.class),
-                    parameter.getAnnotation(JsonbTypeAdapter.class),
-                    formats(parameter, property, value));
+            Schema schema = member(value, parameter::getAnnotation, formats(parameter, property, value));
             boolean required = value.raw().isPrimitive() && (property == null || !property.isTransient(false));
             properties.put(name, new Property(name, schema, required, required));
         }
@@ -243,15 +237,15 @@ final class SchemaFactory {
     }
 
     private Schema member(
-            JavaType type,
-            @Nullable JsonbTypeDeserializer deserializer,
-            @Nullable JsonbTypeAdapter adapter,
-            PropertyFormats formats) {
+            JavaType type, Function<Class<? extends Annotation>, @Nullable Annotation> own, Formats formats) {
         // For a property, unlike an element, Yasson also looks on the interfaces of its class.
-        if (deserializer != null || onClass(JsonbTypeDeserializer.class, type.raw()) != null) {
+        if (own.apply(JsonbTypeDeserializer.class) != null
+                || onClass(JsonbTypeDeserializer.class, type.raw()) != null) {
             return ANY;
         }
-        JsonbTypeAdapter chosen = adapter != null ? adapter : onClass(JsonbTypeAdapter.class, type.raw());
+        JsonbTypeAdapter chosen = own.apply(JsonbTypeAdapter.class) instanceof JsonbTypeAdapter adapter
+                ? adapter
+                : onClass(JsonbTypeAdapter.class, type.raw());
         return chosen == null ? of(type, formats) : unadapted(target(chosen), formats);
     }
 
@@ -266,14 +260,10 @@ final class SchemaFactory {
                 text -> aliases.contains(text) ? text : null);
     }
 
-    private static PropertyFormats formats(
-            @Nullable Parameter parameter, @Nullable BeanProperty property, JavaType value) {
-        return new PropertyFormats(
-                format(JsonbNumberFormat.class, parameter, property),
-                format(
-                        JsonbDateFormat.class,
-                        parameter,
-                        DateSchemas.BY_TYPE.containsKey(value.raw()) ? property : null));
+    private static Formats formats(@Nullable Parameter parameter, @Nullable BeanProperty property, JavaType value) {
+        BeanProperty ifDate = DateSchemas.BY_TYPE.containsKey(value.raw()) ? property : null;
+        return new Formats(
+                format(JsonbNumberFormat.class, parameter, property), format(JsonbDateFormat.class, parameter, ifDate));
     }
 
     private static <A extends Annotation> @Nullable A format(
@@ -304,8 +294,7 @@ final class SchemaFactory {
             return listed.value()[index];
         }
         Parameter parameter = creator.getParameters()[index];
-        JsonbProperty named = parameter.getAnnotation(JsonbProperty.class);
-        return named == null || named.value().isEmpty() ? parameter.getName() : named.value();
+        return statedName(parameter.getAnnotation(JsonbProperty.class)).orElse(parameter.getName());
     }
 
     private static JavaType target(JsonbTypeAdapter adapter) {

@@ -1,29 +1,29 @@
 package dev.warren.binding;
 
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a field or enum constant under another spelling: {@code order_id}, {@code Order-ID} and {@code orderId} are one. */
 final class Spellings {
-    private final Map<String, String> exact = new HashMap<>();
+    private final Set<String> exact;
     private final Map<String, List<String>> byKey;
 
     Spellings(Collection<String> names) {
-        names.forEach(name -> exact.put(name, name));
+        exact = new HashSet<>(names);
         byKey = names.stream().sorted().collect(Collectors.groupingBy(Spellings::key));
     }
 
     /** The name that is meant, or null if there is none. Throws {@link Mismatch} if there are several. */
     @Nullable
     String resolve(String given) {
-        String same = exact.get(given);
-        if (same != null) {
-            return same;
+        if (exact.contains(given)) {
+            return given;
         }
         List<String> names = byKey.getOrDefault(key(given), List.of());
         if (names.size() > 1) {

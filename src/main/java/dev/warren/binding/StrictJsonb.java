@@ -40,7 +40,7 @@ final class StrictJsonb {
     }
 
     Object read(String json, Type type) {
-        Schema schema = schemas.computeIfAbsent(type, same -> factory.of(JavaType.of(type), PropertyFormats.NONE));
+        Schema schema = schemas.computeIfAbsent(type, factory::of);
         try (ValidatingParser parser = new ValidatingParser(json, type, schema, numberFormats)) {
             try {
                 return parser.finish(fromParser.invoke(jsonb, parser, type));
@@ -56,7 +56,7 @@ final class StrictJsonb {
     }
 
     String write(Object value) {
-        WriteCheck check = WriteCheck.before(value, probe);
+        WriteCheck check = new WriteCheck(value, probe);
         if (check.hasNumberFormat()) {
             numberFormats.lock();
         }
@@ -104,9 +104,8 @@ final class StrictJsonb {
     /** Yasson wraps a cause once for each level of nesting. */
     private static String reason(Throwable thrown) {
         Throwable root = thrown;
-        for (int i = 0; i < 2_000; i++) {
-            @Nullable Throwable cause = root.getCause();
-            root = cause == null ? root : cause;
+        for (int i = 0; i < 2_000 && root.getCause() != null; i++) {
+            root = root.getCause();
         }
         return root instanceof StackOverflowError ? "it is nested too deeply" : Texts.reason(root);
     }

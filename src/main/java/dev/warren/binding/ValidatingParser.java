@@ -3,6 +3,7 @@ package dev.warren.binding;
 import dev.warren.message.JsonScanner;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
+import jakarta.json.stream.JsonParser.Event;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,9 +96,8 @@ final class ValidatingParser extends JsonScanner {
 
     private void checkName() {
         Level level = levels.get(levels.size() - 1);
-        String name = getString();
-        level.name = name;
-        replace(Event.KEY_NAME, level.members.name(name));
+        level.name = getString();
+        replace(Event.KEY_NAME, level.members.name(level.name));
     }
 
     private void checkValue(Event event) {

@@ -26,7 +26,6 @@ import java.util.OptionalDouble;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a value that is to be sent, and throws {@link IllegalArgumentException} for a part that JSON-B would lose. */
@@ -35,6 +34,10 @@ final class WriteCheck {
     private static final int MAX_DEPTH = 998;
 
     private static final Pattern EMPTY_OBJECT = Pattern.compile("\\{\\s*}");
+
+    /** Their getters tell of anything but their content: a StringBuilder is {"empty":false}. */
+    private static final List<Class<?>> HIDE_CONTENT = List.of(
+            CharSequence.class, BaseStream.class, Iterator.class, InputStream.class, Buffer.class, Future.class);
 
     private record Getter(String name, AccessibleObject member) {}
 
@@ -62,15 +65,11 @@ final class WriteCheck {
     private boolean needsOutput;
     private @Nullable JsonValue output;
 
-    private WriteCheck(Object body, @Nullable JsonbProbe probe) {
+    /** Makes the checks that come before writing. */
+    WriteCheck(Object body, @Nullable JsonbProbe probe) {
         this.body = body;
         this.probe = probe;
-    }
-
-    static WriteCheck before(Object body, @Nullable JsonbProbe probe) {
-        WriteCheck check = new WriteCheck(body, probe);
-        check.visit(body);
-        return check;
+        visit(body);
     }
 
     boolean hasNumberFormat() {
@@ -132,8 +131,7 @@ final class WriteCheck {
         boolean seesFields =
                 probe != null && !probe.writesGetters() && !info.fields().isEmpty();
         if (info.opaque() && !seesFields && (!mayBeWritten || writtenEmpty())) {
-            refuseIf(
-                    true,
+            throw refusal(
                     "is a " + value.getClass().getName() + ", whose content JSON-B does not write. Use a record, public"
                             + " fields or getters, or put @JsonbTypeAdapter on the field that holds it.");
         }
@@ -146,7 +144,7 @@ final class WriteCheck {
                                 : ((Field) getter.member()).get(value));
             } catch (ReflectiveOperationException e) {
                 path.add(getter.name());
-                refuseIf(true, "cannot be read: " + Texts.reason(e));
+                throw refusal("cannot be read: " + Texts.reason(e));
             }
         }
     }
@@ -162,20 +160,20 @@ final class WriteCheck {
     }
 
     private @Nullable JsonValue member(JsonObject object, String name) {
+        List<String> spellings = probe == null ? List.of(name) : probe.spellings(name);
         return object.get(
-                probe == null
-                        ? name
-                        : probe.spellings(name).stream()
-                                .filter(object::containsKey)
-                                .findFirst()
-                                .orElse(name));
+                spellings.stream().filter(object::containsKey).findFirst().orElse(name));
     }
 
     private void refuseIf(boolean wrong, String predicate) {
         if (wrong) {
-            throw new IllegalArgumentException(
-                    "The body cannot be written as JSON: " + Mismatch.subject(path) + " " + predicate);
+            throw refusal(predicate);
         }
+    }
+
+    private IllegalArgumentException refusal(String predicate) {
+        return new IllegalArgumentException(
+                "The body cannot be written as JSON: " + Mismatch.subject(path) + " " + predicate);
     }
 
     private static ClassInfo inspect(Class<?> type) {
@@ -187,15 +185,7 @@ final class WriteCheck {
         }
         boolean ofJdk = type.getModule().isNamed() && type.getModule().getName().startsWith("java.");
         if (ofJdk) {
-            // The getters of the first kind tell of anything but their content: a StringBuilder is {"empty":false}.
-            boolean hidesContent = Stream.of(
-                            CharSequence.class,
-                            BaseStream.class,
-                            Iterator.class,
-                            InputStream.class,
-                            Buffer.class,
-                            Future.class)
-                    .anyMatch(kind -> kind.isAssignableFrom(type));
+            boolean hidesContent = HIDE_CONTENT.stream().anyMatch(kind -> kind.isAssignableFrom(type));
             return new ClassInfo(List.of(), List.of(), type != Object.class, !hidesContent, false);
         }
         boolean custom = Number.class.isAssignableFrom(type)

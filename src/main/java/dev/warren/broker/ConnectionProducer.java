@@ -2,7 +2,6 @@ package dev.warren.broker;
 
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultSaslConfig;
-import dev.warren.config.BrokerCertificate;
 import dev.warren.config.BrokerUri;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
@@ -48,7 +47,7 @@ public class ConnectionProducer {
     public ConnectionProducer(Settings settings) {
         nodes = settings.brokers();
         trust = Trust.brokerContext(settings);
-        hasCertificate = BrokerCertificate.isSet(settings);
+        hasCertificate = Trust.hasBrokerCertificate(settings);
         preferredNode = new AtomicInteger(ThreadLocalRandom.current().nextInt(nodes.size()));
     }
 

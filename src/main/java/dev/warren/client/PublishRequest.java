@@ -12,6 +12,7 @@ import dev.warren.binding.BodyCodec;
 import dev.warren.message.ContentEncoding;
 import dev.warren.message.Envelope;
 import dev.warren.message.Ids;
+import dev.warren.message.JsonText;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonObject;
@@ -21,7 +22,6 @@ import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -116,7 +116,7 @@ public final class PublishRequest {
 
     /** Returns the answer, if that confirms every message. */
     JsonObject sendWith(WarrenClient client) {
-        JsonObject answer = ResponseMapper.object(post(client));
+        JsonObject answer = JsonText.objectOrEmpty(new String(post(client), UTF_8));
         if (!answer.containsKey("id") && !answer.containsKey("results")) {
             throw unexpectedAnswer();
         }
@@ -137,10 +137,7 @@ public final class PublishRequest {
             return answer.status() == 204 ? null : (R) reply;
         }
         try {
-            String text = Envelope.charset(answer.contentType(), ContentEncoding.of(null))
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(reply))
-                    .toString();
+            String text = Texts.decode(reply, Envelope.charset(answer.contentType(), ContentEncoding.of(null)));
             return (R) (type == String.class ? text : BodyCodec.decodeJson(text, type));
         } catch (UnreadableMessage | CharacterCodingException e) {
             throw new ReplyException(Reason.UNREADABLE, id, "The reply cannot be read. " + e.getMessage());

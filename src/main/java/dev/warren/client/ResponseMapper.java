@@ -7,7 +7,6 @@ import dev.warren.message.JsonText;
 import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -88,7 +87,7 @@ public class ResponseMapper
     }
 
     static WarrenException read(int status, byte[] body) {
-        JsonObject problem = object(body);
+        JsonObject problem = JsonText.objectOrEmpty(new String(body, UTF_8));
         String type = problem.getString("type", "");
         if (!type.startsWith(TYPES)) {
             return new WarrenException(
@@ -98,16 +97,5 @@ public class ResponseMapper
                 && results.stream().anyMatch(item -> item instanceof JsonObject one && one.getInt("status", 0) == 202);
         return new WarrenException(
                 status, partly ? PARTLY_SENT : type.substring(TYPES.length()), problem.getString("detail", ""), null);
-    }
-
-    /** Empty if it is no JSON object. */
-    static JsonObject object(byte[] body) {
-        try {
-            return JsonText.parse(new String(body, UTF_8)) instanceof JsonObject object
-                    ? object
-                    : JsonValue.EMPTY_JSON_OBJECT;
-        } catch (UnreadableMessage e) {
-            return JsonValue.EMPTY_JSON_OBJECT;
-        }
     }
 }

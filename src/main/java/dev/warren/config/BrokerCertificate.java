@@ -11,20 +11,16 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 
 /** The client certificate that Warren shows to the broker and its management API, and to no other server. */
-public final class BrokerCertificate {
-    private static final String FILE = "broker.keystore";
+final class BrokerCertificate {
+    static final String FILE = "broker.keystore";
     private static final String PASSWORD = "broker.keystore.password";
     private static final String FORMAT = "the path of a readable PKCS #12 file with a certificate and its private key";
 
     private BrokerCertificate() {}
 
-    public static boolean isSet(Settings settings) {
-        return settings.keys().text(FILE).isPresent();
-    }
-
     static Optional<KeyManager[]> read(Settings settings) {
         SettingsSection keys = settings.keys();
-        if (!isSet(settings) && keys.text(PASSWORD).isEmpty()) {
+        if (keys.text(FILE).isEmpty() && keys.text(PASSWORD).isEmpty()) {
             return Optional.empty();
         }
         File file = new File(keys.required(FILE, FORMAT));

@@ -46,7 +46,7 @@ final class DatabaseTrust {
         }
         String path = URLDecoder.decode(own.group(1), UTF_8);
         return Trust.read(path)
-                .orElseThrow(() -> new SettingException("The sslrootcert in WARREN_DB_URL is \"" + path
-                        + "\". It must be the path of a readable PEM file with one or more certificates."));
+                .orElseThrow(() -> new SettingException(
+                        "The sslrootcert in WARREN_DB_URL is \"" + path + "\". It must be " + Trust.FORMAT + "."));
     }
 }

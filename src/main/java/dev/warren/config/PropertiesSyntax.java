@@ -198,12 +198,8 @@ final class PropertiesSyntax {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            return properties.entrySet().stream()
-                    .map(entry -> Map.entry(
-                            entry.getKey().toString(),
-                            entry.getValue().toString().strip()))
-                    .findFirst()
-                    .orElse(Map.entry("", ""));
+            String key = properties.stringPropertyNames().stream().findFirst().orElse("");
+            return Map.entry(key, properties.getProperty(key, "").strip());
         }
     }
 }

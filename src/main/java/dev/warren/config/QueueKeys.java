@@ -7,25 +7,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which setting supplies each key of a queue: the queue's own, or a default that fits the queue. */
-final class QueueKeys {
+record QueueKeys(String own, Function<String, @Nullable String> source, boolean javaHandler) {
     static final String PREFIX = "warren.queue.";
     static final String DEFAULTS = "warren.queue-defaults.";
 
     /** Stands in for {@code sql}. Its value, as a source returns it, is the content of the file. */
     static final String SQL_FILE = "sql-file";
 
-    private final String own;
-    private final Function<String, @Nullable String> source;
-    private final boolean javaHandler;
-
-    private QueueKeys(String label, Function<String, @Nullable String> source, boolean javaHandler) {
-        this.own = PREFIX + label + ".";
-        this.source = source;
-        this.javaHandler = javaHandler;
-    }
-
     static SettingsSection of(String label, Function<String, @Nullable String> source, boolean javaHandler) {
-        return new SettingsSection(new QueueKeys(label, source, javaHandler)::fullKey, source);
+        return new SettingsSection(new QueueKeys(PREFIX + label + ".", source, javaHandler)::fullKey, source);
     }
 
     /** An empty value of the queue's own switches the default off. */

@@ -118,9 +118,7 @@ public record QueueSettings(
                 keys.parsed("id", ValueSource.FORMAT, ValueSource::parse).orElse(ValueSource.MESSAGE_ID),
                 keys.parsed("message-type", ValueSource.TYPE_FORMAT, ValueSource::parseType)
                         .orElse(ValueSource.TYPE),
-                keys.choice("conflicts", "dead-letter", "drop")
-                        .filter("drop"::equals)
-                        .isPresent(),
+                keys.choice("conflicts", "dead-letter", "drop").orElse("").equals("drop"),
                 retry(keys, hasDestination(handler) ? RETRY.subList(1, RETRY.size()) : RETRY),
                 keys.integer("workers", 1, 1000).orElse(4),
                 keys.integer("prefetch", 1, 65535).orElse(null),

@@ -62,10 +62,7 @@ public record Settings(
         refuseSharedNames(queues);
         return new Settings(
                 brokers(environment),
-                environment
-                        .text("BROKER_MANAGEMENT_URI")
-                        .map(text -> management(text, environment))
-                        .orElse(null),
+                management(environment).orElse(null),
                 keys.text("datasource").orElse("jdbc/warren"),
                 retention(keys, "inbox.retention").orElse(Duration.ofDays(7)),
                 retention(keys, "discarded.retention").orElse(Duration.ofDays(30)),
@@ -90,9 +87,7 @@ public record Settings(
 
     /** Whether each failed attempt is logged with its error, which may quote a body or a secret. */
     public boolean logsFullErrors() {
-        return keys.choice("errors.log", "redacted", "full")
-                .filter("full"::equals)
-                .isPresent();
+        return keys.choice("errors.log", "redacted", "full").orElse("").equals("full");
     }
 
     public int maxBatchSize() {
@@ -190,8 +185,11 @@ public record Settings(
         return brokers;
     }
 
-    private static URI management(String text, SettingsSection environment) {
-        return BrokerUri.address(text, "http")
-                .orElseThrow(() -> environment.badSecret("BROKER_MANAGEMENT_URI", BrokerUri.MANAGEMENT_FORMAT));
+    private static Optional<URI> management(SettingsSection environment) {
+        String key = "BROKER_MANAGEMENT_URI";
+        return environment
+                .text(key)
+                .map(text -> BrokerUri.address(text, "http")
+                        .orElseThrow(() -> environment.badSecret(key, BrokerUri.MANAGEMENT_FORMAT)));
     }
 }

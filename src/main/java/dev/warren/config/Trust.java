@@ -9,7 +9,6 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Whom Warren's outgoing TLS connections trust: the JDK's authorities, and those in {@code warren.tls.ca-file}. */
 public final class Trust {
-    private static final String KEY = "tls.ca-file";
+    static final String FORMAT = "the path of a readable PEM file with one or more certificates";
 
     private Trust() {}
 
     /** The caller still has to turn on host name verification. */
     public static SSLContext context(Settings settings) {
         return context(settings, null);
+    }
+
+    /** Whether there is a client certificate for the broker. */
+    public static boolean hasBrokerCertificate(Settings settings) {
+        return settings.keys().text(BrokerCertificate.FILE).isPresent();
     }
 
     /** Like {@link #context(Settings)}, and shows the {@link BrokerCertificate} if there is one. */
@@ -55,14 +59,10 @@ public final class Trust {
     static List<Certificate> authorities(Settings settings) throws GeneralSecurityException {
         TrustManagerFactory jdk = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         jdk.init((KeyStore) null);
-        List<Certificate> certificates = new ArrayList<>(privateAuthorities(settings.keys()));
+        List<Certificate> certificates = new ArrayList<>();
+        settings.keys().parsed("tls.ca-file", FORMAT, Trust::read).ifPresent(certificates::addAll);
         Collections.addAll(certificates, ((X509TrustManager) jdk.getTrustManagers()[0]).getAcceptedIssuers());
         return certificates;
-    }
-
-    private static Collection<? extends Certificate> privateAuthorities(SettingsSection keys) {
-        return keys.parsed(KEY, "the path of a readable PEM file with one or more certificates", Trust::read)
-                .orElse(List.of());
     }
 
     static Optional<List<Certificate>> read(String path) {

@@ -23,11 +23,6 @@ final class BatchDispatcher extends Dispatcher implements BatchHandler {
     }
 
     @Override
-    public List<Outcome> handleAll(List<InboundMessage> messages) throws Exception {
-        return handleAll(messages, UnaryOperator.identity());
-    }
-
-    @Override
     public List<Outcome> handleAll(List<InboundMessage> messages, UnaryOperator<Outcome> encodeReply) throws Exception {
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(messages.size(), Outcome.HANDLED));
         for (MethodCall call : invoker.inRequestScope(() -> plan(messages, outcomes))) {
@@ -73,7 +68,7 @@ final class BatchDispatcher extends Dispatcher implements BatchHandler {
     @Override
     public Outcome handle(InboundMessage message) {
         try {
-            return handleAll(List.of(message)).get(0);
+            return BatchHandler.super.handle(message);
         } catch (Throwable thrown) {
             return outcomeOf(thrown, message.envelope());
         }

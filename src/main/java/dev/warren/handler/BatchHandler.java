@@ -6,23 +6,19 @@ import java.util.function.UnaryOperator;
 /** A handler that does a whole group faster than it does its messages one by one. */
 public interface BatchHandler extends Handler {
     /**
-     * Handles the jobs, with the effect of running them in order.
+     * Handles the messages, with the effect of running them in order.
      *
-     * <p>A job that does not come out as handled has left nothing behind and the transaction is still usable, so the
+     * <p>A message that does not come out as handled has left nothing behind and the transaction is still usable, so the
      * others can commit. After an exception the group is rolled back and split.
      *
-     * @return one outcome for each job
+     * @param encodeReply a handler that has replies passes each outcome through it before the next message runs
+     * @return one outcome for each message
      */
-    List<Outcome> handleAll(List<InboundMessage> jobs) throws Exception;
-
-    /** A handler that has replies passes each outcome through {@code encodeReply} before the next message runs. */
-    default List<Outcome> handleAll(List<InboundMessage> jobs, UnaryOperator<Outcome> encodeReply) throws Exception {
-        return handleAll(jobs);
-    }
+    List<Outcome> handleAll(List<InboundMessage> messages, UnaryOperator<Outcome> encodeReply) throws Exception;
 
     @Override
-    default Outcome handle(InboundMessage job) throws Exception {
-        return handleAll(List.of(job)).get(0);
+    default Outcome handle(InboundMessage message) throws Exception {
+        return handleAll(List.of(message), UnaryOperator.identity()).get(0);
     }
 
     @Override

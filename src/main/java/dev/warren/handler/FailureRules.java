@@ -32,7 +32,7 @@ final class FailureRules {
             }
             if (cause instanceof RetryLater later) {
                 Duration delay = Collections.min(List.of(later.delay(), Durations.MAX));
-                return failed(false, reason, thrown).withNotBefore(delay);
+                return Outcome.retry(reason).withCause(thrown).withNotBefore(delay);
             }
             if (cause instanceof Outage) {
                 return outage(reason, thrown);
@@ -56,7 +56,7 @@ final class FailureRules {
         if (matches.stream().anyMatch(outages::contains)) {
             return outage(usual.error(), thrown);
         }
-        return failed(!matches.isEmpty(), usual.error(), thrown);
+        return matches.isEmpty() ? usual : Outcome.permanent(usual.error()).withCause(thrown);
     }
 
     /** The most specific first. */
@@ -65,10 +65,6 @@ final class FailureRules {
     }
 
     private static Outcome outage(String reason, Throwable thrown) {
-        return new Outcome.Outage(Texts.forLog(reason), failed(false, reason, thrown));
-    }
-
-    private static Outcome.Failed failed(boolean permanent, String error, Throwable thrown) {
-        return new Outcome.Failed(permanent, error, thrown, Duration.ZERO, null);
+        return new Outcome.Outage(Texts.forLog(reason), Outcome.retry(reason).withCause(thrown));
     }
 }

@@ -6,7 +6,6 @@ import dev.warren.PermanentFailure;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +33,10 @@ public sealed interface Outcome {
             @Nullable String progress) implements Outcome {
 
         public Failed withNotBefore(Duration notBefore) {
+            return new Failed(permanent, error, cause, notBefore, progress);
+        }
+
+        public Failed withCause(@Nullable Throwable cause) {
             return new Failed(permanent, error, cause, notBefore, progress);
         }
 
@@ -65,20 +68,20 @@ public sealed interface Outcome {
 
     /** What an exception from a handler means. Wrappers that only carry another exception are looked through. */
     static Failed thrown(Throwable thrown) {
-        List<Throwable> causes = Texts.causes(thrown);
-        for (Throwable cause : causes) {
+        for (Throwable cause : Texts.causes(thrown)) {
             if (cause instanceof PermanentFailure) {
                 String error =
                         requireNonNullElse(cause.getMessage(), cause.getClass().getName());
-                return new Failed(true, error, cause instanceof UnreadableMessage ? null : thrown, Duration.ZERO, null);
+                return cause instanceof UnreadableMessage
+                        ? permanent(error)
+                        : permanent(error).withCause(thrown);
             }
         }
-        Throwable root = causes.get(causes.size() - 1);
+        Throwable root = Texts.rootCause(thrown);
         String said = String.valueOf(thrown.getMessage()).strip();
         boolean wrapper = thrown.getMessage() == null
                 || said.contains(String.valueOf(root.getMessage()).strip());
-        return new Failed(
-                false, wrapper ? root.toString() : thrown + "; caused by " + root, thrown, Duration.ZERO, null);
+        return retry(wrapper ? root.toString() : thrown + "; caused by " + root).withCause(thrown);
     }
 
     static Failed permanent(String error) {

@@ -12,11 +12,10 @@ public record CopyMark(UUID row, int generation) {
 
     public static @Nullable CopyMark of(Envelope envelope) {
         String text = Headers.text(envelope.headers().get(Headers.COPY));
-        if (text == null) {
-            return null;
-        }
-        Matcher mark = FORM.matcher(text);
-        return mark.matches() ? new CopyMark(UUID.fromString(mark.group(1)), Integer.parseInt(mark.group(2))) : null;
+        Matcher mark = text == null ? null : FORM.matcher(text);
+        return mark != null && mark.matches()
+                ? new CopyMark(UUID.fromString(mark.group(1)), Integer.parseInt(mark.group(2)))
+                : null;
     }
 
     @Override

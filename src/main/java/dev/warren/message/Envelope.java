@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.ValueSource;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +138,12 @@ public final class Envelope {
         return withProperties(properties.builder().headers(headers).build());
     }
 
+    Envelope withoutHeaders(Predicate<String> unwanted) {
+        Map<String, Object> headers = new LinkedHashMap<>(headers());
+        headers.keySet().removeIf(unwanted);
+        return withProperties(properties.builder().headers(headers).build());
+    }
+
     /** The headers with the client's own types. See {@link Headers#plain} for ones that are fit to show. */
     public Map<String, Object> headers() {
         return requireNonNullElse(properties.getHeaders(), Map.of());
@@ -165,8 +171,7 @@ public final class Envelope {
     public String text() {
         Charset charset = charset(properties.getContentType(), encoding());
         try {
-            String text =
-                    charset.newDecoder().decode(ByteBuffer.wrap(content())).toString();
+            String text = Texts.decode(content(), charset);
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new UnreadableMessage(

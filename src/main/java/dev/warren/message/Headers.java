@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.LongString;
 import dev.warren.config.ValueSource;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collections;
 import java.util.Date;
@@ -64,7 +63,7 @@ public final class Headers {
         }
         if (value instanceof byte[] bytes) {
             try {
-                return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+                return Texts.decode(bytes, UTF_8);
             } catch (CharacterCodingException e) {
                 return HexFormat.of().formatHex(bytes);
             }

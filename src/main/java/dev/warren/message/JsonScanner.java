@@ -7,6 +7,7 @@ import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
 import jakarta.json.stream.JsonLocation;
 import jakarta.json.stream.JsonParser;
+import jakarta.json.stream.JsonParser.Event;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,6 +32,8 @@ public class JsonScanner implements JsonParser {
     private record Token(Event event, String text) {}
 
     private final String json;
+    private final long maxTokens;
+    private final String whyLimited;
     private final JsonParser source;
     private final List<Token> lookahead = new ArrayList<>();
     private int nextAhead;
@@ -39,7 +42,14 @@ public class JsonScanner implements JsonParser {
     private long tokens;
 
     public JsonScanner(String json) {
+        this(json, MAX_TOKENS, "is the limit for this heap. Split the message, or raise the heap and replay it");
+    }
+
+    /** With a lower limit of names and values, and the words that follow "which" in its error. */
+    public JsonScanner(String json, long maxTokens, String whyLimited) {
         this.json = json;
+        this.maxTokens = maxTokens;
+        this.whyLimited = whyLimited;
         this.source = JsonText.parser(json);
     }
 
@@ -70,12 +80,14 @@ public class JsonScanner implements JsonParser {
         return current.event();
     }
 
-    /** Reads the whole text, which must be exactly one value, as a tree. */
+    /** Reads the whole text, which must be exactly one value, as a tree. That closes the scanner. */
     public final JsonValue readAll() {
-        next();
-        JsonValue value = getValue();
-        expectEnd();
-        return value;
+        try (source) {
+            next();
+            JsonValue value = getValue();
+            expectEnd();
+            return value;
+        }
     }
 
     /** Refuses a body that goes on after its first value. */
@@ -277,10 +289,10 @@ public class JsonScanner implements JsonParser {
         };
     }
 
-    private static void checkCount(long count) {
-        if (count > MAX_TOKENS) {
-            throw new UnreadableMessage("The body has more than " + MAX_TOKENS + " names and values, which is the"
-                    + " limit for this heap. Split the message, or raise the heap and replay it.");
+    private void checkCount(long count) {
+        if (count > maxTokens) {
+            throw new UnreadableMessage(
+                    "The body has more than " + maxTokens + " names and values, which " + whyLimited + ".");
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.warren.message;
 
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonLocation;
@@ -8,11 +10,12 @@ import jakarta.json.stream.JsonParser.Event;
 import jakarta.json.stream.JsonParserFactory;
 import jakarta.json.stream.JsonParsingException;
 import java.io.StringReader;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON text. The parser limits nesting to 1,000 levels. Each method throws {@link UnreadableMessage}. */
+/** Reads JSON text. The parser limits nesting to 1,000 levels. Bad text is an {@link UnreadableMessage}. */
 public final class JsonText {
     /** The static methods of {@code Json} look for the provider on every call. */
     public static final JsonProvider PROVIDER = JsonProvider.provider();
@@ -24,6 +27,22 @@ public final class JsonText {
     /** Parses exactly one value, in which the last of two fields with one name wins. Not for a message's body. */
     public static JsonValue parse(String text) {
         return read(text, (parser, first) -> parser.getValue());
+    }
+
+    /** For another server's answer. It is empty if the text is no JSON object. */
+    public static JsonObject objectOrEmpty(String text) {
+        try {
+            return parse(text) instanceof JsonObject object ? object : JsonValue.EMPTY_JSON_OBJECT;
+        } catch (UnreadableMessage e) {
+            return JsonValue.EMPTY_JSON_OBJECT;
+        }
+    }
+
+    /** The members of an object whose values are all strings, in their order. */
+    public static Map<String, String> strings(JsonValue object) {
+        Map<String, String> members = new LinkedHashMap<>();
+        object.asJsonObject().forEach((name, value) -> members.put(name, ((JsonString) value).getString()));
+        return members;
     }
 
     /** Like {@link #parse}, with a reader that is given the first event and consumes the rest of the value. */

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.EOFException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -40,6 +43,15 @@ public final class Texts {
         return true;
     }
 
+    /** Refuses bytes that are not valid in the charset, where {@code new String} would replace them. */
+    public static String decode(byte[] bytes, Charset charset) throws CharacterCodingException {
+        // A decoder copies the text twice, so it only tells a replaced byte from a U+FFFD that was sent.
+        String text = new String(bytes, charset);
+        return text.indexOf('\uFFFD') < 0
+                ? text
+                : charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    }
+
     /** An exception and its causes, outermost first. The list is bounded, as causes can form a loop. */
     public static List<Throwable> causes(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
@@ -47,10 +59,14 @@ public final class Texts {
                 .toList();
     }
 
+    public static Throwable rootCause(Throwable thrown) {
+        List<Throwable> causes = causes(thrown);
+        return causes.get(causes.size() - 1);
+    }
+
     /** What the innermost cause says, which is usually the reason. */
     public static String reason(Throwable thrown) {
-        List<Throwable> causes = causes(thrown);
-        Throwable root = causes.get(causes.size() - 1);
+        Throwable root = rootCause(thrown);
         if (root instanceof EOFException && root.getMessage() == null) {
             return "the other side closed the connection";
         }

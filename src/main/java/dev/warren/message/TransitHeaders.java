@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.config.ValueSource;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /** What is taken off a message when it arrives, and what must not go with it when it is sent again. */
 public final class TransitHeaders {
@@ -19,10 +17,7 @@ public final class TransitHeaders {
         if (headers.isEmpty() || headers.keySet().stream().noneMatch(Headers::addedInTransit)) {
             return envelope;
         }
-        Envelope clean = envelope.withProperties(envelope.properties()
-                .builder()
-                .headers(without(headers, Headers::addedInTransit))
-                .build());
+        Envelope clean = envelope.withoutHeaders(Headers::addedInTransit);
         if (headers.get(Headers.ROUTE) instanceof List<?> route && route.size() == 2) {
             return clean.withRoute(
                     requireNonNullElse(Headers.text(route.get(0)), ""),
@@ -36,13 +31,9 @@ public final class TransitHeaders {
      * sender's own, and {@code CC} names further queues.
      */
     private static Envelope resendable(Envelope envelope) {
-        Map<String, Object> headers = without(envelope.headers(), name -> name.equals("CC") || name.equals("BCC"));
-        AMQP.BasicProperties properties = envelope.properties()
-                .builder()
-                .headers(headers)
-                .userId(null)
-                .deliveryMode(2)
-                .build();
+        Envelope alone = envelope.withoutHeaders(name -> name.equals("CC") || name.equals("BCC"));
+        AMQP.BasicProperties properties =
+                alone.properties().builder().userId(null).deliveryMode(2).build();
         return envelope.withProperties(WireForm.decode(WireForm.encodeReceived(properties)));
     }
 
@@ -85,11 +76,5 @@ public final class TransitHeaders {
     /** Whether the headers might outgrow a frame once the broker adds its own, which no client could then read. */
     public static boolean hasLargeHeaders(Envelope envelope) {
         return WireForm.encodeReceived(envelope.properties()).length > Headers.MAX_BYTES;
-    }
-
-    private static Map<String, Object> without(Map<String, Object> headers, Predicate<String> unwanted) {
-        Map<String, Object> kept = new LinkedHashMap<>(headers);
-        kept.keySet().removeIf(unwanted);
-        return kept;
     }
 }

@@ -23,7 +23,7 @@ class BackgroundLoops {
 
     interface Step {
         /** Returns the time to wait before the next step. */
-        Duration take() throws InterruptedException;
+        Duration run() throws InterruptedException;
     }
 
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -55,7 +55,7 @@ class BackgroundLoops {
             Duration pause = Duration.ZERO;
             while (!stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS)) {
                 try {
-                    pause = step.take();
+                    pause = step.run();
                     lastFailure = "";
                 } catch (RuntimeException | Error e) {
                     pause = AFTER_FAILURE;

@@ -5,18 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.warren.operations.Overview;
 import dev.warren.operations.QueueStatus;
 import dev.warren.operations.Queues;
+import dev.warren.telemetry.Meters;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.microprofile.metrics.Metadata;
 import org.eclipse.microprofile.metrics.MetricRegistry;
-import org.eclipse.microprofile.metrics.MetricUnits;
 import org.eclipse.microprofile.metrics.Tag;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,9 @@ class Gauges {
     private final Overview overview;
     private final Map<List<Object>, Double> values = new ConcurrentHashMap<>();
 
+    /** The gauges that the refresh under way has not set yet. */
+    private final Set<List<Object>> stale = new HashSet<>();
+
     @Inject
     Gauges(MetricRegistry registry, Queues queues, Overview overview) {
         this.registry = registry;
@@ -36,72 +38,58 @@ class Gauges {
     }
 
     void refresh() {
-        Set<List<Object>> gone = new HashSet<>(values.keySet());
-        Setter setter = (name, description, value, tags) -> gone.remove(set(name, description, value, tags));
-        describe(overview.status(), setter);
-        queues.all().forEach(queue -> describe(queue, setter));
-        gone.forEach(key -> values.put(key, Double.NaN));
+        stale.addAll(values.keySet());
+        refresh(overview.status());
+        queues.all().forEach(this::refresh);
+        stale.forEach(key -> values.put(key, Double.NaN));
     }
 
-    private interface Setter {
-        void set(String name, String description, @Nullable Number value, Tag... tags);
-    }
-
-    private static void describe(Overview.Status status, Setter gauge) {
-        gauge.set(
+    private void refresh(Overview.Status status) {
+        set(
                 "broker.up",
                 "Whether this instance can consume and publish",
-                bit(status.broker().up()));
-        gauge.set(
+                status.broker().up());
+        set(
                 "database.up",
                 "Whether this instance can write to the database",
-                bit(status.database().up()));
-        gauge.set("instances", "Instances that are running", status.instances());
-        gauge.set("dead.letters", "Open dead letters of all queues", status.dead());
-        gauge.set("unreadable", "Messages in warren.unreadable", status.unreadable());
-        gauge.set("outbox.lag.seconds", "How long the relay's oldest message has been due", status.outboxLagSeconds());
-        gauge.set("outbox.unsendable", "Pending messages whose last sending failed", status.unsendable());
+                status.database().up());
+        set("instances", "Instances that are running", status.instances());
+        set("dead.letters", "Open dead letters of all queues", status.dead());
+        set("unreadable", "Messages in warren.unreadable", status.unreadable());
+        set("outbox.lag.seconds", "How long the relay's oldest message has been due", status.outboxLagSeconds());
+        set("outbox.unsendable", "Pending messages whose last sending failed", status.unsendable());
     }
 
-    private static void describe(QueueStatus queue, Setter gauge) {
+    private void refresh(QueueStatus queue) {
         Tag tag = new Tag("queue", queue.name());
-        Instant oldest = requireNonNullElse(queue.oldestAt(), Instant.now());
-        gauge.set("queue.ready", "Messages in the broker that no consumer has", queue.ready(), tag);
-        gauge.set("queue.unacked", "Messages that consumers have", queue.unacked(), tag);
-        gauge.set("queue.consumers", "Consumers over all instances", queue.consumers(), tag);
-        gauge.set("queue.scheduled", "Outbox and delayed messages", queue.scheduled(), tag);
-        gauge.set("queue.retrying", "Messages that wait for another attempt", queue.retrying(), tag);
-        gauge.set("queue.parked", "Messages that wait behind another with their key", queue.parked(), tag);
-        gauge.set("queue.dead", "Open dead letters", queue.dead(), tag);
-        gauge.set(
-                "queue.waiting", "Whether the queue cannot run", bit(queue.state() == QueueStatus.State.WAITING), tag);
-        gauge.set("queue.paused", "Whether the queue is paused", bit(queue.state() == QueueStatus.State.PAUSED), tag);
-        gauge.set(
+        Instant now = Instant.now();
+        long age = Math.max(0, requireNonNullElse(queue.oldestAt(), now).until(now, ChronoUnit.SECONDS));
+        set("queue.ready", "Messages in the broker that no consumer has", queue.ready(), tag);
+        set("queue.unacked", "Messages that consumers have", queue.unacked(), tag);
+        set("queue.consumers", "Consumers over all instances", queue.consumers(), tag);
+        set("queue.scheduled", "Outbox and delayed messages", queue.scheduled(), tag);
+        set("queue.retrying", "Messages that wait for another attempt", queue.retrying(), tag);
+        set("queue.parked", "Messages that wait behind another with their key", queue.parked(), tag);
+        set("queue.dead", "Open dead letters", queue.dead(), tag);
+        set("queue.waiting", "Whether the queue cannot run", queue.state() == QueueStatus.State.WAITING, tag);
+        set("queue.paused", "Whether the queue is paused", queue.state() == QueueStatus.State.PAUSED, tag);
+        set(
                 "queue.oldest.age.seconds",
                 "At most how long a ready message has been queued",
-                queue.ready() == null
-                        ? null
-                        : Long.valueOf(Math.max(
-                                0, Duration.between(oldest, Instant.now()).toSeconds())),
+                queue.ready() == null ? null : age,
                 tag);
     }
 
-    private List<Object> set(String name, String description, @Nullable Number value, Tag... tags) {
-        List<Object> key = List.of(name, List.of(tags));
-        if (values.put(key, value == null ? Double.NaN : value.doubleValue()) == null) {
-            registry.gauge(
-                    Metadata.builder()
-                            .withName("warren." + name)
-                            .withDescription(description)
-                            .withUnit(MetricUnits.NONE)
-                            .build(),
-                    () -> values.getOrDefault(key, Double.NaN),
-                    tags);
-        }
-        return key;
+    private void set(String name, String description, boolean value, Tag... tags) {
+        set(name, description, value ? 1 : 0, tags);
     }
 
-    private static int bit(boolean value) {
-        return value ? 1 : 0;
+    private void set(String name, String description, @Nullable Number value, Tag... tags) {
+        List<Object> key = List.of(name, List.of(tags));
+        stale.remove(key);
+        if (values.put(key, value == null ? Double.NaN : value.doubleValue()) == null) {
+            registry.gauge(
+                    Meters.describe("warren." + name, description), () -> values.getOrDefault(key, Double.NaN), tags);
+        }
     }
 }

@@ -14,10 +14,12 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -31,11 +33,11 @@ class Lifecycle {
     /** EX_CONFIG, so that a supervisor can tell that a restart will not help. */
     private static final int WRONG_SETTING = 78;
 
-    private final jakarta.enterprise.inject.Instance<Object> beans;
+    private final Instance<Object> beans;
     private volatile @Nullable WarrenRuntime runtime;
 
     @Inject
-    Lifecycle(@Any jakarta.enterprise.inject.Instance<Object> beans) {
+    Lifecycle(@Any Instance<Object> beans) {
         this.beans = beans;
     }
 
@@ -80,18 +82,6 @@ class Lifecycle {
         }
     }
 
-    private static RuntimeException refuseIfWrongSetting(RuntimeException thrown) {
-        return Texts.causes(thrown).stream()
-                .filter(SettingException.class::isInstance)
-                .findFirst()
-                .map(Lifecycle::refuse)
-                .orElseGet(() -> {
-                    // Liberty would say only that the application has not started.
-                    LOG.log(Level.SEVERE, "Warren cannot start", thrown);
-                    return thrown;
-                });
-    }
-
     void stop(@Observes Shutdown event) {
         WarrenRuntime running = runtime;
         if (running != null) {
@@ -100,8 +90,16 @@ class Lifecycle {
     }
 
     /** Liberty would go on running without the application, which a server that is Warren's alone should not. */
-    static RuntimeException refuse(Throwable wrongSetting) {
-        String message = "Warren cannot start. " + wrongSetting.getMessage();
+    private static RuntimeException refuseIfWrongSetting(RuntimeException thrown) {
+        Optional<Throwable> wrong = Texts.causes(thrown).stream()
+                .filter(SettingException.class::isInstance)
+                .findFirst();
+        if (wrong.isEmpty()) {
+            // Liberty would say only that the application has not started.
+            LOG.log(Level.SEVERE, "Warren cannot start", thrown);
+            return thrown;
+        }
+        String message = "Warren cannot start. " + wrong.get().getMessage();
         LOG.severe(message);
         if (ConfigProvider.getConfig()
                 .getOptionalValue("warren.owns.server", Boolean.class)

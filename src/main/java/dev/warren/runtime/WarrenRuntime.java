@@ -58,7 +58,6 @@ class WarrenRuntime {
     private final CountDownLatch databaseTried = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopIntake, "warren-stop");
     private final ShutdownLogHandler log = new ShutdownLogHandler();
-    private boolean intakeStopped;
 
     @Inject
     WarrenRuntime(
@@ -161,11 +160,9 @@ class WarrenRuntime {
     }
 
     private synchronized void stopIntake() {
-        phase.set(Phase.STOPPING);
-        if (intakeStopped) {
+        if (phase.getAndSet(Phase.STOPPING) == Phase.STOPPING) {
             return;
         }
-        intakeStopped = true;
         try {
             consumers.stop(settings.shutdownTimeout());
             replyQueue.release(); // Liberty would wait for the HTTP requests that wait here

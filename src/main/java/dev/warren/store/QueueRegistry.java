@@ -51,9 +51,9 @@ public class QueueRegistry {
 
     /** This instance's settings for the queue or, failing that, another's. */
     public @Nullable QueueSettings settings(String name) {
-        LocalQueue mine = local.get(name);
-        return mine != null
-                ? mine.settings()
+        LocalQueue own = local.get(name);
+        return own != null
+                ? own.settings()
                 : stored(name).map(RegisteredQueue::settings).orElse(null);
     }
 
@@ -66,20 +66,20 @@ public class QueueRegistry {
     public Optional<RegisteredQueue> find(String name) {
         Snapshot known = snapshot;
         RegisteredQueue stored = known.queues().get(name);
-        LocalQueue mine = local.get(name);
-        if (mine == null) {
+        LocalQueue own = local.get(name);
+        if (own == null) {
             return Optional.ofNullable(stored);
         }
         List<QueueReport> reports = new ArrayList<>(stored == null ? List.of() : stored.reports());
         reports.removeIf(report -> report.instance().equals(ThisInstance.ID));
-        reports.add(mine.report());
+        reports.add(own.report());
         reports.sort(Comparator.comparing(QueueReport::instance));
-        long uncounted = mine.counts().processed()
+        long uncounted = own.counts().processed()
                 - known.counted().getOrDefault(name, LocalQueue.Counts.ZERO).processed();
         return Optional.of(new RegisteredQueue(
-                mine.settings(),
-                mine.handlerName(),
-                mine.groupCommit(),
+                own.settings(),
+                own.handlerName(),
+                own.groupCommit(),
                 stored == null ? null : stored.pausedAt(),
                 uncounted + (stored == null ? 0 : stored.processed()),
                 reports));

@@ -3,7 +3,6 @@ package dev.warren.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warren.message.JsonText;
-import jakarta.json.JsonString;
 import java.lang.reflect.RecordComponent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -65,11 +64,7 @@ final class Rows {
     }
 
     static Map<String, String> fromJson(String json) {
-        Map<String, String> members = new LinkedHashMap<>();
-        JsonText.parse(json)
-                .asJsonObject()
-                .forEach((name, value) -> members.put(name, ((JsonString) value).getString()));
-        return members;
+        return JsonText.strings(JsonText.parse(json));
     }
 
     /** Ids and routes are stored as bytea, and read as UTF-8. */

@@ -60,13 +60,14 @@ public final class FailureLog {
         if (causes.size() >= MAX_REMEMBERED_CAUSES) {
             causes.clear();
         }
-        Throwable redacted = thrown == null ? null : redact(thrown);
-        Occurrences seen = causes.computeIfAbsent(List.of(cause, origin(redacted)), key -> new Occurrences());
+        Occurrences seen =
+                causes.computeIfAbsent(List.of(cause, thrown == null ? "" : origin(thrown)), key -> new Occurrences());
         if (now.isBefore(seen.nextEntry) || entries == MAX_ENTRIES_PER_INTERVAL) {
             seen.unlogged++;
             return;
         }
         String others = seen.unlogged == 0 ? "" : " (and " + seen.unlogged + " more like it)";
+        Throwable redacted = thrown == null ? null : new Redacted(Texts.causes(thrown));
         logger.log(Level.WARNING, Texts.forLog(subject) + ": " + Texts.forLog(cause) + others, redacted);
         entries++;
         seen.unlogged = 0;
@@ -90,35 +91,24 @@ public final class FailureLog {
     }
 
     /** The innermost exception's class, and where it was thrown. */
-    private static String origin(@Nullable Throwable redacted) {
-        if (redacted == null) {
-            return "";
-        }
-        List<Throwable> chain = Texts.causes(redacted);
-        Throwable root = chain.get(chain.size() - 1);
+    private static String origin(Throwable thrown) {
+        Throwable root = Texts.rootCause(thrown);
         StackTraceElement[] frames = root.getStackTrace();
-        return frames.length == 0 ? root.toString() : root + " " + frames[0];
+        return kind(root) + (frames.length == 0 ? "" : " " + frames[0]);
     }
 
-    private static @Nullable Throwable redact(Throwable thrown) {
-        List<Throwable> chain = Texts.causes(thrown);
-        Throwable redacted = null;
-        for (int i = chain.size() - 1; i >= 0; i--) {
-            redacted = new Redacted(chain.get(i), redacted);
-        }
-        return redacted;
+    private static String kind(Throwable thrown) {
+        return thrown.getClass().getName()
+                + (thrown instanceof SQLException sql ? " (SQLSTATE " + sql.getSQLState() + ")" : "");
     }
 
     @SuppressWarnings("OverrideThrowableToString") // it prints as the original's class
     private static final class Redacted extends Exception {
         private static final long serialVersionUID = 1;
 
-        Redacted(Throwable original, @Nullable Throwable cause) {
-            super(
-                    original.getClass().getName()
-                            + (original instanceof SQLException sql ? " (SQLSTATE " + sql.getSQLState() + ")" : ""),
-                    cause);
-            setStackTrace(original.getStackTrace());
+        Redacted(List<Throwable> chain) {
+            super(kind(chain.get(0)), chain.size() == 1 ? null : new Redacted(chain.subList(1, chain.size())));
+            setStackTrace(chain.get(0).getStackTrace());
         }
 
         @Override

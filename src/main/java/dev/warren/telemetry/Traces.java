@@ -57,15 +57,11 @@ public class Traces {
 
         /** The error's type is a word such as {@code rollback}; never its text, which may quote the body. */
         public void fail(String errorType) {
-            if (recording) {
-                span.setStatus(StatusCode.ERROR).setAttribute("error.type", errorType);
-            }
+            span.setStatus(StatusCode.ERROR).setAttribute("error.type", errorType);
         }
 
         public void end() {
-            if (recording) {
-                span.end();
-            }
+            span.end();
         }
 
         /** Has the span last until the current transaction ends, and fail if that rolls back. */

@@ -1,5 +1,6 @@
 package dev.warren.test;
 
+import dev.warren.handler.Outcome.Failed;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,21 +18,12 @@ public final class HandlerResult {
     }
 
     private final Outcome outcome;
-    private final String error;
-    private final @Nullable Throwable cause;
-    private final Duration retryAfter;
+    private final @Nullable Failed failure;
     private final @Nullable Function<Class<?>, Object> reply;
 
-    HandlerResult(
-            Outcome outcome,
-            String error,
-            @Nullable Throwable cause,
-            Duration retryAfter,
-            @Nullable Function<Class<?>, Object> reply) {
+    HandlerResult(Outcome outcome, @Nullable Failed failure, @Nullable Function<Class<?>, Object> reply) {
         this.outcome = outcome;
-        this.error = error;
-        this.cause = cause;
-        this.retryAfter = retryAfter;
+        this.failure = failure;
         this.reply = reply;
     }
 
@@ -41,17 +33,17 @@ public final class HandlerResult {
 
     /** As the console would show it. Empty if the message was processed. */
     public String error() {
-        return error;
+        return failure == null ? "" : failure.error();
     }
 
     /** What the handler threw, if it did. */
     public @Nullable Throwable cause() {
-        return cause;
+        return failure == null ? null : failure.cause();
     }
 
     /** The delay of a {@link dev.warren.RetryLater}, and otherwise zero. */
     public Duration retryAfter() {
-        return retryAfter;
+        return failure == null ? Duration.ZERO : failure.notBefore();
     }
 
     /**
@@ -62,13 +54,13 @@ public final class HandlerResult {
     @SuppressWarnings("unchecked") // Class.cast refuses the box of a primitive
     public <R> R reply(Class<R> type) {
         if (reply == null) {
-            throw new AssertionError("There is no reply. The result is " + this, cause);
+            throw new AssertionError("There is no reply. The result is " + this, cause());
         }
         return (R) reply.apply(type);
     }
 
     @Override
     public String toString() {
-        return error.isEmpty() ? outcome.toString() : outcome + ": " + error;
+        return error().isEmpty() ? outcome.toString() : outcome + ": " + error();
     }
 }

@@ -1,5 +1,10 @@
 package dev.warren.test;
 
+import static dev.warren.test.HandlerResult.Outcome.DEAD_LETTER;
+import static dev.warren.test.HandlerResult.Outcome.OUTAGE;
+import static dev.warren.test.HandlerResult.Outcome.PROCESSED;
+import static dev.warren.test.HandlerResult.Outcome.RETRY;
+
 import dev.warren.BodyFormat;
 import dev.warren.CurrentDelivery;
 import dev.warren.Handles;
@@ -27,7 +32,6 @@ import jakarta.validation.Validation;
 import jakarta.validation.Validator;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -129,7 +133,7 @@ public final class HandlerTester {
                         dispatcher.handle(inbound),
                         preparer,
                         attempt > queue.retry().size());
-                if (result.outcome() == HandlerResult.Outcome.PROCESSED) {
+                if (result.outcome() == PROCESSED) {
                     transaction.commit();
                 }
                 return result;
@@ -153,30 +157,19 @@ public final class HandlerTester {
 
     private HandlerResult resultOf(Outcome outcome, MessagePreparer preparer, boolean lastAttempt) {
         if (outcome instanceof Outcome.Outage outage) {
-            return new HandlerResult(
-                    HandlerResult.Outcome.OUTAGE,
-                    outage.cause(),
-                    outage.ifOthersSucceed().cause(),
-                    Duration.ZERO,
-                    null);
+            Throwable cause = outage.ifOthersSucceed().cause();
+            return new HandlerResult(OUTAGE, Outcome.retry(outage.cause()).withCause(cause), null);
         }
         if (outcome instanceof Outcome.Failed failed) {
-            HandlerResult.Outcome status =
-                    failed.permanent() || lastAttempt ? HandlerResult.Outcome.DEAD_LETTER : HandlerResult.Outcome.RETRY;
-            return new HandlerResult(status, failed.error(), failed.cause(), failed.notBefore(), null);
+            return new HandlerResult(failed.permanent() || lastAttempt ? DEAD_LETTER : RETRY, failed, null);
         }
         Object value = ((Outcome.Handled) outcome).reply();
         if (value == null) {
-            return new HandlerResult(HandlerResult.Outcome.PROCESSED, "", null, Duration.ZERO, null);
+            return new HandlerResult(PROCESSED, null, null);
         }
         try {
             Envelope reply = preparer.reply(value);
-            return new HandlerResult(
-                    HandlerResult.Outcome.PROCESSED,
-                    "",
-                    null,
-                    Duration.ZERO,
-                    type -> withFormats(() -> BodyCodec.decode(reply, type)));
+            return new HandlerResult(PROCESSED, null, type -> withFormats(() -> BodyCodec.decode(reply, type)));
         } catch (PermanentFailure unsendable) {
             return resultOf(Outcome.thrown(unsendable), preparer, lastAttempt);
         }

@@ -30,7 +30,7 @@ final class IdleCheck {
     }
 
     /** Takes one look, and returns why the queues are not known to be idle. */
-    Optional<String> obstacle() {
+    Optional<String> whyNotIdle() {
         List<String> work = work();
         Activity now = warren.database().activity(queues);
         if (!work.isEmpty() || quietSince == null || !quietSince.changes().equals(now.changes())) {

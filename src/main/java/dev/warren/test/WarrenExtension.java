@@ -123,7 +123,7 @@ public final class WarrenExtension implements AfterEachCallback, AfterAllCallbac
      * not count, nor messages that wait for a time or for their destination to exist. It takes about a second at least.
      */
     public void awaitIdle(String... queues) {
-        await("the queues to be idle", new IdleCheck(warren(), List.of(queues))::obstacle);
+        await("the queues to be idle", new IdleCheck(warren(), List.of(queues))::whyNotIdle);
     }
 
     /**
@@ -193,7 +193,7 @@ public final class WarrenExtension implements AfterEachCallback, AfterAllCallbac
             // A processed id can still get a dead letter, from a second message with another body that is on its way.
             boolean settled = status.state() == MessageState.PROCESSED
                     && !reached.test(status)
-                    && idle.obstacle().isEmpty();
+                    && idle.whyNotIdle().isEmpty();
             if (settled) {
                 status = warren().database().status(queue, id);
             }
@@ -207,21 +207,21 @@ public final class WarrenExtension implements AfterEachCallback, AfterAllCallbac
         });
     }
 
-    /** Asks until there is no obstacle. Warren's tables are missing until the application has first started. */
+    /** Asks until the check returns no reason to wait. Warren's tables are missing until the application has first started. */
     private void await(String what, Supplier<Optional<String>> check) {
         Instant deadline = Instant.now().plus(timeout);
         while (true) {
-            Optional<String> obstacle;
+            Optional<String> reason;
             try {
-                obstacle = check.get();
+                reason = check.get();
             } catch (DatabaseException e) {
-                obstacle = Optional.of(String.valueOf(e.getMessage()));
+                reason = Optional.of(String.valueOf(e.getMessage()));
             }
-            if (obstacle.isEmpty()) {
+            if (reason.isEmpty()) {
                 return;
             }
             if (Instant.now().isAfter(deadline) || Thread.currentThread().isInterrupted()) {
-                throw new AssertionError("Waited " + timeout.toMillis() + " ms for " + what + ". " + obstacle.get());
+                throw new AssertionError("Waited " + timeout.toMillis() + " ms for " + what + ". " + reason.get());
             }
             LockSupport.parkNanos(POLL.toNanos());
         }

@@ -124,7 +124,8 @@ class InstantiationTest {
 
         Throwable refusal = catchThrowable(() -> BodyCodec.fromJson(json, sample.getGenericReturnType()));
 
-        assertThat(Instantiation.obstacle(sample.getGenericReturnType()).isPresent())
+        assertThat(Instantiation.problem(JavaType.of(sample.getGenericReturnType()))
+                        .isPresent())
                 .as("%s: %s", sample.getName(), refusal)
                 .isEqualTo(refusal != null);
     }

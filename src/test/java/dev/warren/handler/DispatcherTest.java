@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,12 +138,14 @@ class DispatcherTest {
     @Test
     void aListLeavesOutWhatDoesNotBindAndOtherMethodsStillReply() throws Exception {
         List<Outcome> outcomes = batch(Map.of())
-                .handleAll(List.of(
-                        message("order.placed", 1),
-                        message("order.placed", null, "{\"n\":1.5}"),
-                        message("Paid", 2),
-                        message("other", 3),
-                        message("order.placed", 4)));
+                .handleAll(
+                        List.of(
+                                message("order.placed", 1),
+                                message("order.placed", null, "{\"n\":1.5}"),
+                                message("Paid", 2),
+                                message("other", 3),
+                                message("order.placed", 4)),
+                        UnaryOperator.identity());
 
         assertThat(calls).containsExactly("list [1, 4]", "paid 2");
         assertPermanent(outcomes.get(1), "whole number");
@@ -155,12 +158,15 @@ class DispatcherTest {
     void onAnOrderedQueueNoMessageOvertakesOneOfAnotherTypeOrABadOne() throws Exception {
         BatchHandler ordered = batch(Map.of("ordered", "true"));
 
-        ordered.handleAll(List.of(
-                message("order.placed", 1),
-                message("order.placed", 2),
-                message("Paid", 3),
-                message("order.placed", 4)));
-        assertThatThrownBy(() -> ordered.handleAll(List.of(message("order.placed", 5), message("other", 6))))
+        ordered.handleAll(
+                List.of(
+                        message("order.placed", 1),
+                        message("order.placed", 2),
+                        message("Paid", 3),
+                        message("order.placed", 4)),
+                UnaryOperator.identity());
+        assertThatThrownBy(() -> ordered.handleAll(
+                        List.of(message("order.placed", 5), message("other", 6)), UnaryOperator.identity()))
                 .isInstanceOf(UnreadableMessage.class);
 
         assertThat(calls).containsExactly("list [1, 2]", "paid 3", "list [4]");

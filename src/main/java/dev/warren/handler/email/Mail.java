@@ -1,5 +1,6 @@
 package dev.warren.handler.email;
 
+import dev.warren.message.JsonScanner;
 import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonValue;
 import jakarta.mail.internet.InternetAddress;
@@ -25,9 +26,12 @@ record Mail(
         Map<String, String> headers,
         List<Attachment> attachments) {
 
+    /** A mail with every list at its limit has about 14,000. */
+    private static final int MAX_TOKENS = 20_000;
+
     /** Throws {@link UnreadableMessage} for anything that is not as the manual describes. */
     static Mail read(String json) {
-        JsonFields fields = new JsonFields("", MailJson.parse(json))
+        JsonFields fields = new JsonFields("", new JsonScanner(json, MAX_TOKENS, "no mail has").readAll())
                 .only("to", "cc", "bcc", "replyTo", "subject", "text", "html", "headers", "attachments");
         Mail mail = new Mail(
                 addresses(fields, "to"),

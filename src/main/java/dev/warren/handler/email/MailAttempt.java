@@ -20,7 +20,7 @@ final class MailAttempt {
     private final RecipientProgress progress;
     private final Instant deadline;
     private final Map<String, String> deferred = new LinkedHashMap<>();
-    private boolean servedAnyone;
+    private boolean deliveredToAnyone;
     private @Nullable String outageCause;
 
     MailAttempt(SmtpClient client, List<InternetAddress> recipients, RecipientProgress progress, Instant deadline) {
@@ -33,7 +33,7 @@ final class MailAttempt {
     Outcome send(MimeMessage mail) {
         Outcome outcome = outcome(sendToAll(mail));
         // An outage stores nothing, so after a delivery it would make Warren send the mail again.
-        return outageCause != null && !servedAnyone && outcome instanceof Outcome.Failed failed
+        return outageCause != null && !deliveredToAnyone && outcome instanceof Outcome.Failed failed
                 ? new Outcome.Outage(outageCause, failed)
                 : outcome;
     }
@@ -50,15 +50,15 @@ final class MailAttempt {
             result.refused().forEach((recipient, reply) -> recordRefusal(recipient, reply, reply.permanent()));
             SmtpReply reply = result.reply();
             if (result.delivered()) {
-                result.accepted().forEach(progress::served);
-                servedAnyone = true;
+                result.accepted().forEach(progress::delivered);
+                deliveredToAnyone = true;
             } else if (result.tooManyRecipients() && batch.size() > 1) {
                 limit = batch.size() / 2;
             } else if (result.closedEarly() && !result.refused().isEmpty()) {
                 // Servers disconnect after so many refused recipients. A new connection takes the rest.
             } else if (reply != null) {
                 // A sender that was accepted a moment ago is not refused permanently.
-                boolean permanent = reply.permanent() && !(servedAnyone && reply.outage());
+                boolean permanent = reply.permanent() && !(deliveredToAnyone && reply.outage());
                 unasked().forEach(recipient -> recordRefusal(recipient, reply, permanent));
             } else if (result.failure() != null) {
                 return connectionFailed(result.stage(), result.failure());
@@ -89,7 +89,7 @@ final class MailAttempt {
             outageCause = client.outageCause(reason);
             return outageCause;
         }
-        if (!servedAnyone && timeLeft()) {
+        if (!deliveredToAnyone && timeLeft()) {
             // If the server is still there, this very mail may be what makes it disconnect.
             client.probe(deadline).ifPresent(outage -> outageCause = outage.cause());
         }

@@ -6,9 +6,7 @@ import dev.warren.config.SettingsSection;
 import dev.warren.handler.webhook.CallResult;
 import dev.warren.handler.webhook.WebhookClient;
 import dev.warren.message.JsonText;
-import dev.warren.message.UnreadableMessage;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -89,7 +87,7 @@ final class OAuthTokens implements SmtpSecret {
                             ? "cannot be reached: " + unreachable.reason()
                             : "did not answer");
         }
-        JsonObject answer = object(response.body());
+        JsonObject answer = JsonText.objectOrEmpty(response.body());
         if (response.status() != 200 || answer.getString("access_token", "").isEmpty()) {
             throw failure("answered HTTP " + response.status() + " with no token"
                     + ERROR_CODE
@@ -101,14 +99,6 @@ final class OAuthTokens implements SmtpSecret {
                             .collect(Collectors.joining()));
         }
         return answer;
-    }
-
-    private static JsonObject object(String body) {
-        try {
-            return JsonText.parse(body) instanceof JsonObject object ? object : JsonValue.EMPTY_JSON_OBJECT;
-        } catch (UnreadableMessage e) {
-            return JsonValue.EMPTY_JSON_OBJECT;
-        }
     }
 
     private IOException failure(String what) {

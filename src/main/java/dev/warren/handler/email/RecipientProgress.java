@@ -17,27 +17,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Who has received a mail and who was refused permanently, over all its attempts. */
 final class RecipientProgress {
-    private final Set<String> served = new LinkedHashSet<>();
+    private final Set<String> delivered = new LinkedHashSet<>();
     private final Map<String, String> refused = new LinkedHashMap<>();
     private final Map<String, String> refusedBefore = new LinkedHashMap<>();
 
     RecipientProgress(@Nullable String stored) {
         if (stored != null) {
             JsonObject json = JsonText.parse(stored).asJsonObject();
-            served.addAll(json.getJsonArray("served").getValuesAs(JsonString::getString));
-            refused.putAll(replies(json, "refused"));
-            refusedBefore.putAll(replies(json, "refusedBefore"));
+            delivered.addAll(json.getJsonArray("served").getValuesAs(JsonString::getString));
+            refused.putAll(JsonText.strings(json.getOrDefault("refused", JsonValue.EMPTY_JSON_OBJECT)));
+            refusedBefore.putAll(JsonText.strings(json.getOrDefault("refusedBefore", JsonValue.EMPTY_JSON_OBJECT)));
         }
     }
 
     List<InternetAddress> waiting(List<InternetAddress> recipients) {
         return recipients.stream()
-                .filter(one -> !served.contains(Addresses.key(one)) && !refused.containsKey(Addresses.key(one)))
+                .filter(one -> !delivered.contains(Addresses.key(one)) && !refused.containsKey(Addresses.key(one)))
                 .toList();
     }
 
-    void served(InternetAddress recipient) {
-        served.add(Addresses.key(recipient));
+    void delivered(InternetAddress recipient) {
+        delivered.add(Addresses.key(recipient));
     }
 
     void refused(InternetAddress recipient, String reply) {
@@ -54,18 +54,18 @@ final class RecipientProgress {
     /** A successful attempt stores no progress, so {@code handled} says that all who are named have it. */
     List<Recipient> results(List<String> named, boolean handled) {
         if (handled) {
-            served.addAll(named);
+            delivered.addAll(named);
         }
         Map<String, String> refusals = allRefusals();
         Set<String> current = Set.copyOf(named);
-        return Stream.of(named, served, refusals.keySet())
+        return Stream.of(named, delivered, refusals.keySet())
                 .flatMap(Collection::stream)
                 .distinct()
                 .map(address -> new Recipient(
                         address,
-                        served.contains(address),
+                        delivered.contains(address),
                         refusals.get(address),
-                        current.contains(address) && !served.contains(address) && !refused.containsKey(address)))
+                        current.contains(address) && !delivered.contains(address) && !refused.containsKey(address)))
                 .toList();
     }
 
@@ -81,21 +81,13 @@ final class RecipientProgress {
     private Map<String, String> allRefusals() {
         Map<String, String> all = new LinkedHashMap<>(refusedBefore);
         all.putAll(refused);
-        all.keySet().removeAll(served);
+        all.keySet().removeAll(delivered);
         return all;
-    }
-
-    private static Map<String, String> replies(JsonObject json, String member) {
-        Map<String, String> replies = new LinkedHashMap<>();
-        json.getOrDefault(member, JsonValue.EMPTY_JSON_OBJECT)
-                .asJsonObject()
-                .forEach((address, reply) -> replies.put(address, ((JsonString) reply).getString()));
-        return replies;
     }
 
     private String stored(Map<String, String> refusals, Map<String, String> earlier) {
         return JsonText.PROVIDER
-                .createObjectBuilder(Map.of("served", served, "refused", refusals, "refusedBefore", earlier))
+                .createObjectBuilder(Map.of("served", delivered, "refused", refusals, "refusedBefore", earlier))
                 .build()
                 .toString();
     }

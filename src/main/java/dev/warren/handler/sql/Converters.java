@@ -10,8 +10,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Chooses, for a parameter's type, how a JSON value becomes text that PostgreSQL stores without guessing or rounding. */
-final class Converters {
+/**
+ * Chooses, for a parameter's type, how a JSON value becomes text that PostgreSQL stores without guessing or rounding.
+ *
+ * @param sampleMoney 1.5 as the database writes money
+ */
+record Converters(DateTimes dateTimes, String sampleMoney) {
     /** Written out, a number such as 1e1000 is 200 times as long. */
     private static final int MAX_ARRAY_GROWTH = 8 << 20;
 
@@ -26,15 +30,6 @@ final class Converters {
     interface Converter {
         /** Takes any value but null. Throws {@link InvalidValueException}. */
         String convert(JsonField value);
-    }
-
-    private final DateTimes dateTimes;
-    private final String sampleMoney;
-
-    /** The sample is 1.5 as the database writes money. */
-    Converters(DateTimes dateTimes, String sampleMoney) {
-        this.dateTimes = dateTimes;
-        this.sampleMoney = sampleMoney;
     }
 
     /** The columns are those that the statement assigns the parameter to, which the value must fit too. */

@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Converts a string to ISO 8601 for a date or time type. PostgreSQL's own reading guesses the order of day and month,
  * takes "now" for the time of the attempt, and drops the parts that the type lacks.
+ *
+ * @param localZone that of times without an offset; null if it is not known
  */
-final class DateTimes {
+record DateTimes(@Nullable ZoneId localZone) {
     private static final int MAX_LENGTH = 100;
     private static final Duration DAY = Duration.ofDays(1);
     private static final Pattern INFINITY = Pattern.compile("(?i)-?infinity");
@@ -38,13 +40,6 @@ final class DateTimes {
             \\h*+
             (?: (?: (?:UTC|GMT)? (?<offset>[+-][\\d:]++) | (?<utc>Z|UTC|GMT) ) (?: \\[[^]]++] | \\h \\([^)]++\\) )?
               | (?<region>[a-z]++/[\\w/-]++) )?""");
-
-    private final @Nullable ZoneId localZone;
-
-    /** The zone is that of times without an offset; null if it is not known. */
-    DateTimes(@Nullable ZoneId localZone) {
-        this.localZone = localZone;
-    }
 
     String convert(JsonField value, SqlType type) {
         String text = value.text().strip();

@@ -51,7 +51,9 @@ final class FieldReader {
             if (used.contains(key)) {
                 readField(parser, key, found);
             } else {
-                byLetters.getOrDefault(letters(key), List.of()).forEach(field -> otherSpellings.put(field, key));
+                if (found.size() < used.size()) {
+                    byLetters.getOrDefault(letters(key), List.of()).forEach(field -> otherSpellings.put(field, key));
+                }
                 JsonField.skip(parser, parser.next());
             }
         }

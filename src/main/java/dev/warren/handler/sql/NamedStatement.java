@@ -31,7 +31,7 @@ record NamedStatement(
     /** Throws {@link IllegalArgumentException}, with a clause that says what is wrong. */
     static NamedStatement parse(String sql) {
         StatementScanner scanned = new StatementScanner(sql);
-        String outline = scanned.tokens().stream()
+        String outline = scanned.tokens.stream()
                 .map(token -> token.startsWith("\"") ? "''" : token)
                 .collect(Collectors.joining(" "));
         Matcher verb = VERB.matcher(outline);
@@ -44,10 +44,10 @@ record NamedStatement(
                 && outline.startsWith("insert")
                 && !PLAIN_INSERT.matcher(outline.replace("now ( )", "now")).matches();
         return new NamedStatement(
-                (keepApart ? ONE_BY_ONE : "") + scanned.jdbc(),
-                scanned.numbered(),
-                scanned.fields(),
-                new Assignments(scanned.tokens()),
+                (keepApart ? ONE_BY_ONE : "") + scanned.jdbc.toString().strip(),
+                scanned.numbered.toString().strip(),
+                List.copyOf(scanned.fields),
+                new Assignments(scanned.tokens),
                 batchable,
                 verb.group(1).equals("call"));
     }

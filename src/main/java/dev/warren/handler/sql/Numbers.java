@@ -1,5 +1,6 @@
 package dev.warren.handler.sql;
 
+import dev.warren.message.JsonScanner;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.regex.Matcher;
@@ -30,7 +31,9 @@ final class Numbers {
     }
 
     static String integer(JsonField value, SqlType type) {
-        return exact(parse(value), BIGINT_DIGITS, 0, type.label()).toPlainString();
+        return value.isNumber() && JsonScanner.isShortInteger(value.text())
+                ? value.text()
+                : exact(parse(value), BIGINT_DIGITS, 0, type.label()).toPlainString();
     }
 
     static String decimal(JsonField value, SqlType type) {

@@ -71,13 +71,13 @@ final class ParameterTypes {
      *
      * @param jdbc differs for each set of types, as a connection keeps the types with which it first prepared a text
      */
-    record Binding(String state, String jdbc, List<Converter> converters) {}
+    record TypedStatement(String state, String jdbc, List<Converter> converters) {}
 
     private final NamedStatement statement;
     private final @Nullable ZoneId timeZone;
     private final String[] tables;
     private final String query;
-    private volatile @Nullable Binding last;
+    private volatile @Nullable TypedStatement last;
 
     ParameterTypes(NamedStatement statement, @Nullable ZoneId timeZone) {
         this.statement = statement;
@@ -97,7 +97,7 @@ final class ParameterTypes {
     }
 
     /** Also sets the transaction's time zone and date style. It leaves the savepoint warren_sql, even if it throws. */
-    Binding current(Connection connection, Statement control) throws SQLException {
+    TypedStatement current(Connection connection, Statement control) throws SQLException {
         try {
             return ask(connection, control);
         } catch (SQLException e) {
@@ -110,7 +110,7 @@ final class ParameterTypes {
         }
     }
 
-    private Binding ask(Connection connection, Statement control) throws SQLException {
+    private TypedStatement ask(Connection connection, Statement control) throws SQLException {
         try (PreparedStatement ask = connection.prepareStatement(query)) {
             ask.setString(1, timeZone == null ? null : timeZone.getId());
             ask.setObject(2, tables);
@@ -125,9 +125,9 @@ final class ParameterTypes {
             try (ResultSet row = ask.getResultSet()) {
                 row.next();
                 String state = row.getString(1) + row.getString(2) + row.getString(3) + row.getString(4);
-                Binding binding = last;
-                if (binding == null || !binding.state().equals(state)) {
-                    binding = new Binding(
+                TypedStatement typed = last;
+                if (typed == null || !typed.state().equals(state)) {
+                    typed = new TypedStatement(
                             state,
                             statement.jdbc() + " /* " + UUID.nameUUIDFromBytes(state.getBytes(UTF_8)) + " */",
                             converters(
@@ -135,9 +135,9 @@ final class ParameterTypes {
                                     (Long[]) row.getArray(1).getArray(),
                                     row.getString(2),
                                     row.getString(3)));
-                    last = binding;
+                    last = typed;
                 }
-                return binding;
+                return typed;
             }
         }
     }

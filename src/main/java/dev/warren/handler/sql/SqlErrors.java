@@ -38,13 +38,10 @@ final class SqlErrors {
         String reason = SEVERITY_AND_DETAILS
                 .matcher(requireNonNullElse(error.getMessage(), ""))
                 .replaceAll("");
-        return Optional.of(new Outcome.Failed(
-                PERMANENT.matcher(state).matches(),
-                "The database refused " + subject(error, fields) + ": " + Texts.forLog(reason) + " (SQLSTATE " + state
-                        + ")",
-                error,
-                Duration.ZERO,
-                null));
+        String sentence = "The database refused " + subject(error, fields) + ": " + Texts.forLog(reason) + " (SQLSTATE "
+                + state + ")";
+        return Optional.of(
+                new Outcome.Failed(PERMANENT.matcher(state).matches(), sentence, error, Duration.ZERO, null));
     }
 
     private static String subject(SQLException error, List<String> fields) {

@@ -5,11 +5,12 @@ import dev.warren.handler.BatchHandler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import dev.warren.handler.sql.Converters.Converter;
-import dev.warren.handler.sql.ParameterTypes.Binding;
+import dev.warren.handler.sql.ParameterTypes.TypedStatement;
 import dev.warren.handler.sql.RowWriter.Row;
 import dev.warren.message.Envelope;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
+import jakarta.json.stream.JsonParser.Event;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +44,8 @@ final class SqlHandler implements BatchHandler {
     private final ParameterTypes types;
     private volatile boolean lastGroupSucceeded = true;
 
-    private SqlHandler(DataSource dataSource, NamedStatement statement, FieldReader reader, ParameterTypes types) {
+    SqlHandler(SettingsSection keys, DataSource dataSource) {
         this.dataSource = dataSource;
-        this.statement = statement;
-        this.reader = reader;
-        this.types = types;
-    }
-
-    static SqlHandler of(SettingsSection keys, DataSource dataSource) {
-        NamedStatement statement;
         try {
             statement = NamedStatement.parse(keys.required("sql", FORMAT));
         } catch (IllegalArgumentException e) {
@@ -65,11 +60,8 @@ final class SqlHandler implements BatchHandler {
         }
         ZoneId timeZone = keys.parsed("time-zone", "UTC or a region, such as Europe/Berlin", SqlHandler::region)
                 .orElse(null);
-        return new SqlHandler(
-                dataSource,
-                statement,
-                new FieldReader(statement.fields(), optional),
-                new ParameterTypes(statement, timeZone));
+        reader = new FieldReader(statement.fields(), optional);
+        types = new ParameterTypes(statement, timeZone);
     }
 
     /** No offsets and no abbreviations, which Java and PostgreSQL read differently. */
@@ -86,7 +78,8 @@ final class SqlHandler implements BatchHandler {
     }
 
     @Override
-    public List<Outcome> handleAll(List<InboundMessage> messages) throws SQLException {
+    public List<Outcome> handleAll(List<InboundMessage> messages, UnaryOperator<Outcome> encodeReply)
+            throws SQLException {
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(messages.size(), Outcome.HANDLED));
         Queue<Body> bodies = new ArrayDeque<>(messages.size());
         for (int i = 0; i < messages.size(); i++) {
@@ -109,9 +102,9 @@ final class SqlHandler implements BatchHandler {
 
     private void write(Connection connection, Statement control, Queue<Body> bodies, List<Outcome> outcomes)
             throws SQLException {
-        Binding binding;
+        TypedStatement typed;
         try {
-            binding = types.current(connection, control);
+            typed = types.current(connection, control);
         } catch (SQLException e) {
             // The statement does not fit the schema, which is no fault of any message.
             Outcome retry = Outcome.retry(SqlErrors.outcome(e, statement.fields())
@@ -121,8 +114,8 @@ final class SqlHandler implements BatchHandler {
             bodies.forEach(body -> outcomes.set(body.position(), retry));
             return;
         }
-        List<Row> rows = convert(bodies, binding, outcomes);
-        try (PreparedStatement prepared = connection.prepareStatement(binding.jdbc())) {
+        List<Row> rows = convert(bodies, typed, outcomes);
+        try (PreparedStatement prepared = connection.prepareStatement(typed.jdbc())) {
             RowWriter writer = new RowWriter(
                     control, prepared, statement, (row, failure) -> outcomes.set(row.position(), failure));
             lastGroupSucceeded = lastGroupSucceeded ? writer.write(rows) : writer.writeInSlices(rows);
@@ -130,15 +123,15 @@ final class SqlHandler implements BatchHandler {
     }
 
     /** Empties the queue as it goes, so that a large value is not kept in two forms. */
-    private List<Row> convert(Queue<Body> bodies, Binding binding, List<Outcome> outcomes) {
+    private List<Row> convert(Queue<Body> bodies, TypedStatement typed, List<Outcome> outcomes) {
         List<Row> rows = new ArrayList<>(bodies.size());
         for (Body body = bodies.poll(); body != null; body = bodies.poll()) {
             List<@Nullable String> values = new ArrayList<>(body.fields().size());
             try {
                 for (JsonField field : body.fields()) {
-                    Converter converter = binding.converters().get(values.size());
+                    Converter converter = typed.converters().get(values.size());
                     values.add(
-                            field.equals(JsonField.NULL)
+                            field.kind() == Event.VALUE_NULL
                                     ? null
                                     : oneAtATimeIfLarge(field.text().length(), () -> converter.convert(field)));
                 }

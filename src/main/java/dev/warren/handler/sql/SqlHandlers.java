@@ -29,7 +29,7 @@ class SqlHandlers implements BuiltInHandler {
     @SuppressWarnings("BanJNDI") // The name comes from the settings.
     public Handler create(QueueSettings queue, Settings settings) {
         try {
-            return SqlHandler.of(queue.keys(), InitialContext.<DataSource>doLookup(settings.dataSource()));
+            return new SqlHandler(queue.keys(), InitialContext.<DataSource>doLookup(settings.dataSource()));
         } catch (NamingException e) {
             throw new SettingException("The server has no data source named " + settings.dataSource()
                     + " (warren.datasource): " + Texts.reason(e));

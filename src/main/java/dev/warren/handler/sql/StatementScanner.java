@@ -33,10 +33,17 @@ final class StatementScanner {
             + "|fetch|for|from|group|having|i?like|in|intersect|is|isnull|join|limit|not|notnull|offset|on|or|order"
             + "|returning|similar|union|using|when|where)\\b");
 
-    private final StringBuilder jdbc = new StringBuilder();
-    private final StringBuilder numbered = new StringBuilder();
-    private final List<String> tokens = new ArrayList<>();
-    private final List<String> fields = new ArrayList<>();
+    /** With a ? for each parameter, and without comments and the closing semicolon. */
+    final StringBuilder jdbc = new StringBuilder();
+
+    /** The same with $1, $2 and so on. */
+    final StringBuilder numbered = new StringBuilder();
+
+    /** Words are in lower case unless quoted, each string is {@code ''}, and parameters are numbered. */
+    final List<String> tokens = new ArrayList<>();
+
+    final List<String> fields = new ArrayList<>();
+
     private int brackets;
     private boolean afterOperand;
     private boolean ended;
@@ -55,25 +62,6 @@ final class StatementScanner {
                 at = code(token);
             }
         }
-    }
-
-    /** With a ? for each parameter, and without comments and the closing semicolon. */
-    String jdbc() {
-        return jdbc.toString().strip();
-    }
-
-    /** The same with $1, $2 and so on. */
-    String numbered() {
-        return numbered.toString().strip();
-    }
-
-    /** Words are in lower case unless quoted, each string is {@code ''}, and parameters are numbered. */
-    List<String> tokens() {
-        return tokens;
-    }
-
-    List<String> fields() {
-        return List.copyOf(fields);
     }
 
     /** A properties file joins continued lines, and so may the environment. The comment then hides the later lines. */

@@ -3,6 +3,7 @@ package dev.warren.handler.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.AMQP;
+import dev.warren.config.SettingsSection;
 import dev.warren.handler.Handler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
@@ -19,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 
 /** POSTs a message's exact bytes, and tells from the status what comes next. */
 final class WebhookHandler implements Handler {
@@ -42,9 +45,14 @@ final class WebhookHandler implements Handler {
     private final InstantSource clock;
     private final Throttle throttle;
 
-    WebhookHandler(WebhookClient client, Signer signer, InstantSource clock) {
-        this.client = client;
-        this.signer = signer;
+    WebhookHandler(
+            SettingsSection keys,
+            SSLContext tls,
+            Map<String, String> environment,
+            ScheduledExecutorService scheduler,
+            InstantSource clock) {
+        this.signer = new Signer(keys);
+        this.client = WebhookClient.of(keys, tls, environment, scheduler);
         this.clock = clock;
         this.throttle = new Throttle(clock);
     }

@@ -10,9 +10,6 @@ import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
-import javax.net.ssl.SSLContext;
 
 /** Makes the handler for each queue with {@code handler=webhook}. */
 @ApplicationScoped
@@ -32,16 +29,7 @@ class WebhookHandlers implements BuiltInHandler {
 
     @Override
     public Handler create(QueueSettings queue, Settings settings) {
-        return create(queue, Trust.context(settings), System.getenv(), scheduler, InstantSource.system());
-    }
-
-    static WebhookHandler create(
-            QueueSettings queue,
-            SSLContext tls,
-            Map<String, String> environment,
-            ScheduledExecutorService scheduler,
-            InstantSource clock) {
-        Signer signer = new Signer(queue.keys());
-        return new WebhookHandler(WebhookClient.of(queue.keys(), tls, environment, scheduler), signer, clock);
+        return new WebhookHandler(
+                queue.keys(), Trust.context(settings), System.getenv(), scheduler, InstantSource.system());
     }
 }

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -63,12 +64,12 @@ abstract class SqlHandlerFixture {
     }
 
     static SqlHandler handler(Map<String, String> keys) {
-        return SqlHandler.of(QueueSettings.of("q", keys).keys(), inTransaction());
+        return new SqlHandler(QueueSettings.of("q", keys).keys(), inTransaction());
     }
 
     static List<Outcome> run(SqlHandler handler, String... bodies) throws SQLException {
         List<Outcome> outcomes =
-                handler.handleAll(Stream.of(bodies).map(HandlerFixtures::of).toList());
+                handler.handleAll(Stream.of(bodies).map(HandlerFixtures::of).toList(), UnaryOperator.identity());
         connection.commit();
         return outcomes;
     }

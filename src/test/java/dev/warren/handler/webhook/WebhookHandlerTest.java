@@ -574,7 +574,11 @@ class WebhookHandlerTest {
         keys.putAll(more);
         Settings settings = HandlerFixtures.settings(keys);
         Instant start = Instant.now();
-        return WebhookHandlers.create(
-                settings.queues().get(0), Trust.context(settings), environment, scheduler, () -> start.plus(skipped));
+        return new WebhookHandler(
+                settings.queues().get(0).keys(),
+                Trust.context(settings),
+                environment,
+                scheduler,
+                () -> start.plus(skipped));
     }
 }
