@@ -47,6 +47,13 @@
       <version>10.0.0</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Liberty's public API, for a user's groups. -->
+    <dependency>
+      <groupId>com.ibm.websphere.appserver.api</groupId>
+      <artifactId>com.ibm.websphere.appserver.api.basics</artifactId>
+      <version>1.5.111</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.eclipse.microprofile</groupId>
       <artifactId>microprofile</artifactId>
@@ -365,6 +372,7 @@
               <excludes>
                 <exclude>dev/warren/rest/**</exclude>
                 <exclude>dev/warren/console/**</exclude>
+                <exclude>dev/warren/login/**</exclude>
                 <exclude>dev/warren/test/**</exclude>
               </excludes>
             </configuration>

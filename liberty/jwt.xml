@@ -13,8 +13,6 @@
   <authFilter id="bearer">
     <requestHeader id="bearer" name="Authorization" value="Bearer " matchType="contains"/>
   </authFilter>
-  <!-- The API is guarded by @RolesAllowed and not in web.xml, so to Liberty its paths are unprotected. -->
-  <trustAssociation id="warren" invokeForUnprotectedURI="true"/>
   <!-- The feature stays silently idle without the default key store that server.xml defines. -->
   <ssl id="defaultSSLConfig" trustDefaultCerts="true"/>
 </server>

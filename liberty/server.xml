@@ -63,7 +63,9 @@
     <group name="viewer"><member name="viewer"/></group>
     <group name="publisher"><member name="publisher"/></group>
   </basicRegistry>
-  <webAppSecurity singleSignonEnabled="false"/>
+  <!-- Warren asks for each login itself. Otherwise Liberty would first try, log and delay the users of warren.access,
+       whom the registry does not know. -->
+  <webAppSecurity singleSignonEnabled="false" useAuthenticationDataForUnprotectedResource="false"/>
   <reader-role>
     <group>admin</group>
     <group>viewer</group>

@@ -4,5 +4,5 @@
 @param String unavailable = ""
 @param String action = null
 <%-- An action that cannot be taken stays in its place, and says why. --%>
-!{String reason = context.mayChange() ? unavailable : PageContext.READ_ONLY;}
+!{String reason = context.whyReadOnly().orElse(unavailable);}
 <button class="${look}" formaction="${action}" disabled="${!reason.isEmpty()}" title="${reason}">${label}</button>

@@ -15,7 +15,7 @@
     </form>
     <form class="who" method="post" action="${Link.to("/logout")}">
       @template.token(context = context, once = false)
-      <span>${context.user()}</span>
+      <span>${context.caller().user()}</span>
       @if(!context.mayChange())<b class="pill quiet" title="${PageContext.READ_ONLY}">read-only</b>@endif
       <button class="small">Log out</button>
     </form>

@@ -50,8 +50,9 @@ class ArchitectureTest {
             Map.entry("operations", List.of("publish", "doctor", "handler.email")),
             Map.entry("runtime", List.of("consumer", "operations", "reactive", "topology")),
             Map.entry("test", List.of("publish", "handler")),
-            Map.entry("rest", List.of("operations")),
-            Map.entry("console", List.of("operations")));
+            Map.entry("login", List.of("operations")),
+            Map.entry("rest", List.of("login")),
+            Map.entry("console", List.of("login")));
 
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .importPath("target/classes")

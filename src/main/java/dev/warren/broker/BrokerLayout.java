@@ -8,6 +8,7 @@ import dev.warren.config.QueueShape;
 import dev.warren.message.Ids;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -36,6 +37,8 @@ public final class BrokerLayout {
 
     private static final Pattern SHARD = Pattern.compile("warren\\.shard\\.(.+)\\.\\d+");
 
+    private static final String SHARD_EXCHANGE = ".shards";
+
     private BrokerLayout() {}
 
     /** Two digits, because a broker may rebuild its hash ring in the order of the names, and keys must not move. */
@@ -45,7 +48,14 @@ public final class BrokerLayout {
 
     /** The consistent-hash exchange in front of a queue's shards. It hashes the routing key. */
     public static String shardExchange(String queue) {
-        return queue + ".shards";
+        return queue + SHARD_EXCHANGE;
+    }
+
+    /** The queue that has an exchange of this name if it is sharded. */
+    public static Optional<String> queueOfShardExchange(String exchange) {
+        return exchange.endsWith(SHARD_EXCHANGE)
+                ? Optional.of(exchange.substring(0, exchange.length() - SHARD_EXCHANGE.length()))
+                : Optional.empty();
     }
 
     /** The routing key for the shard exchange. Messages with no key get a random one, and so spread evenly. */

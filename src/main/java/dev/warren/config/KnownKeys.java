@@ -62,9 +62,10 @@ final class KnownKeys {
 
     private final Set<String> sections = new TreeSet<>(Set.of("CONFIG"));
 
-    KnownKeys(Collection<QueueSettings> queues, Map<String, List<String>> handlerKeys) {
+    KnownKeys(Collection<QueueSettings> queues, List<Grant> grants, Map<String, List<String>> handlerKeys) {
         add("warren.", GLOBAL);
         ServerVariables.KEYS.forEach(this::add);
+        grants.forEach(grant -> add(Grant.PREFIX + grant.label() + ".", Grant.KEYS));
         List<String> defaults = queueKeys(handlerKeys.values().stream().flatMap(List::stream));
         defaults.remove("name");
         add(QueueKeys.DEFAULTS, defaults);
@@ -83,7 +84,7 @@ final class KnownKeys {
             Set<String> keys = meanings.getOrDefault(name, Set.of());
             if (keys.size() > 1) {
                 throw new SettingException(name + " would set " + String.join(" and ", keys)
-                        + ". Give one queue another label, and set its name.");
+                        + ". Give one of them another label, and set its name.");
             }
             if (keys.isEmpty()
                     && resemblesWarrens(name)
@@ -115,7 +116,7 @@ final class KnownKeys {
                         + String.join(", ", byPrefix.getOrDefault(prefix, List.of())))
                 .orElseGet(() -> word(name, 1).equals("QUEUE")
                         ? "No queue has that label. In the environment, a queue begins with its HANDLER or NAME"
-                        : "Keys are warren.queue.LABEL.KEY, warren.queue-defaults.KEY, or one of: "
+                        : "Keys are warren.queue.LABEL.KEY, warren.queue-defaults.KEY, warren.access.NAME.KEY, or one of: "
                                 + Stream.concat(GLOBAL.stream().map("warren."::concat), ServerVariables.KEYS.stream())
                                         .collect(Collectors.joining(", ")));
     }

@@ -37,12 +37,16 @@ public record Settings(
         Duration holdTimeout,
         String eventsExchange,
         List<QueueSettings> queues,
+        List<Grant> grants,
         SettingsSection keys,
         Set<String> namesToCheck) {
 
     private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
     private static final Pattern QUEUE_VARIABLE =
             Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
+    private static final Pattern ACCESS_KEY = Pattern.compile("warren\\.access\\.(.+)\\.([^.]+)");
+    private static final Pattern ACCESS_VARIABLE =
+            Pattern.compile("WARREN_ACCESS_(.+)_(ROLE|QUEUES|EXCHANGES|PASSWORD)");
 
     /**
      * Reads and checks the settings.
@@ -56,7 +60,7 @@ public record Settings(
                 "WARREN_", name -> source.apply(name.toLowerCase(Locale.ROOT).replace('_', '.')));
         // So that a wrong default is found even if no queue takes it yet.
         QueueSettings.configured("LABEL", keys.queue("LABEL", false));
-        List<QueueSettings> queues = labels(names).stream()
+        List<QueueSettings> queues = labels(names, QUEUE_KEY, QUEUE_VARIABLE).stream()
                 .map(label -> QueueSettings.configured(label, keys.queue(label, false)))
                 .toList();
         refuseSharedNames(queues);
@@ -76,6 +80,7 @@ public record Settings(
                                 name -> Optional.of(name).filter(same -> Names.usable(name) && !name.contains("\"")))
                         .orElse(OutboundMessage.DEFAULT_EVENTS_EXCHANGE),
                 queues,
+                Grant.read(labels(names, ACCESS_KEY, ACCESS_VARIABLE), keys),
                 keys,
                 Set.copyOf(namesToCheck));
     }
@@ -113,7 +118,7 @@ public record Settings(
     public void refuseUnknownKeys(Collection<QueueSettings> javaQueues, Map<String, List<String>> handlerKeys) {
         List<QueueSettings> all =
                 Stream.concat(queues.stream(), javaQueues.stream()).toList();
-        new KnownKeys(all, handlerKeys).check(namesToCheck);
+        new KnownKeys(all, grants, handlerKeys).check(namesToCheck);
     }
 
     /** Whether an application has a Warren of its own, and not only {@code WarrenClient}. */
@@ -129,7 +134,7 @@ public record Settings(
     public static void checkClientOnly(Config config) {
         SettingsReader reader =
                 new SettingsReader(config, Thread.currentThread().getContextClassLoader());
-        new KnownKeys(List.of(), Map.of()).check(reader.namesToCheck());
+        new KnownKeys(List.of(), List.of(), Map.of()).check(reader.namesToCheck());
     }
 
     /** Without the management login. */
@@ -145,12 +150,12 @@ public record Settings(
         return keys.duration(key);
     }
 
-    private static Set<String> labels(Iterable<String> names) {
+    private static Set<String> labels(Iterable<String> names, Pattern keys, Pattern variables) {
         Set<String> labels = new TreeSet<>();
         Set<String> inEnvironment = new TreeSet<>();
         for (String name : names) {
-            Matcher key = QUEUE_KEY.matcher(name);
-            Matcher variable = QUEUE_VARIABLE.matcher(name);
+            Matcher key = keys.matcher(name);
+            Matcher variable = variables.matcher(name);
             if (key.matches()) {
                 labels.add(key.group(1));
             } else if (variable.matches()) {

@@ -61,7 +61,7 @@ public final class SettingsSection {
     /** A comma-separated list, without empty items. */
     public List<String> list(String key) {
         return text(key).stream()
-                .flatMap(value -> Arrays.stream(value.split(",")))
+                .flatMap(value -> Arrays.stream(value.split("[\\s\\p{Z}]*+,[\\s\\p{Z}]*+")))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();

@@ -2,6 +2,7 @@ package dev.warren.console;
 
 import dev.warren.config.Settings;
 import dev.warren.operations.BulkJobs;
+import dev.warren.operations.Caller;
 import dev.warren.operations.DeadLetters;
 import dev.warren.operations.EndpointRules.Accepts;
 import dev.warren.operations.Parameters;
@@ -63,17 +64,21 @@ public class BulkPages {
         context.required("limit");
         Parameters given = context.parameters()
                 .with("ratePerSecond", context.text("ratePerSecond").strip());
-        return show(jobs.start(context.user(), DeadLetterAction.of(word), given));
+        return show(jobs.start(context.caller(), DeadLetterAction.of(word), given));
     }
 
     @GET
     @Path("job")
     @Accepts("id")
     public Response progress() {
-        BulkJob job = jobs.one(context.required("id"));
+        BulkJob job = jobs.one(context.caller(), context.required("id"));
         long rest = job.kind() == DeadLetterAction.REPLAY && job.endedAt() != null
                 ? deadLetters
-                        .list(HeldState.DEAD, Parameters.of(job.filter()).filter(), ONE)
+                        .list(
+                                context.caller(),
+                                HeldState.DEAD,
+                                Parameters.of(job.filter()).filter(),
+                                ONE)
                         .total()
                 : 0;
         return context.render(
@@ -95,14 +100,14 @@ public class BulkPages {
     @Path("job/stop")
     @Accepts("id")
     public Response stop() {
-        return show(jobs.cancel(context.user(), context.required("id")));
+        return show(jobs.cancel(context.caller(), context.required("id")));
     }
 
     @POST
     @Path("job/undo")
     @Accepts("id")
     public Response undo() {
-        return show(jobs.undo(context.user(), context.required("id")));
+        return show(jobs.undo(context.caller(), context.required("id")));
     }
 
     private Response show(BulkJob job) {
@@ -111,15 +116,16 @@ public class BulkPages {
 
     /** The form names the set that was counted, so that the action covers nothing else. */
     private Response confirmation(DeadLetterAction action, Parameters asked, boolean trial) {
+        Caller caller = context.mayChange() ? context.caller().asAdmin() : context.caller();
         Parameters covered = context.mayChange()
-                ? asked.with("selection", jobs.select(action, asked).toString())
+                ? asked.with("selection", jobs.select(caller, action, asked).toString())
                 : asked;
-        BulkJob plan = jobs.start(context.user(), action, covered.with("dryRun", "true"));
+        BulkJob plan = jobs.dryRun(caller, action, covered);
         DeadLetterFilter filter = context.parameters().filter();
         Page<DeadLetterGroup> causes =
                 action == DeadLetterAction.RESTORE || !covered.ids().isEmpty()
                         ? new Page<>(List.of(), 0, null)
-                        : deadLetters.groups(filter, Page.Request.first(3));
+                        : deadLetters.groups(caller, filter, Page.Request.first(3));
         Parameters fields = covered.with("ids", "").with("limit", Long.toString(plan.total()));
         return context.render(
                 "confirm",
@@ -133,7 +139,7 @@ public class BulkPages {
                         "trial",
                         trial,
                         "parked",
-                        action == DeadLetterAction.DISCARD ? jobs.parkedBehind(covered) : 0L,
+                        action == DeadLetterAction.DISCARD ? jobs.parkedBehind(caller, covered) : 0L,
                         "kept",
                         settings.discardedRetention(),
                         "causes",
@@ -149,7 +155,7 @@ public class BulkPages {
                 Parameters.NONE.with("job", String.valueOf(job.id())).filter();
         return job.failedAgain() == 0
                 ? ""
-                : deadLetters.groups(replayed, ONE).items().stream()
+                : deadLetters.groups(context.caller(), replayed, ONE).items().stream()
                         .map(DeadLetterGroup::error)
                         .findFirst()
                         .orElse("");
@@ -161,7 +167,8 @@ public class BulkPages {
         String group = scope.get("group");
         if (group != null) {
             DeadLetterFilter byGroup = Parameters.NONE.with("group", group).filter();
-            for (DeadLetterGroup cause : deadLetters.groups(byGroup, ONE).items()) {
+            for (DeadLetterGroup cause :
+                    deadLetters.groups(context.caller(), byGroup, ONE).items()) {
                 scope.remove("group");
                 scope.put("queue", cause.queue());
                 scope.put("cause", cause.cause());

@@ -51,7 +51,7 @@ class ConsoleFilters implements DynamicFeature {
 
     /** A form is read only once its sender and its size are known to be in order. */
     private void check(EndpointRules rules, ContainerRequestContext call) throws IOException {
-        rules.checkAccess(call.getMethod(), call::getHeaderString, context.loggedIn() ? context::hasRole : null);
+        rules.checkAccess(call.getMethod(), call::getHeaderString, context.loggedIn() ? context.caller() : null);
         List<String> accepted = new ArrayList<>(rules.parameters());
         if (!context.onlyReads()) {
             checkSize(rules, context.request().getContentLengthLong());

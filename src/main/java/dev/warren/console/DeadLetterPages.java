@@ -79,10 +79,11 @@ public class DeadLetterPages {
                         "deadLetters",
                         Map.of(
                                 "filter", filter,
-                                "queues", queues.names(),
-                                "jobs", jobs.recent(),
-                                "causes", deadLetters.groups(filter, causes),
-                                "letters", deadLetters.list(HeldState.DEAD, filter, context.page()))));
+                                "queues", queues.names(context.caller()),
+                                "jobs", jobs.recent(context.caller()),
+                                "causes", deadLetters.groups(context.caller(), filter, causes),
+                                "letters",
+                                        deadLetters.list(context.caller(), HeldState.DEAD, filter, context.page()))));
     }
 
     @GET
@@ -95,9 +96,11 @@ public class DeadLetterPages {
                         "discarded",
                         Map.of(
                                 "filter", filter,
-                                "queues", queues.names(),
+                                "queues", queues.names(context.caller()),
                                 "kept", settings.discardedRetention(),
-                                "letters", deadLetters.list(HeldState.DISCARDED, filter, context.page()))));
+                                "letters",
+                                        deadLetters.list(
+                                                context.caller(), HeldState.DISCARDED, filter, context.page()))));
     }
 
     @GET
@@ -105,8 +108,9 @@ public class DeadLetterPages {
     @Accepts({"id", "queue"})
     public Response message() {
         String queue = context.text("queue");
-        List<MessageStatus> found = queue.isEmpty() ? find(id()) : List.of(messages.status(queue, id()));
-        List<AuditEntry> cancelled = messages.cancellations(id()).stream()
+        List<MessageStatus> found =
+                queue.isEmpty() ? find(id()) : List.of(messages.status(context.caller(), queue, id()));
+        List<AuditEntry> cancelled = messages.cancellations(context.caller(), id()).stream()
                 .filter(entry -> queue.isEmpty() || queue.equals(entry.queue()))
                 .toList();
         UUID deadLetter = found.size() == 1 ? found.get(0).deadLetterId() : null;
@@ -119,10 +123,11 @@ public class DeadLetterPages {
     @Path("dead-letter")
     @Accepts({"id", "format", "original"})
     public Response details() {
-        DeadLetterDetails details = deadLetters.details(id());
+        DeadLetterDetails details = deadLetters.details(context.caller(), id());
+        context.setQueue(details.letter().queue());
         Long editedSize = context.text("original").isEmpty() ? details.editedSize() : null;
         BodyView body = BodyView.of(
-                deadLetters.body(id(), editedSize != null, BodyView.MAX_TEXT),
+                deadLetters.body(context.caller(), id(), editedSize != null, BodyView.MAX_TEXT),
                 editedSize == null ? details.letter().size() : editedSize,
                 context.text("format"));
         return context.render(
@@ -137,9 +142,9 @@ public class DeadLetterPages {
                         "editable",
                         editable(details),
                         "recipients",
-                        deadLetters.recipients(id(), new byte[0]),
+                        deadLetters.recipients(context.caller(), id(), new byte[0]),
                         "parked",
-                        jobs.parkedBehind(Parameters.NONE.with("ids", id()))));
+                        jobs.parkedBehind(context.caller(), Parameters.NONE.with("ids", id()))));
     }
 
     /** Never under the message's own type, which could make a browser run it. */
@@ -150,7 +155,7 @@ public class DeadLetterPages {
         Parameters given = context.parameters().withoutBlanks();
         boolean edited = given.flag("edited") || given.editNumber("edit") != null;
         String fileName = id().strip() + (edited ? "-edited.bin" : ".bin");
-        return Response.ok(deadLetters.body(id(), given), MediaType.APPLICATION_OCTET_STREAM_TYPE)
+        return Response.ok(deadLetters.body(context.caller(), id(), given), MediaType.APPLICATION_OCTET_STREAM_TYPE)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName + "\"")
                 .build();
     }
@@ -160,16 +165,16 @@ public class DeadLetterPages {
     @Accepts("id")
     public Response apply(@PathParam("action") String word) {
         DeadLetterAction action = DeadLetterAction.of(word);
-        List<Recipient> before = deadLetters.recipients(id(), new byte[0]);
-        return done(action, deadLetters.apply(context.user(), action, id()), before);
+        List<Recipient> before = deadLetters.recipients(context.caller(), id(), new byte[0]);
+        return done(action, deadLetters.apply(context.caller(), action, id()), before);
     }
 
     @POST
     @Path("dead-letter/edit")
     @Accepts({"id", "body", "lastEdit", "anyway"})
     public Response edit() {
-        EditableText before =
-                editable(deadLetters.details(id())).orElseThrow(() -> Problem.notOpen(EditableText.WHY_NOT));
+        EditableText before = editable(deadLetters.details(context.caller(), id()))
+                .orElseThrow(() -> Problem.notOpen(EditableText.WHY_NOT));
         String typed = context.required("body");
         if (BodyView.isJson(before.text()) && !context.parameters().flag("anyway")) {
             try {
@@ -212,19 +217,21 @@ public class DeadLetterPages {
 
     /** An id may have spaces around it, but one that was pasted is more likely to have gained them. */
     private List<MessageStatus> find(String id) {
-        List<MessageStatus> exact = messages.find(id);
-        return exact.isEmpty() && !id.isBlank() && !id.equals(id.strip()) ? messages.find(id.strip()) : exact;
+        List<MessageStatus> exact = messages.find(context.caller(), id);
+        return exact.isEmpty() && !id.isBlank() && !id.equals(id.strip())
+                ? messages.find(context.caller(), id.strip())
+                : exact;
     }
 
     private Response replayWith(byte[] body) {
         if (body.length == 0) {
             throw Problem.invalid("The new body is empty.");
         }
-        List<Recipient> before = deadLetters.recipients(id(), body);
+        List<Recipient> before = deadLetters.recipients(context.caller(), id(), body);
         return done(
                 DeadLetterAction.REPLAY,
                 deadLetters.replay(
-                        context.user(), id(), body, context.parameters().editNumber("lastEdit")),
+                        context.caller(), id(), body, context.parameters().editNumber("lastEdit")),
                 before);
     }
 
@@ -245,7 +252,7 @@ public class DeadLetterPages {
 
     /** Reads one byte more than can be edited, so that the start of a long body never passes for all of it. */
     private Optional<EditableText> editable(DeadLetterDetails details) {
-        byte[] body = deadLetters.body(id(), details.editedSize() != null, EditableText.LARGEST + 1);
+        byte[] body = deadLetters.body(context.caller(), id(), details.editedSize() != null, EditableText.LARGEST + 1);
         String type = (String) details.properties().get("contentType");
         String encoding = (String) details.properties().get("contentEncoding");
         return ContentEncoding.of(encoding).isCompressed()

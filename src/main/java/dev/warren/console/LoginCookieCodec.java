@@ -2,6 +2,8 @@ package dev.warren.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -11,6 +13,8 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -18,7 +22,7 @@ import javax.crypto.spec.SecretKeySpec;
 final class LoginCookieCodec {
     private static final String ALGORITHM = "HmacSHA256";
     private static final Pattern VALUE =
-            Pattern.compile("(([0-9a-f-]{36})\\.((?:[0-9a-f]{2})+)\\.(admin|viewer)\\.(\\d{1,12}))\\.([0-9a-f]{64})");
+            Pattern.compile("(([0-9a-f-]{36})\\.((?:[0-9a-f]{2})+)\\.([\\w.*%+:-]+)\\.(\\d{1,12}))\\.([0-9a-f]{64})");
 
     private final SecretKeySpec key;
     private final UnaryOperator<String> passwordOf;
@@ -39,7 +43,9 @@ final class LoginCookieCodec {
                 ".",
                 login.id().toString(),
                 HexFormat.of().formatHex(login.user().getBytes(UTF_8)),
-                login.admin() ? "admin" : "viewer",
+                login.grants().stream()
+                        .map(label -> URLEncoder.encode(label, UTF_8))
+                        .collect(Collectors.joining(":")),
                 Long.toString(login.expiresAt().getEpochSecond()));
         return claims + "." + signature(claims, login.user());
     }
@@ -47,7 +53,7 @@ final class LoginCookieCodec {
     /** Empty unless this key wrote exactly that value, and it has not expired. */
     Optional<Login> read(String value, Instant now) {
         Matcher parts = VALUE.matcher(value);
-        if (value.length() > 2_000 || !parts.matches()) {
+        if (value.length() > 4_000 || !parts.matches()) {
             return Optional.empty();
         }
         String user = new String(HexFormat.of().parseHex(parts.group(3)), UTF_8);
@@ -56,7 +62,12 @@ final class LoginCookieCodec {
                 signature(parts.group(1), user).getBytes(UTF_8), parts.group(6).getBytes(UTF_8));
         return genuine && now.isBefore(expiresAt)
                 ? Optional.of(new Login(
-                        UUID.fromString(parts.group(2)), user, parts.group(4).equals("admin"), expiresAt))
+                        UUID.fromString(parts.group(2)),
+                        user,
+                        Stream.of(parts.group(4).split(":"))
+                                .map(label -> URLDecoder.decode(label, UTF_8))
+                                .toList(),
+                        expiresAt))
                 : Optional.empty();
     }
 

@@ -1,12 +1,13 @@
 package dev.warren.console;
 
+import dev.warren.login.Authenticator;
 import dev.warren.message.Texts;
+import dev.warren.operations.Caller;
 import dev.warren.operations.EndpointRules;
 import dev.warren.operations.EndpointRules.Accepts;
 import dev.warren.operations.EndpointRules.AlsoFor;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 
-/** Logging in against the server's user registry, and out again. */
+/** Logging in with a password, and out again. */
 @Path("/")
 @Singleton
 public class LoginPages {
@@ -28,11 +29,13 @@ public class LoginPages {
 
     private final PageContext context;
     private final LoginService logins;
+    private final Authenticator authenticator;
 
     @Inject
-    public LoginPages(PageContext context, LoginService logins) {
+    public LoginPages(PageContext context, LoginService logins, Authenticator authenticator) {
         this.context = context;
         this.logins = logins;
+        this.authenticator = authenticator;
     }
 
     @GET
@@ -49,14 +52,16 @@ public class LoginPages {
     @Accepts({"user", "password", "next"})
     public Response logIn(@Context HttpServletRequest request) {
         String user = context.text("user").strip();
-        if (!authenticate(request, user, context.text("password"))) {
+        Caller caller = authenticator
+                .withPassword(request, user, context.text("password"))
+                .orElse(null);
+        if (caller == null) {
             return refuse("The user name or the password is wrong.");
         }
-        boolean admin = request.isUserInRole(EndpointRules.ADMIN);
-        if (!admin && !request.isUserInRole(EndpointRules.VIEWER)) {
+        if (!caller.hasRole(EndpointRules.VIEWER)) {
             return refuse("The console needs the role admin or viewer.");
         }
-        logins.begin(context.cookies(), request.getRemoteUser(), admin);
+        logins.begin(context.cookies(), caller);
         LOG.info(() -> Texts.forLog(user) + " logged in to the console");
         return context.redirect(next());
     }
@@ -72,22 +77,6 @@ public class LoginPages {
     /** Not with 401, which must offer a scheme, and then the browser would open its own dialog. */
     private Response refuse(String reason) {
         return context.render(Response.status(Response.Status.FORBIDDEN), "login", Map.of("problem", reason));
-    }
-
-    private static boolean authenticate(HttpServletRequest request, String user, String password) {
-        if (user.isEmpty() || password.isEmpty()) {
-            return false;
-        }
-        try {
-            if (request.getUserPrincipal() != null) {
-                // The browser has sent the Basic login that it remembers from the API.
-                request.logout();
-            }
-            request.login(user, password);
-            return true;
-        } catch (ServletException wrong) {
-            return false;
-        }
     }
 
     private String next() {

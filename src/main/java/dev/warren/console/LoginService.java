@@ -2,6 +2,9 @@ package dev.warren.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.config.Grant;
+import dev.warren.operations.Access;
+import dev.warren.operations.Caller;
 import dev.warren.store.DatabaseException;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.LoginTable;
@@ -17,6 +20,7 @@ import jakarta.interceptor.Interceptor;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -44,7 +49,8 @@ class LoginService {
     private static final Set<String> STOCK_USERS = Set.of("admin", "viewer");
 
     private final Function<Map<UUID, Instant>, Optional<LoginTable.Entries>> table;
-    private final LoginCookieCodec own = new LoginCookieCodec(newKey(), LoginService::passwordOf);
+    private final UnaryOperator<String> passwordOf;
+    private final LoginCookieCodec own;
     private final Map<UUID, Instant> ended = new ConcurrentHashMap<>();
     private final Map<UUID, Instant> endedButUnsaved = new ConcurrentHashMap<>();
     private volatile @Nullable LoginCookieCodec shared;
@@ -55,12 +61,16 @@ class LoginService {
     ManagedScheduledExecutorService timer;
 
     @Inject
-    LoginService(LoginTable table, DatabaseHealth database) {
-        this(ended -> database.isUp() ? Optional.of(table.exchange(ended, LoginService::newKey)) : Optional.empty());
+    LoginService(LoginTable table, DatabaseHealth database, Access access) {
+        this(
+                ended -> database.isUp() ? Optional.of(table.exchange(ended, LoginService::newKey)) : Optional.empty(),
+                user -> access.passwordOf(user).orElseGet(() -> stockPasswordOf(user)));
     }
 
-    LoginService(Function<Map<UUID, Instant>, Optional<LoginTable.Entries>> table) {
+    LoginService(Function<Map<UUID, Instant>, Optional<LoginTable.Entries>> table, UnaryOperator<String> passwordOf) {
         this.table = table;
+        this.passwordOf = passwordOf;
+        this.own = new LoginCookieCodec(newKey(), passwordOf);
     }
 
     /** After Warren's own start, which is what reports a wrong setting. */
@@ -73,10 +83,12 @@ class LoginService {
     }
 
     /** Ends the browser's earlier login, if it has one. */
-    void begin(Cookies cookies, String user, boolean admin) {
+    void begin(Cookies cookies, Caller caller) {
         end(cookies);
         LoginCookieCodec codec = requireNonNullElse(shared, own);
-        Login login = new Login(UUID.randomUUID(), user, admin, Instant.now().plus(LIFETIME));
+        List<String> grants = caller.grants().stream().map(Grant::label).toList();
+        Login login = new Login(
+                UUID.randomUUID(), caller.user(), grants, Instant.now().plus(LIFETIME));
         cookies.set(codec.cookieName(), codec.write(login));
     }
 
@@ -130,7 +142,7 @@ class LoginService {
                     endedButUnsaved.keySet().removeAll(saving.keySet());
                     ended.putAll(entries.ended());
                     ended.values().removeIf(Instant.now()::isAfter);
-                    shared = new LoginCookieCodec(entries.key(), LoginService::passwordOf);
+                    shared = new LoginCookieCodec(entries.key(), passwordOf);
                 });
             } catch (DatabaseException e) {
                 LOG.log(Level.FINE, "The last copy of the login table stays in use", e);
@@ -145,7 +157,7 @@ class LoginService {
     }
 
     /** Empty for the users of another registry, whose passwords Warren does not know. */
-    private static String passwordOf(String user) {
+    private static String stockPasswordOf(String user) {
         return STOCK_USERS.contains(user)
                 ? requireNonNullElse(
                         ConfigProvider.getConfig()

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.operations.Access;
+import dev.warren.operations.Caller;
 import dev.warren.operations.EndpointRules;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
@@ -46,6 +48,8 @@ class PageContext {
 
     private final List<String> setCookieHeaders = new ArrayList<>();
     private @Nullable Login login;
+    private @Nullable Caller caller;
+    private @Nullable String queue;
     private Parameters parameters = Parameters.NONE;
     private byte @Nullable [] file;
     private @Nullable Redirect redirected;
@@ -54,8 +58,11 @@ class PageContext {
     HttpServletRequest request;
 
     @Inject
-    void findLogin(LoginService logins) {
+    void findLogin(LoginService logins, Access access) {
         login = logins.find(cookies()::get).orElse(null);
+        Caller found = login == null ? null : access.withGrants(login.user(), login.grants());
+        // A login ends when the settings no longer give it a role.
+        caller = found != null && found.hasRole(EndpointRules.VIEWER) ? found : null;
     }
 
     HttpServletRequest request() {
@@ -67,19 +74,31 @@ class PageContext {
     }
 
     boolean loggedIn() {
-        return login != null;
+        return caller != null;
     }
 
-    String user() {
-        return requireNonNull(login).user();
+    Caller caller() {
+        return requireNonNull(caller);
     }
 
-    boolean hasRole(String role) {
-        return login != null && role.equals(login.admin() ? EndpointRules.ADMIN : EndpointRules.VIEWER);
-    }
-
+    /** In any queue. */
     boolean mayChange() {
-        return hasRole(EndpointRules.ADMIN);
+        return caller != null && caller.hasRole(EndpointRules.ADMIN);
+    }
+
+    /** Names the queue that this page's buttons act on, if a parameter {@code queue} does not. */
+    void setQueue(String name) {
+        queue = name;
+    }
+
+    /** Why this login cannot use the page's buttons; empty if it can. */
+    Optional<String> whyReadOnly() {
+        String name = requireNonNullElse(queue, text("queue"));
+        return !mayChange()
+                ? Optional.of(READ_ONLY)
+                : name.isEmpty() || caller().hasRole(EndpointRules.ADMIN, name)
+                        ? Optional.empty()
+                        : Optional.of("You are a viewer of this queue. Only its admins can change anything.");
     }
 
     String csrfToken() {

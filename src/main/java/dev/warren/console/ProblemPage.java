@@ -43,7 +43,7 @@ class ProblemPage implements ExceptionMapper<Exception> {
                 Map.of("problem", problem));
     }
 
-    private static Problem inConsoleWords(Exception thrown) {
+    private Problem inConsoleWords(Exception thrown) {
         if (thrown instanceof WebApplicationException web) {
             Response.StatusType status = web.getResponse().getStatusInfo();
             return status.getStatusCode() == 404 || status.getStatusCode() == 405
@@ -56,6 +56,8 @@ class ProblemPage implements ExceptionMapper<Exception> {
                     refused.getMessage() + " It may have arrived: repeat it with the id " + refused.id() + ".");
         }
         Problem problem = Problem.of(thrown);
-        return problem.word().equals("forbidden") ? new Problem(403, "forbidden", PageContext.READ_ONLY) : problem;
+        return problem.word().equals("forbidden") && !context.onlyReads() && !context.mayChange()
+                ? new Problem(403, "forbidden", PageContext.READ_ONLY)
+                : problem;
     }
 }

@@ -70,11 +70,12 @@ public class QueuePages {
     @GET
     @Accepts("span")
     public Response overview() {
-        Overview.Status status = overview.status();
-        List<QueueStatus> all = queues.all();
+        Overview.Status status = overview.status(context.caller());
+        List<QueueStatus> all = queues.all(context.caller());
         Page.Request largest = Page.Request.first(StatusWarning.CAUSES);
-        List<DeadLetterGroup> causes = unlessOutage(
-                        () -> deadLetters.groups(DeadLetterFilter.ALL, largest).items())
+        List<DeadLetterGroup> causes = unlessOutage(() -> deadLetters
+                        .groups(context.caller(), DeadLetterFilter.ALL, largest)
+                        .items())
                 .orElse(List.of());
         return context.render(
                 "overview",
@@ -82,7 +83,9 @@ public class QueuePages {
                         "status", status,
                         "queues", all,
                         "warnings", StatusWarning.all(status, all, causes),
-                        "jobs", unlessOutage(jobs::recent).orElse(List.of()),
+                        "jobs",
+                                unlessOutage(() -> jobs.recent(context.caller()))
+                                        .orElse(List.of()),
                         "plot",
                                 unlessOutage(() -> plot(
                                         null,
@@ -94,20 +97,22 @@ public class QueuePages {
     @Path("queue")
     @Accepts({"name", "span", "cursor"})
     public Response queue() {
-        QueueStatus queue = queues.one(name());
+        context.setQueue(name());
+        QueueStatus queue = queues.one(context.caller(), name());
         return context.render(
                 "queue",
                 Map.of(
                         "queue", queue,
-                        "settings", queues.settings(name()),
-                        "advice", queues.advice(name()),
+                        "settings", queues.settings(context.caller(), name()),
+                        "advice", queues.advice(context.caller(), name()),
                         "plot",
                                 unlessOutage(() -> plot(
                                         name(),
                                         context.parameters().withoutBlanks().span())),
                         "blocked",
                                 queue.ordered()
-                                        ? unlessOutage(() -> queues.blockedKeys(name(), context.page()))
+                                        ? unlessOutage(
+                                                () -> queues.blockedKeys(context.caller(), name(), context.page()))
                                         : Optional.empty()));
     }
 
@@ -115,7 +120,7 @@ public class QueuePages {
     @Path("queue/pause")
     @Accepts({"name", "span"})
     public Response pause() {
-        queues.pause(context.user(), name());
+        queues.pause(context.caller(), name());
         return backToQueue("Paused on every instance.");
     }
 
@@ -123,7 +128,7 @@ public class QueuePages {
     @Path("queue/resume")
     @Accepts({"name", "span"})
     public Response resume() {
-        queues.resume(context.user(), name());
+        queues.resume(context.caller(), name());
         return backToQueue("Resumed.");
     }
 
@@ -131,7 +136,7 @@ public class QueuePages {
     @Path("queue/retry-now")
     @Accepts({"name", "span"})
     public Response retryNow() {
-        int due = queues.retryNow(context.user(), name());
+        int due = queues.retryNow(context.caller(), name());
         return backToQueue(Formats.count(due, "message") + " will be tried again now.");
     }
 
@@ -139,10 +144,12 @@ public class QueuePages {
     @Path("queue/send")
     @Accepts({"name", "body", "id", "key", "type", "headers"})
     public Response send() {
+        context.caller().checkChange(name());
         Map<String, String> given = context.parameters().withoutBlanks().toMap();
         given.replaceAll((field, value) -> value.strip());
         byte[] body = EditableText.withLineEnding(context.text("body"), "\n").getBytes(UTF_8);
-        OutboundMessage message = OutboundMessage.toQueue(queues.one(name()).name(), body)
+        OutboundMessage message = OutboundMessage.toQueue(
+                        queues.one(context.caller(), name()).name(), body)
                 .withId(given.getOrDefault("id", Objects.toString(context.submissionId(), null)))
                 .withKey(given.get("key"))
                 .withContentType(given.get("type"));
@@ -162,15 +169,15 @@ public class QueuePages {
     @Path("pending")
     @Accepts({Messages.PENDING_FILTER, "cursor"})
     public Response pending() {
-        Page<?> page = messages.pending(context.parameters().withoutBlanks(), context.page());
-        return context.render("pending", Map.of("page", page, "queues", queues.names()));
+        Page<?> page = messages.pending(context.caller(), context.parameters().withoutBlanks(), context.page());
+        return context.render("pending", Map.of("page", page, "queues", queues.names(context.caller())));
     }
 
     @POST
     @Path("pending/cancel")
     @Accepts({"id", Messages.PENDING_FILTER})
     public Response cancel() {
-        String notice = cancelNotice(messages.cancel(context.user(), context.required("id")));
+        String notice = cancelNotice(messages.cancel(context.caller(), context.required("id")));
         return context.redirect(Link.with("/pending", context.filter(Messages.PENDING_FILTER)), notice);
     }
 
@@ -180,7 +187,7 @@ public class QueuePages {
     public Response cancelById() {
         String queue = context.required("queue");
         String id = context.required("id");
-        return context.redirect(Link.message(queue, id), cancelNotice(messages.cancel(context.user(), queue, id)));
+        return context.redirect(Link.message(queue, id), cancelNotice(messages.cancel(context.caller(), queue, id)));
     }
 
     @POST
@@ -189,22 +196,22 @@ public class QueuePages {
     public Response retryOne() {
         String queue = context.required("queue");
         String id = context.required("id");
-        messages.retryNow(context.user(), queue, id);
+        messages.retryNow(context.caller(), queue, id);
         return context.redirect(Link.message(queue, id), "It will be tried again now.");
     }
 
     @GET
     @Path("doctor")
     public Response doctor() {
-        return context.render("doctor", Map.of("report", queues.doctorsReport()));
+        return context.render("doctor", Map.of("report", queues.doctorsReport(context.caller())));
     }
 
     @GET
     @Path("audit")
     @Accepts({Overview.AUDIT_FILTER, "cursor"})
     public Response audit() {
-        Page<?> page = overview.audit(context.parameters().withoutBlanks(), true, context.page());
-        return context.render("audit", Map.of("page", page, "queues", queues.names()));
+        Page<?> page = overview.audit(context.caller(), context.parameters().withoutBlanks(), true, context.page());
+        return context.render("audit", Map.of("page", page, "queues", queues.names(context.caller())));
     }
 
     private Response backToQueue(String notice) {
@@ -220,11 +227,11 @@ public class QueuePages {
     }
 
     private Plot plot(@Nullable String queue, Duration span) {
-        return new Plot(queues.samples(queue, span), span);
+        return new Plot(queues.samples(context.caller(), queue, span), span);
     }
 
     private Map<String, String> sparklines() {
-        List<String> names = queues.names();
+        List<String> names = queues.names(context.caller());
         return names.size() > MAX_SPARKLINES
                 ? Map.of()
                 : names.stream()

@@ -1,6 +1,8 @@
 package dev.warren.doctor;
 
+import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Declarations;
+import dev.warren.config.Destinations;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import jakarta.inject.Inject;
@@ -18,7 +20,7 @@ public class Doctor {
     private static final Duration MAX_AGE = Duration.ofSeconds(5);
 
     /** All that outlives a snapshot, which can be large. */
-    private record SharedResult(List<RuleResult> results, ApiList ownQueues, Instant at) {}
+    private record SharedResult(List<RuleResult> results, BrokerSnapshot ownQueues, Instant at) {}
 
     private final CachedValue<SharedResult> latest;
 
@@ -31,21 +33,31 @@ public class Doctor {
             BrokerSnapshot broker = SnapshotReader.read(client);
             return new SharedResult(
                     Rules.apply(broker, Thresholds.DEFAULT),
-                    broker.queues().where(queue -> queue.virtualHost().equals(virtualHost)),
+                    broker.onlyQueues(queue -> queue.virtualHost().equals(virtualHost)),
                     at);
         });
     }
 
     /** Does not throw if the broker fails: what cannot be seen is unchecked. */
-    public Report examine(Stream<QueueSettings> queues, Declarations declarations) {
-        return examine(queues.flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
-                .toList());
+    public Report examine(Stream<QueueSettings> queues, Declarations declarations, Destinations allowed) {
+        return examine(
+                queues.flatMap(queue -> ExpectedQueue.of(queue, declarations.arguments(queue)))
+                        .toList(),
+                allowed);
     }
 
     Report examine(Collection<ExpectedQueue> expected) {
+        return examine(expected, Destinations.ALL);
+    }
+
+    /** Unless all queues are allowed, the rules run on those alone, so that no finding can tell of anything else. */
+    Report examine(Collection<ExpectedQueue> expected, Destinations allowed) {
         SharedResult shared = latest.get();
-        List<RuleResult> results = new ArrayList<>(shared.results());
-        results.add(QueueArguments.compare(expected, shared.ownQueues()));
+        BrokerSnapshot own =
+                shared.ownQueues().onlyQueues(queue -> allowed.hasQueue(BrokerLayout.logicalName(queue.name())));
+        List<RuleResult> results =
+                new ArrayList<>(allowed.hasAllQueues() ? shared.results() : Rules.apply(own, Thresholds.DEFAULT));
+        results.add(QueueArguments.compare(expected, own.queues()));
         return RuleResult.report(results, shared.at());
     }
 }

@@ -1,6 +1,7 @@
 package dev.warren.operations;
 
 import dev.warren.broker.ConfirmingSender;
+import dev.warren.config.Destinations;
 import dev.warren.publish.Relay;
 import dev.warren.store.AuditTable;
 import dev.warren.store.DatabaseHealth;
@@ -51,25 +52,32 @@ public class BulkJobs {
     }
 
     /** Reads a filter, {@code ids}, {@code limit}, {@code ratePerSecond} and {@code dryRun}. */
-    public BulkJob start(String user, DeadLetterAction action, Parameters given) {
-        BulkRequest request = given.bulkRequest(action);
+    public BulkJob start(Caller caller, DeadLetterAction action, Parameters given) {
         if (given.flag("dryRun")) {
-            return transactions.run(request.filter(), sql -> JobTable.dryRun(sql, user, request));
+            return dryRun(caller.asAdmin(), action, given);
         }
-        BulkJob job = transactions.run(request.filter(), sql -> firstStep(sql, JobTable.create(sql, user, request)));
+        BulkRequest request = given.bulkRequest(caller.asAdmin(), action);
+        BulkJob job =
+                transactions.run(request.filter(), sql -> firstStep(sql, JobTable.create(sql, caller.user(), request)));
         wake();
         return job;
     }
 
+    /** Counts among all that the caller may read. */
+    public BulkJob dryRun(Caller caller, DeadLetterAction action, Parameters given) {
+        BulkRequest request = given.bulkRequest(caller, action);
+        return transactions.run(request.filter(), sql -> JobTable.dryRun(sql, caller.user(), request));
+    }
+
     /** Fixes the set that a job would cover now. Pass the result to {@link #start} as {@code selection}. */
-    public UUID select(DeadLetterAction action, Parameters given) {
-        BulkRequest request = given.bulkRequest(action);
+    public UUID select(Caller caller, DeadLetterAction action, Parameters given) {
+        BulkRequest request = given.bulkRequest(caller.asAdmin(), action);
         return transactions.run(request.filter(), sql -> JobTable.select(sql, request));
     }
 
     /** How many messages wait behind those open dead letters, and would run if they were discarded. */
-    public long parkedBehind(Parameters given) {
-        BulkRequest request = given.bulkRequest(DeadLetterAction.DISCARD);
+    public long parkedBehind(Caller caller, Parameters given) {
+        BulkRequest request = given.bulkRequest(caller, DeadLetterAction.DISCARD);
         return transactions.run(request.filter(), sql -> JobTable.parkedBehind(sql, request));
     }
 
@@ -81,17 +89,22 @@ public class BulkJobs {
     }
 
     /** Stops a bulk discard if it still runs, and starts a job that restores what it has discarded. */
-    public BulkJob undo(String user, String discardId) {
+    public BulkJob undo(Caller caller, String discardId) {
         UUID id = Parameters.id(discardId, WHAT);
         BulkJob job = transactions.run(sql -> {
-            BulkJob discard = JobTable.find(sql, id)
+            BulkJob discard = JobTable.find(sql, caller.readable(), id)
                     .filter(found -> found.kind() == DeadLetterAction.DISCARD)
                     .orElseThrow(() -> Problem.notFound("bulk discard", discardId));
+            checkChange(sql, caller, id);
             boolean wasRunning = JobTable.cancel(sql, id);
             BulkJob restore = firstStep(
                     sql,
                     JobTable.createRestore(
-                            sql, user, Parameters.of(discard.filter()).filter(), id));
+                            sql,
+                            caller.user(),
+                            caller.asAdmin()
+                                    .limit(Parameters.of(discard.filter()).filter()),
+                            id));
             if (restore.total() == 0 && !wasRunning) {
                 throw Problem.notOpen("Nothing that this job discarded is still there to restore.");
             }
@@ -102,35 +115,42 @@ public class BulkJobs {
     }
 
     /** What it has sent stays sent. */
-    public BulkJob cancel(String user, String id) {
+    public BulkJob cancel(Caller caller, String id) {
         UUID row = Parameters.id(id, WHAT);
         return transactions.run(sql -> {
+            find(sql, caller.readable(), row);
+            checkChange(sql, caller, row);
             boolean wasRunning = JobTable.cancel(sql, row);
-            BulkJob job = find(sql, row);
+            BulkJob job = find(sql, Destinations.ALL, row);
             if (!wasRunning) {
                 throw Problem.notOpen("The job has ended already.");
             }
             String detail = "after " + job.sent() + " of " + job.total();
             AuditTable.add(
-                    sql, user, "cancel-bulk-" + job.kind().word(), job.filter().get("queue"), row, detail);
+                    sql,
+                    caller.user(),
+                    "cancel-bulk-" + job.kind().word(),
+                    job.filter().get("queue"),
+                    row,
+                    detail);
             return job;
         });
     }
 
-    public BulkJob one(String id) {
+    public BulkJob one(Caller caller, String id) {
         UUID row = Parameters.id(id, WHAT);
-        return transactions.run(sql -> find(sql, row));
+        return transactions.run(sql -> find(sql, caller.readable(), row));
     }
 
     /** Newest first. */
-    public Page<BulkJob> list(Set<DeadLetterAction> kinds, Page.Request page) {
-        return transactions.run(sql -> JobTable.list(sql, kinds, page));
+    public Page<BulkJob> list(Caller caller, Set<DeadLetterAction> kinds, Page.Request page) {
+        return transactions.run(sql -> JobTable.list(sql, caller.readable(), kinds, page));
     }
 
     /** Those that run, and then the last three that ended in the last quarter of an hour. */
-    public List<BulkJob> recent() {
-        List<BulkJob> newest =
-                list(Set.of(DeadLetterAction.values()), Page.Request.first(20)).items();
+    public List<BulkJob> recent(Caller caller) {
+        List<BulkJob> newest = list(caller, Set.of(DeadLetterAction.values()), Page.Request.first(20))
+                .items();
         Instant since = Instant.now().minus(Duration.ofMinutes(15));
         return Stream.concat(
                         newest.stream().filter(job -> job.endedAt() == null),
@@ -166,7 +186,7 @@ public class BulkJobs {
     /** In the transaction that creates the job, so that a small one is done when the caller hears of it. */
     private BulkJob firstStep(Sql sql, UUID job) {
         advance(sql, job);
-        return find(sql, job);
+        return find(sql, Destinations.ALL, job);
     }
 
     /** A replay waits for the broker, or what piled up meanwhile would all be sent at once, whatever the rate. */
@@ -178,7 +198,13 @@ public class BulkJobs {
                 () -> sender.problem().isEmpty() && HeldPending.countDue(sql, RELAY_BACKLOG) < RELAY_BACKLOG);
     }
 
-    private static BulkJob find(Sql sql, UUID id) {
-        return JobTable.find(sql, id).orElseThrow(() -> Problem.notFound(WHAT, id.toString()));
+    private static void checkChange(Sql sql, Caller caller, UUID id) {
+        if (JobTable.find(sql, caller.asAdmin().readable(), id).isEmpty()) {
+            throw Caller.forbidden(WHAT, id.toString());
+        }
+    }
+
+    private static BulkJob find(Sql sql, Destinations allowed, UUID id) {
+        return JobTable.find(sql, allowed, id).orElseThrow(() -> Problem.notFound(WHAT, id.toString()));
     }
 }

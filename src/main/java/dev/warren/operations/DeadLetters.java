@@ -13,6 +13,7 @@ import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
 import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
 import dev.warren.store.HeldState;
 import dev.warren.store.Page;
+import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -39,44 +40,43 @@ public class DeadLetters {
     }
 
     /** The dead or the discarded ones, newest first. */
-    public Page<DeadLetter> list(HeldState state, DeadLetterFilter filter, Page.Request page) {
-        return transactions.run(filter, sql -> HeldDeadLetters.list(sql, state, filter, page));
+    public Page<DeadLetter> list(Caller caller, HeldState state, DeadLetterFilter filter, Page.Request page) {
+        return transactions.run(filter, sql -> HeldDeadLetters.list(sql, state, caller.limit(filter), page));
     }
 
     /** The largest first. */
-    public Page<DeadLetterGroup> groups(DeadLetterFilter filter, Page.Request page) {
-        return transactions.run(filter, sql -> HeldDeadLetters.groups(sql, filter, page));
+    public Page<DeadLetterGroup> groups(Caller caller, DeadLetterFilter filter, Page.Request page) {
+        return transactions.run(filter, sql -> HeldDeadLetters.groups(sql, caller.limit(filter), page));
     }
 
-    public DeadLetterDetails details(String id) {
-        UUID row = Parameters.id(id, WHAT);
-        return transactions.run(sql -> HeldDeadLetters.details(sql, row)).orElseThrow(() -> Problem.notFound(WHAT, id));
+    public DeadLetterDetails details(Caller caller, String id) {
+        return transactions
+                .run(sql -> HeldDeadLetters.details(sql, find(sql, caller, id).id()))
+                .orElseThrow(() -> Problem.notFound(WHAT, id));
     }
 
     /** At most so many bytes from the start of the body as it was received or, if {@code edited}, of its edit. */
-    public byte[] body(String id, boolean edited, int most) {
-        UUID row = Parameters.id(id, WHAT);
+    public byte[] body(Caller caller, String id, boolean edited, int most) {
         return transactions
-                .run(sql -> HeldDeadLetters.body(sql, row, edited, most))
+                .run(sql -> HeldDeadLetters.body(sql, find(sql, caller, id).id(), edited, most))
                 .orElseThrow(() -> Problem.notFound(edited ? "edited " + WHAT : WHAT, id));
     }
 
     /** The whole body that {@code edit} names by its number or, without that, that {@code edited} chooses. */
-    public byte[] body(String id, Parameters given) {
+    public byte[] body(Caller caller, String id, Parameters given) {
         Integer number = given.editNumber("edit");
-        UUID row = Parameters.id(id, WHAT);
         return number == null
-                ? body(id, given.flag("edited"), Integer.MAX_VALUE)
+                ? body(caller, id, given.flag("edited"), Integer.MAX_VALUE)
                 : transactions
-                        .run(sql -> HeldDeadLetters.editBody(sql, row, number))
+                        .run(sql -> HeldDeadLetters.editBody(
+                                sql, find(sql, caller, id).id(), number))
                         .orElseThrow(() -> Problem.notFound("edit " + number + " of the " + WHAT, id));
     }
 
     /** Empty unless it is a mail that the SMTP server has answered. {@code newBody} is as for {@link #replay}. */
-    public List<Recipient> recipients(String id, byte[] newBody) {
-        UUID row = Parameters.id(id, WHAT);
+    public List<Recipient> recipients(Caller caller, String id, byte[] newBody) {
         return transactions
-                .run(sql -> HeldDeadLetters.progress(sql, row, newBody))
+                .run(sql -> HeldDeadLetters.progress(sql, find(sql, caller, id).id(), newBody))
                 .map(progress -> Recipient.all(progress.stored(), progress.message(), progress.handled()))
                 .orElse(List.of());
     }
@@ -86,22 +86,24 @@ public class DeadLetters {
      *
      * @param lastEdit the number of the last edit that the caller has seen; null to replay whatever has been edited
      */
-    public DeadLetter replay(String user, String id, byte[] newBody, @Nullable Integer lastEdit) {
+    public DeadLetter replay(Caller caller, String id, byte[] newBody, @Nullable Integer lastEdit) {
         if (newBody.length > maxSize) {
             throw Problem.tooLarge("The body", maxSize, "warren.publish.max-size");
         }
-        return apply(user, DeadLetterAction.REPLAY, id, newBody, lastEdit);
+        return apply(caller, DeadLetterAction.REPLAY, id, newBody, lastEdit);
     }
 
     /** Returns the dead letter as it then is. */
-    public DeadLetter apply(String user, DeadLetterAction action, String id) {
-        return apply(user, action, id, new byte[0], null);
+    public DeadLetter apply(Caller caller, DeadLetterAction action, String id) {
+        return apply(caller, action, id, new byte[0], null);
     }
 
     private DeadLetter apply(
-            String user, DeadLetterAction action, String id, byte[] newBody, @Nullable Integer lastEdit) {
-        UUID row = Parameters.id(id, WHAT);
+            Caller caller, DeadLetterAction action, String id, byte[] newBody, @Nullable Integer lastEdit) {
         DeadLetter changed = transactions.run(sql -> {
+            DeadLetter found = find(sql, caller, id);
+            caller.checkChange(found.queue());
+            UUID row = found.id();
             DeadLetter letter = HeldDeadLetters.lock(sql, row).orElseThrow(() -> Problem.notFound(WHAT, id));
             if (lastEdit != null && lastEdit != HeldDeadLetters.edits(sql, row).size()) {
                 throw new Problem(
@@ -122,15 +124,22 @@ public class DeadLetters {
                 HeldDeadLetters.edit(
                         sql,
                         row,
-                        user,
+                        caller.user(),
                         encoded(newBody, HeldDeadLetters.details(sql, row).orElseThrow()));
-                AuditTable.add(sql, user, "edit", letter.queue(), row, newBody.length + " bytes");
+                AuditTable.add(sql, caller.user(), "edit", letter.queue(), row, newBody.length + " bytes");
             }
-            AuditTable.add(sql, user, action.word(), letter.queue(), row, "message " + letter.messageId());
+            AuditTable.add(sql, caller.user(), action.word(), letter.queue(), row, "message " + letter.messageId());
             return HeldDeadLetters.lock(sql, row).orElseThrow();
         });
         relay.nudge();
         return changed;
+    }
+
+    /** One that the caller may not read is not found either. */
+    static DeadLetter find(Sql sql, Caller caller, String id) {
+        return HeldDeadLetters.find(sql, Parameters.id(id, WHAT))
+                .filter(letter -> caller.mayRead(letter.queue()))
+                .orElseThrow(() -> Problem.notFound(WHAT, id));
     }
 
     /** An edit keeps the message's content encoding, so a plain one is compressed to match. */

@@ -1,22 +1,23 @@
 package dev.warren.operations;
 
+import dev.warren.config.Grant;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Who may call one resource method of the API or the console, and with which parameters. Unless the method says
- * otherwise, an admin may call it, a viewer may if it only reads, and it takes no parameters.
+ * otherwise, an admin may call it, a viewer may if it only reads, and it takes no parameters. On which queues is for
+ * the operation to check, with the {@link Caller}.
  */
 public final class EndpointRules {
-    public static final String ADMIN = "admin";
-    public static final String VIEWER = "viewer";
-    public static final String PUBLISHER = "publisher";
+    public static final String ADMIN = Grant.ADMIN;
+    public static final String VIEWER = Grant.VIEWER;
+    public static final String PUBLISHER = Grant.PUBLISHER;
 
     /** In place of a role: no login is needed. */
     public static final String ANYONE = "anyone";
@@ -56,9 +57,8 @@ public final class EndpointRules {
         return !furtherRole.equals(ANYONE);
     }
 
-    /** Throws a {@link Problem} unless the request may go on. {@code inRole} is null if nobody is logged in. */
-    public void checkAccess(
-            String httpMethod, Function<String, @Nullable String> header, @Nullable Predicate<String> inRole) {
+    /** Throws a {@link Problem} unless the request may go on. The caller is null if nobody is logged in. */
+    public void checkAccess(String httpMethod, Function<String, @Nullable String> header, @Nullable Caller caller) {
         boolean reads = onlyReads(httpMethod);
         if (!reads && isFromAnotherSite(header)) {
             throw new Problem(403, "cross-site", "A page on another site may not change anything here.");
@@ -66,10 +66,10 @@ public final class EndpointRules {
         if (!needsLogin()) {
             return;
         }
-        if (inRole == null) {
+        if (caller == null) {
             throw new Problem(401, "unauthorized", "Log in with a user name and password.");
         }
-        if (!inRole.test(furtherRole) && !(reads && inRole.test(VIEWER)) && !inRole.test(ADMIN)) {
+        if (!caller.hasRole(furtherRole) && !(reads && caller.hasRole(VIEWER))) {
             throw new Problem(403, "forbidden", "This user's role does not allow that.");
         }
     }

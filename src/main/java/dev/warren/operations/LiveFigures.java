@@ -4,6 +4,7 @@ import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Declarations;
+import dev.warren.config.Destinations;
 import dev.warren.doctor.ManagementApi;
 import dev.warren.store.HeldStatus;
 import dev.warren.store.HeldStatus.QueueCounts;
@@ -63,6 +64,10 @@ class LiveFigures {
         return databaseProbe.call(executor, () -> transactions.run(this::count)).or(() -> Optional.ofNullable(last));
     }
 
+    Optional<RelayBacklog> relayBacklog(Destinations allowed) {
+        return databaseProbe.call(executor, () -> transactions.run(sql -> HeldStatus.relayBacklog(sql, allowed)));
+    }
+
     Map<String, Declarations.Depth> depths(List<RegisteredQueue> queues) {
         return supervisor.connected()
                 ? brokerProbe.call(executor, () -> measure(queues)).orElse(Map.of())
@@ -84,7 +89,7 @@ class LiveFigures {
         Stored now = new Stored(
                 HeldStatus.counts(sql),
                 QueueTable.rates(sql),
-                HeldStatus.relayBacklog(sql),
+                HeldStatus.relayBacklog(sql, Destinations.ALL),
                 QueueTable.runningInstances(sql),
                 false);
         last = new Stored(now.counts(), now.rates(), now.relay(), now.instances(), true);

@@ -1,5 +1,6 @@
 package dev.warren.operations;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Texts;
 import dev.warren.store.AuditTable;
 import dev.warren.store.AuditTable.AuditEntry;
@@ -47,66 +48,81 @@ public class Messages {
     }
 
     /** A queue that no instance runs is not found, unless the database holds the message. */
-    public MessageStatus status(String queue, String id) {
+    public MessageStatus status(Caller caller, String queue, String id) {
+        if (!caller.mayRead(queue)) {
+            caller.checkPublish(queue);
+        }
         checkName(queue);
-        MessageStatus status = transactions.run(sql -> status(sql, queue, id));
+        MessageStatus status = transactions.run(sql -> status(sql, Destinations.ALL, queue, id));
         if (status.state() == MessageState.UNKNOWN && registry.settings(queue) == null) {
             throw Queues.notFound(queue);
         }
         return status;
     }
 
-    /** In every queue that knows the id. */
-    public List<MessageStatus> find(String id) {
+    /** In each of the caller's queues that knows the id and, under an empty name, among the messages for exchanges. */
+    public List<MessageStatus> find(Caller caller, String id) {
+        Destinations allowed = caller.readable();
         return transactions.run(sql -> HeldStatus.queues(sql).stream()
-                .map(queue -> status(sql, queue, id))
+                .filter(queue -> queue.isEmpty() || allowed.hasQueue(queue))
+                .map(queue -> status(sql, allowed, queue, id))
                 .filter(status -> status.state() != MessageState.UNKNOWN)
                 .toList());
     }
 
     /** Oldest first. */
-    public Page<PendingMessage> pending(Parameters filter, Page.Request page) {
+    public Page<PendingMessage> pending(Caller caller, Parameters filter, Page.Request page) {
         String queue = filter.queue();
+        caller.checkRead(queue);
         MessageState state =
                 filter.choice("state", PENDING, choice -> choice.name().toLowerCase(Locale.ROOT));
         Boolean unsendable = filter.bool("unsendable");
-        return transactions.run(sql -> HeldPending.list(sql, queue, state, unsendable, page));
+        return transactions.run(sql -> HeldPending.list(sql, caller.readable(), queue, state, unsendable, page));
     }
 
     /** Cancels a scheduled message, by the id in the {@link #pending} list, unless it is due. */
-    public Cancellation cancel(String user, String id) {
+    public Cancellation cancel(Caller caller, String id) {
         UUID row = Parameters.id(id, "pending message");
-        return transactions.run(sql -> cancellation(sql, user, id, HeldPending.deleteScheduled(sql, row)));
+        return transactions.run(sql -> {
+            if (!HeldPending.isFor(sql, row, caller.asAdmin().readable())) {
+                throw HeldPending.isFor(sql, row, caller.readable())
+                        ? Caller.forbidden("pending message", id)
+                        : notScheduled(id);
+            }
+            return cancellation(sql, caller, id, HeldPending.deleteScheduled(sql, row));
+        });
     }
 
     /** The same, by the id that it was published with. */
-    public Cancellation cancel(String user, String queue, String id) {
+    public Cancellation cancel(Caller caller, String queue, String id) {
+        caller.checkChange(queue);
         checkName(queue);
-        return transactions.run(sql -> cancellation(sql, user, id, HeldPending.deleteScheduled(sql, queue, id)));
+        return transactions.run(sql -> cancellation(sql, caller, id, HeldPending.deleteScheduled(sql, queue, id)));
     }
 
     /** When an operator cancelled that id, newest first. */
-    public List<AuditEntry> cancellations(String id) {
-        return transactions.run(sql -> AuditTable.cancellations(sql, id));
+    public List<AuditEntry> cancellations(Caller caller, String id) {
+        return transactions.run(sql -> AuditTable.cancellations(sql, caller.readable(), id));
     }
 
     /** Makes one message's retry due. The relay finds it at its next poll. */
-    public void retryNow(String user, String queue, String id) {
+    public void retryNow(Caller caller, String queue, String id) {
+        caller.checkChange(queue);
         checkName(queue);
         transactions.run(sql -> {
             if (HeldPending.retryNow(sql, queue, id) == 0) {
                 throw Problem.notOpen("The message is not waiting for a retry.");
             }
-            AuditTable.add(sql, user, "retry-now", queue, null, "message " + id);
+            AuditTable.add(sql, caller.user(), "retry-now", queue, null, "message " + id);
             return id;
         });
     }
 
-    private MessageStatus status(Sql sql, String queue, String id) {
-        return HeldStatus.of(sql, queue, id, () -> inbox.processedAt(queue, id));
+    private MessageStatus status(Sql sql, Destinations allowed, String queue, String id) {
+        return HeldStatus.of(sql, allowed, queue, id, () -> inbox.processedAt(queue, id));
     }
 
-    private static Cancellation cancellation(Sql sql, String user, String id, Deletion result) {
+    private static Cancellation cancellation(Sql sql, Caller caller, String id, Deletion result) {
         List<PendingMessage> deleted = result.deleted();
         if (result.due()) {
             throw Problem.notOpen("The message is due, and may be on its way.");
@@ -114,12 +130,15 @@ public class Messages {
         if (deleted.isEmpty()) {
             throw result.delivered()
                     ? Problem.notOpen("The message has been delivered. Only a scheduled one can be cancelled.")
-                    : Problem.notFound("No message \"" + Texts.clip(id, 300)
-                            + "\" is scheduled. It may have been sent or cancelled already.");
+                    : notScheduled(id);
         }
-        deleted.forEach(message ->
-                AuditTable.add(sql, user, "cancel", message.queue(), message.id(), "message " + message.messageId()));
+        deleted.forEach(message -> AuditTable.addCancellation(sql, caller.user(), message));
         return new Cancellation(deleted.size(), deleted.stream().anyMatch(message -> message.sendError() != null));
+    }
+
+    private static Problem notScheduled(String id) {
+        return Problem.notFound(
+                "No message \"" + Texts.clip(id, 300) + "\" is scheduled. It may have been sent or cancelled already.");
     }
 
     private static void checkName(String queue) {

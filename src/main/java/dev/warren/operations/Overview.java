@@ -4,12 +4,13 @@ import dev.warren.broker.BrokerConnection;
 import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Consuming;
 import dev.warren.broker.Publishing;
+import dev.warren.config.Destinations;
 import dev.warren.config.ThisInstance;
 import dev.warren.store.AuditTable;
 import dev.warren.store.AuditTable.AuditEntry;
 import dev.warren.store.AuditTable.AuditFilter;
 import dev.warren.store.DatabaseHealth;
-import dev.warren.store.HeldStatus.QueueCounts;
+import dev.warren.store.HeldStatus.RelayBacklog;
 import dev.warren.store.Page;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -38,7 +39,7 @@ public class Overview {
     }
 
     /**
-     * The whole installation. The figures from {@code instances} on are null until the database has answered.
+     * The installation, with the counts of the caller's queues. The figures from {@code instances} on are null until the database has answered.
      *
      * @param instance the one that answers
      * @param unreadable messages in {@code warren.unreadable}, which no client can decode
@@ -82,32 +83,37 @@ public class Overview {
     }
 
     /** Answers quickly whatever is down. */
-    public Status status() {
+    public Status status(Caller caller) {
+        Destinations allowed = caller.readable();
         BrokerConnection broker = consuming.isOpen() ? publishing : consuming;
         Optional<LiveFigures.Stored> stored = figures.stored();
+        Optional<RelayBacklog> relay =
+                allowed.hasAll() ? stored.map(LiveFigures.Stored::relay) : figures.relayBacklog(allowed);
         return new Status(
                 ThisInstance.NAME,
                 new Dependency(broker.problem(), broker.isOpen(), broker.changedAt()),
                 new Dependency(database.problem(), false, database.changedAt()),
-                supervisor.unreadable(),
+                allowed.hasAllQueues() ? supervisor.unreadable() : 0,
                 stored.map(LiveFigures.Stored::instances).orElse(null),
-                stored.map(all -> all.counts().values().stream()
-                                .mapToLong(QueueCounts::dead)
+                stored.map(all -> all.counts().entrySet().stream()
+                                .filter(queue -> allowed.hasQueue(queue.getKey()))
+                                .mapToLong(queue -> queue.getValue().dead())
                                 .sum())
                         .orElse(null),
-                stored.map(all -> all.relay().lagSeconds()).orElse(null),
-                stored.map(all -> all.relay().unsendable()).orElse(null),
+                relay.map(RelayBacklog::lagSeconds).orElse(null),
+                relay.map(RelayBacklog::unsendable).orElse(null),
                 stored.map(LiveFigures.Stored::stale).orElse(true));
     }
 
     /** Newest first. With {@code partial}, part of a user or action will do. */
-    public Page<AuditEntry> audit(Parameters given, boolean partial, Page.Request page) {
+    public Page<AuditEntry> audit(Caller caller, Parameters given, boolean partial, Page.Request page) {
+        caller.checkRead(given.queue());
         // A subject that is no id matches nothing.
         UUID subject = Optional.ofNullable(given.text("subject"))
                 .map(text -> Parameters.uuid(text).orElse(new UUID(0, 0)))
                 .orElse(null);
         AuditFilter filter = new AuditFilter(
                 given.queue(), given.text("user"), given.text("action"), subject, given.text("text"), partial);
-        return transactions.run(sql -> AuditTable.list(sql, filter, page));
+        return transactions.run(sql -> AuditTable.list(sql, caller.readable(), filter, page));
     }
 }

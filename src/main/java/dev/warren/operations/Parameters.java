@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
+import dev.warren.config.Destinations;
 import dev.warren.config.Durations;
 import dev.warren.config.Names;
 import dev.warren.config.Times;
@@ -172,7 +173,8 @@ public final class Parameters {
                 parsed("since", Times.FORMAT, Times::parse),
                 parsed("until", Times.FORMAT, Times::parse),
                 parsed("text", "valid text of at most " + MAX_LENGTH + " characters", Optional::of),
-                parsed("job", "a bulk job's id", Parameters::uuid));
+                parsed("job", "a bulk job's id", Parameters::uuid),
+                Destinations.ALL);
     }
 
     /** The rows that were selected. */
@@ -183,14 +185,14 @@ public final class Parameters {
                 .toList();
     }
 
-    BulkRequest bulkRequest(DeadLetterAction action) {
+    BulkRequest bulkRequest(Caller caller, DeadLetterAction action) {
         Double rate = parsed(
                 "ratePerSecond",
                 "a number from 0.001 to 1000000",
                 text -> number(text, "\\d+(\\.\\d+)?([eE][-+]?\\d+)?", 0.001, 1_000_000));
         return new BulkRequest(
                 action,
-                filter(),
+                caller.limit(filter()),
                 ids(),
                 parsed("selection", "an id that Warren gave out", Parameters::uuid),
                 requireNonNullElse(count("limit", Integer.MAX_VALUE), Integer.MAX_VALUE),

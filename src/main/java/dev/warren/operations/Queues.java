@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and controls the queues of all instances. The status answers quickly whatever is down, with what is known. */
@@ -57,61 +58,61 @@ public class Queues {
     }
 
     /** By name. */
-    public List<QueueStatus> all() {
-        return describe(registry.all());
+    public List<QueueStatus> all(Caller caller) {
+        return describe(readable(caller).toList());
     }
 
     /** In order. It asks neither the broker nor the database. */
-    public List<String> names() {
-        return registry.all().stream().map(RegisteredQueue::name).toList();
+    public List<String> names(Caller caller) {
+        return readable(caller).map(RegisteredQueue::name).toList();
     }
 
-    public QueueStatus one(String name) {
-        return describe(List.of(registered(name))).get(0);
+    public QueueStatus one(Caller caller, String name) {
+        return describe(List.of(registered(caller, name))).get(0);
     }
 
     /** Every setting that all queues take, with its default where none is given. None is a secret. */
-    public Map<String, String> settings(String name) {
-        return EffectiveSettings.of(registered(name));
+    public Map<String, String> settings(Caller caller, String name) {
+        return EffectiveSettings.of(registered(caller, name));
     }
 
     /** Empty until a running instance has handled some of its messages and, with group commit, unless it has a backlog. */
-    public Optional<PrefetchAdvice> advice(String name) {
-        return PrefetchAdvice.of(registered(name));
+    public Optional<PrefetchAdvice> advice(Caller caller, String name) {
+        return PrefetchAdvice.of(registered(caller, name));
     }
 
-    /** With a null name, the sums over all queues. */
-    public QueueTable.Series samples(@Nullable String name, Duration span) {
-        Optional.ofNullable(name).ifPresent(this::registered);
-        return transactions.run(sql -> QueueTable.samples(sql, name, span));
+    /** With a null name, the sums over the caller's queues. */
+    public QueueTable.Series samples(Caller caller, @Nullable String name, Duration span) {
+        Optional.ofNullable(name).ifPresent(given -> registered(caller, given));
+        return transactions.run(sql -> QueueTable.samples(sql, caller.readable(), name, span));
     }
 
-    public Page<BlockedKey> blockedKeys(String name, Page.Request page) {
-        registered(name);
+    public Page<BlockedKey> blockedKeys(Caller caller, String name, Page.Request page) {
+        registered(caller, name);
         return transactions.run(sql -> HeldPending.blockedKeys(sql, name, page));
     }
 
     /** Has the doctor examine the broker, and compare the queues that Warren declares with their settings. */
-    public Report doctorsReport() {
+    public Report doctorsReport(Caller caller) {
         return doctor.examine(
-                registry.all().stream()
-                        .filter(queue -> !queue.reports().isEmpty())
-                        .map(RegisteredQueue::settings),
-                declarations);
+                readable(caller).filter(queue -> !queue.reports().isEmpty()).map(RegisteredQueue::settings),
+                declarations,
+                caller.readable());
     }
 
     /** Returns when no instance handles the queue's messages any more. Pausing it again changes nothing. */
-    public QueueStatus pause(String user, String name) {
-        RegisteredQueue queue = registered(name);
+    public QueueStatus pause(Caller caller, String name) {
+        caller.checkChange(name);
+        RegisteredQueue queue = registered(caller, name);
         if (!QueueStatus.isPausable(queue)) {
             throw Problem.invalid(
                     queue.settings().handled()
                             ? "A scratch queue cannot be paused: the broker would delete it, with its messages."
                             : "Warren does not consume this queue (handler=none), so it cannot pause it.");
         }
-        setPaused(user, name, true);
+        setPaused(caller, name, true);
         Instant deadline = Instant.now().plus(PAUSE_TIMEOUT);
-        while (isStopping(registered(name))) {
+        while (isStopping(registered(caller, name))) {
             if (Instant.now().isAfter(deadline) || Thread.currentThread().isInterrupted()) {
                 throw new Problem(
                         504,
@@ -120,21 +121,23 @@ public class Queues {
             }
             LockSupport.parkNanos(PAUSE_POLL.toNanos());
         }
-        return one(name);
+        return one(caller, name);
     }
 
-    public QueueStatus resume(String user, String name) {
-        registered(name);
-        setPaused(user, name, false);
-        return one(name);
+    public QueueStatus resume(Caller caller, String name) {
+        caller.checkChange(name);
+        registered(caller, name);
+        setPaused(caller, name, false);
+        return one(caller, name);
     }
 
     /** Makes every retry that waits for its time due now, and returns their number. */
-    public int retryNow(String user, String name) {
-        registered(name);
+    public int retryNow(Caller caller, String name) {
+        caller.checkChange(name);
+        registered(caller, name);
         int due = transactions.run(sql -> {
             int changed = HeldPending.retryNow(sql, name);
-            AuditTable.add(sql, user, "retry-now", name, null, changed + " made due");
+            AuditTable.add(sql, caller.user(), "retry-now", name, null, changed + " made due");
             return changed;
         });
         relay.nudge();
@@ -145,7 +148,12 @@ public class Queues {
         return Problem.notFound("No Warren instance has the queue \"" + Texts.clip(name, 300) + "\".");
     }
 
-    private RegisteredQueue registered(String name) {
+    private Stream<RegisteredQueue> readable(Caller caller) {
+        return registry.all().stream().filter(queue -> caller.mayRead(queue.name()));
+    }
+
+    private RegisteredQueue registered(Caller caller, String name) {
+        caller.checkRead(name);
         return registry.find(name).orElseThrow(() -> notFound(name));
     }
 
@@ -163,14 +171,14 @@ public class Queues {
         return queue.paused() && !queue.reports().stream().allMatch(QueueReport::idle);
     }
 
-    private void setPaused(String user, String name, boolean paused) {
+    private void setPaused(Caller caller, String name, boolean paused) {
         if (registry.stored(name).isEmpty()) {
             registry.exchange(); // just after a start, the queue has no row to pause yet
         }
         transactions.run(sql -> {
             boolean changed = QueueTable.setPaused(sql, name, paused);
             if (changed) {
-                AuditTable.add(sql, user, paused ? "pause" : "resume", name, null, "");
+                AuditTable.add(sql, caller.user(), paused ? "pause" : "resume", name, null, "");
             }
             return changed;
         });

@@ -1,5 +1,6 @@
 package dev.warren.rest;
 
+import static dev.warren.rest.ApiFilters.caller;
 import static dev.warren.rest.ApiFilters.page;
 import static dev.warren.rest.ApiFilters.query;
 import static dev.warren.rest.JsonResponses.ok;
@@ -55,27 +56,28 @@ public class DeadLetterResource {
     @Accepts({Parameters.FILTER, Parameters.PAGE, "discarded"})
     public Response list(@Context HttpServletRequest request) {
         HeldState state = query(request).flag("discarded") ? HeldState.DISCARDED : HeldState.DEAD;
-        return ok(letters.list(state, query(request).filter(), page(request)));
+        return ok(letters.list(caller(request), state, query(request).filter(), page(request)));
     }
 
     @GET
     @Path("dead-letter-groups")
     @Accepts({Parameters.FILTER, Parameters.PAGE})
     public Response groups(@Context HttpServletRequest request) {
-        return ok(letters.groups(query(request).filter(), page(request)));
+        return ok(letters.groups(caller(request), query(request).filter(), page(request)));
     }
 
     @GET
     @Path("dead-letters/{id}")
-    public Response one(@PathParam("id") String id) {
-        DeadLetterDetails details = letters.details(id);
+    public Response one(@PathParam("id") String id, @Context HttpServletRequest request) {
+        DeadLetterDetails details = letters.details(caller(request), id);
         return ok(JsonResponses.members(details.letter())
                 .addAll(JsonResponses.members(details).remove("letter"))
                 .add(
                         "recipients",
-                        JsonText.PROVIDER.createArrayBuilder(letters.recipients(id, new byte[0]).stream()
-                                .map(one -> JsonResponses.members(one).build())
-                                .toList()))
+                        JsonText.PROVIDER.createArrayBuilder(
+                                letters.recipients(caller(request), id, new byte[0]).stream()
+                                        .map(one -> JsonResponses.members(one).build())
+                                        .toList()))
                 .build());
     }
 
@@ -84,7 +86,7 @@ public class DeadLetterResource {
     @Path("dead-letters/{id}/body")
     @Accepts({"edited", "edit"})
     public Response body(@PathParam("id") String id, @Context HttpServletRequest request) {
-        byte[] body = letters.body(id, query(request));
+        byte[] body = letters.body(caller(request), id, query(request));
         return Response.ok(body, MediaType.APPLICATION_OCTET_STREAM_TYPE)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + id.strip() + ".bin\"")
                 .header("X-Content-Type-Options", "nosniff")
@@ -97,19 +99,19 @@ public class DeadLetterResource {
     @Accepts("lastEdit")
     public Response replay(@PathParam("id") String id, @Context HttpServletRequest request) {
         Integer lastEdit = query(request).editNumber("lastEdit");
-        return ok(bodies.readMessage(request, body -> letters.replay(request.getRemoteUser(), id, body, lastEdit)));
+        return ok(bodies.readMessage(request, body -> letters.replay(caller(request), id, body, lastEdit)));
     }
 
     @POST
     @Path("dead-letters/{id}/discard")
     public Response discard(@PathParam("id") String id, @Context HttpServletRequest request) {
-        return ok(letters.apply(request.getRemoteUser(), DeadLetterAction.DISCARD, id));
+        return ok(letters.apply(caller(request), DeadLetterAction.DISCARD, id));
     }
 
     @POST
     @Path("dead-letters/{id}/restore")
     public Response restore(@PathParam("id") String id, @Context HttpServletRequest request) {
-        return ok(letters.apply(request.getRemoteUser(), DeadLetterAction.RESTORE, id));
+        return ok(letters.apply(caller(request), DeadLetterAction.RESTORE, id));
     }
 
     @POST
@@ -122,20 +124,20 @@ public class DeadLetterResource {
     @Path("replays")
     @Accepts(Parameters.PAGE)
     public Response replays(@Context HttpServletRequest request) {
-        return ok(jobs.list(REPLAYS, page(request)));
+        return ok(jobs.list(caller(request), REPLAYS, page(request)));
     }
 
     @GET
     @Path("replays/{id}")
-    public Response oneReplay(@PathParam("id") String id) {
-        return ok(job(REPLAYS, id));
+    public Response oneReplay(@PathParam("id") String id, @Context HttpServletRequest request) {
+        return ok(job(REPLAYS, id, request));
     }
 
     @DELETE
     @Path("replays/{id}")
     public Response cancelReplay(@PathParam("id") String id, @Context HttpServletRequest request) {
-        job(REPLAYS, id);
-        return ok(jobs.cancel(request.getRemoteUser(), id));
+        job(REPLAYS, id, request);
+        return ok(jobs.cancel(caller(request), id));
     }
 
     @POST
@@ -148,35 +150,35 @@ public class DeadLetterResource {
     @Path("discards")
     @Accepts(Parameters.PAGE)
     public Response discards(@Context HttpServletRequest request) {
-        return ok(jobs.list(DISCARDS, page(request)));
+        return ok(jobs.list(caller(request), DISCARDS, page(request)));
     }
 
     @GET
     @Path("discards/{id}")
-    public Response oneDiscard(@PathParam("id") String id) {
-        return ok(job(DISCARDS, id));
+    public Response oneDiscard(@PathParam("id") String id, @Context HttpServletRequest request) {
+        return ok(job(DISCARDS, id, request));
     }
 
     @DELETE
     @Path("discards/{id}")
     public Response cancelDiscard(@PathParam("id") String id, @Context HttpServletRequest request) {
-        job(DISCARDS, id);
-        return ok(jobs.cancel(request.getRemoteUser(), id));
+        job(DISCARDS, id, request);
+        return ok(jobs.cancel(caller(request), id));
     }
 
     @POST
     @Path("discards/{id}/restore")
     public Response undoDiscard(@PathParam("id") String id, @Context HttpServletRequest request) {
-        return started("discards", jobs.undo(request.getRemoteUser(), id));
+        return started("discards", jobs.undo(caller(request), id));
     }
 
     private Response start(String collection, DeadLetterAction action, HttpServletRequest request) {
         Parameters given = bodies.read(request, LARGEST_FILTER, "the limit for a filter", Parameters::ofJson);
-        return started(collection, jobs.start(request.getRemoteUser(), action, given.only(BULK_MEMBERS)));
+        return started(collection, jobs.start(caller(request), action, given.only(BULK_MEMBERS)));
     }
 
-    private BulkJob job(Set<DeadLetterAction> kinds, String id) {
-        BulkJob job = jobs.one(id);
+    private BulkJob job(Set<DeadLetterAction> kinds, String id, HttpServletRequest request) {
+        BulkJob job = jobs.one(caller(request), id);
         if (!kinds.contains(job.kind())) {
             throw Problem.notFound("That job is a " + job.kind().word() + ".");
         }

@@ -47,6 +47,7 @@ public class PublishResource {
     @Path("queues/{queue}/messages")
     @AlsoFor(EndpointRules.PUBLISHER)
     public Response toQueue(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        ApiFilters.caller(request).checkPublish(queue);
         return publish(request, body -> OutboundMessage.toQueue(queue, body));
     }
 
@@ -56,6 +57,7 @@ public class PublishResource {
     @Accepts("routingKey")
     public Response toExchange(@PathParam("exchange") String exchange, @Context HttpServletRequest request) {
         String routingKey = ApiFilters.query(request).raw("routingKey");
+        ApiFilters.caller(request).checkPublish(exchange, routingKey);
         return publish(request, body -> OutboundMessage.toExchange(exchange, routingKey, body));
     }
 
@@ -64,6 +66,7 @@ public class PublishResource {
     @AlsoFor(EndpointRules.PUBLISHER)
     @Accepts("pack")
     public Response batch(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        ApiFilters.caller(request).checkPublish(queue);
         boolean pack = ApiFilters.query(request).flag("pack");
         PublishHeaders headers = new PublishHeaders(request);
         return bodies.read(request, settings.maxBatchSize(), "the limit for a batch", body -> {

@@ -1,5 +1,6 @@
 package dev.warren.rest;
 
+import static dev.warren.rest.ApiFilters.caller;
 import static dev.warren.rest.ApiFilters.page;
 import static dev.warren.rest.ApiFilters.query;
 import static dev.warren.rest.JsonResponses.ok;
@@ -44,17 +45,18 @@ public class QueueResource {
 
     @GET
     @Path("queues")
-    public Response all() {
-        return JsonResponses.items(queues.all());
+    public Response all(@Context HttpServletRequest request) {
+        return JsonResponses.items(queues.all(caller(request)));
     }
 
     @GET
     @Path("queues/{queue}")
-    public Response one(@PathParam("queue") String queue) {
-        JsonObjectBuilder members = JsonResponses.members(queues.one(queue))
-                .add("settings", JsonResponses.members(queues.settings(queue)))
+    public Response one(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        JsonObjectBuilder members = JsonResponses.members(queues.one(caller(request), queue))
+                .add("settings", JsonResponses.members(queues.settings(caller(request), queue)))
                 .addNull("prefetchAdvice");
-        queues.advice(queue).ifPresent(advice -> members.add("prefetchAdvice", JsonResponses.members(advice)));
+        queues.advice(caller(request), queue)
+                .ifPresent(advice -> members.add("prefetchAdvice", JsonResponses.members(advice)));
         return ok(members.build());
     }
 
@@ -62,32 +64,32 @@ public class QueueResource {
     @Path("queues/{queue}/samples")
     @Accepts("span")
     public Response samples(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(queues.samples(queue, query(request).span()));
+        return ok(queues.samples(caller(request), queue, query(request).span()));
     }
 
     @GET
     @Path("queues/{queue}/blocked-keys")
     @Accepts(Parameters.PAGE)
     public Response blockedKeys(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(queues.blockedKeys(queue, page(request)));
+        return ok(queues.blockedKeys(caller(request), queue, page(request)));
     }
 
     @POST
     @Path("queues/{queue}/pause")
     public Response pause(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(queues.pause(request.getRemoteUser(), queue));
+        return ok(queues.pause(caller(request), queue));
     }
 
     @POST
     @Path("queues/{queue}/resume")
     public Response resume(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(queues.resume(request.getRemoteUser(), queue));
+        return ok(queues.resume(caller(request), queue));
     }
 
     @POST
     @Path("queues/{queue}/retry-now")
     public Response retryNow(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(Map.of("due", queues.retryNow(request.getRemoteUser(), queue)));
+        return ok(Map.of("due", queues.retryNow(caller(request), queue)));
     }
 
     @GET
@@ -95,52 +97,52 @@ public class QueueResource {
     @AlsoFor(EndpointRules.PUBLISHER)
     @Accepts("id")
     public Response message(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(messages.status(queue, query(request).required("id")));
+        return ok(messages.status(caller(request), queue, query(request).required("id")));
     }
 
     @DELETE
     @Path("queues/{queue}/messages")
     @Accepts("id")
     public Response cancelMessage(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        return ok(messages.cancel(request.getRemoteUser(), queue, query(request).required("id")));
+        return ok(messages.cancel(caller(request), queue, query(request).required("id")));
     }
 
     @GET
     @Path("messages")
     @Accepts("id")
     public Response find(@Context HttpServletRequest request) {
-        return JsonResponses.items(messages.find(query(request).required("id")));
+        return JsonResponses.items(messages.find(caller(request), query(request).required("id")));
     }
 
     @GET
     @Path("pending")
     @Accepts({Messages.PENDING_FILTER, Parameters.PAGE})
     public Response pending(@Context HttpServletRequest request) {
-        return ok(messages.pending(query(request), page(request)));
+        return ok(messages.pending(caller(request), query(request), page(request)));
     }
 
     @DELETE
     @Path("pending/{id}")
     public Response cancelPending(@PathParam("id") String id, @Context HttpServletRequest request) {
-        return ok(messages.cancel(request.getRemoteUser(), id));
+        return ok(messages.cancel(caller(request), id));
     }
 
     @GET
     @Path("status")
-    public Response status() {
-        return ok(overview.status());
+    public Response status(@Context HttpServletRequest request) {
+        return ok(overview.status(caller(request)));
     }
 
     @GET
     @Path("audit")
     @Accepts({Overview.AUDIT_FILTER, Parameters.PAGE})
     public Response audit(@Context HttpServletRequest request) {
-        return ok(overview.audit(query(request), false, page(request)));
+        return ok(overview.audit(caller(request), query(request), false, page(request)));
     }
 
     @GET
     @Path("doctor")
-    public Response doctor() {
-        return ok(queues.doctorsReport());
+    public Response doctor(@Context HttpServletRequest request) {
+        return ok(queues.doctorsReport(caller(request)));
     }
 }

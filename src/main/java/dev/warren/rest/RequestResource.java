@@ -57,6 +57,7 @@ public class RequestResource {
     @AlsoFor(EndpointRules.PUBLISHER)
     public void request(
             @PathParam("queue") String queue, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
+        ApiFilters.caller(request).checkPublish(queue);
         PublishHeaders headers = new PublishHeaders(request);
         int preferred = PreferWait.seconds(request);
         int seconds = preferred > 0 ? preferred : PreferWait.MAX_SECONDS;

@@ -2,6 +2,7 @@ package dev.warren.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.warren.operations.Caller;
 import dev.warren.operations.Overview;
 import dev.warren.operations.QueueStatus;
 import dev.warren.operations.Queues;
@@ -39,8 +40,8 @@ class Gauges {
 
     void refresh() {
         stale.addAll(values.keySet());
-        refresh(overview.status());
-        queues.all().forEach(this::refresh);
+        refresh(overview.status(Caller.INTERNAL));
+        queues.all(Caller.INTERNAL).forEach(this::refresh);
         stale.forEach(key -> values.put(key, Double.NaN));
     }
 

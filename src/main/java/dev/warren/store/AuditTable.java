@@ -1,7 +1,9 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Ids;
 import dev.warren.message.Texts;
+import dev.warren.store.HeldPending.PendingMessage;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -31,13 +33,25 @@ public final class AuditTable {
 
     public static void add(
             Sql sql, String user, String action, @Nullable String queue, @Nullable UUID subject, String detail) {
-        sql.execute(
-                "insert into warren.audit (actor, action, queue, subject, detail) values (?, ?, ?::text, ?::uuid, ?)",
-                Texts.clip(user, 300),
-                action,
-                queue,
-                subject,
-                Texts.clip(detail, MAX_DETAIL));
+        add(sql, user, action, queue, null, subject, detail);
+    }
+
+    private static void add(
+            Sql sql,
+            String user,
+            String action,
+            @Nullable String queue,
+            @Nullable String exchange,
+            @Nullable UUID subject,
+            String detail) {
+        sql.execute("""
+                insert into warren.audit (actor, action, queue, exchange, subject, detail)
+                values (?, ?, ?::text, convert_to(?::text, 'UTF8'), ?::uuid, ?)""", Texts.clip(user, 300), action, queue, exchange, subject, Texts.clip(detail, MAX_DETAIL));
+    }
+
+    public static void addCancellation(Sql sql, String user, PendingMessage message) {
+        String exchange = message.queue() == null ? message.exchange() : null;
+        add(sql, user, "cancel", message.queue(), exchange, message.id(), "message " + message.messageId());
     }
 
     /**
@@ -53,46 +67,58 @@ public final class AuditTable {
             @Nullable UUID subject,
             @Nullable String text,
             boolean partial) {
-        private Where rows() {
+        private Where rows(Destinations allowed) {
             String matches = partial ? "strpos(lower(%s), lower(?)) > 0" : "%s = ?";
             Where rows =
-                    Where.of("true").and(matches.formatted("actor"), user).and(matches.formatted("action"), action);
+                    visible(allowed).and(matches.formatted("actor"), user).and(matches.formatted("action"), action);
             if (queue != null) {
-                rows = rows.and(Where.of("(queue = ? or queue is null and " + about("queue = ?") + ")", queue, queue));
+                Where inQueue = Where.of("queue = ?", queue);
+                rows = rows.and(inQueue.or(Where.of("queue is null").and(about(inQueue, allowed))));
             }
             if (subject != null) {
-                rows = rows.and(Where.of("(subject = ? or " + about("id = ?") + ")", subject, subject));
+                rows = rows.and(Where.of("subject = ?", subject).or(about(Where.of("id = ?", subject), allowed)));
             }
             return text == null
                     ? rows
-                    : rows.and(Where.of(
-                            "(strpos(lower(detail), lower(?)) > 0 or " + about("message_key = ?") + ")",
-                            text,
-                            Ids.indexKey(text)));
+                    : rows.and(detailVisible(allowed)
+                            .and("strpos(lower(detail), lower(?)) > 0", text)
+                            .or(about(Where.of("message_key = ?", Ids.indexKey(text)), allowed)));
         }
 
-        private static String about(String letters) {
-            return "subject in (select distinct job_letter.job_id from warren.job_letter join warren.held on id = held_id where "
-                    + letters + ")";
+        private static Where about(Where letters, Destinations allowed) {
+            return letters.and(Where.queueIn("queue", allowed))
+                    .in(
+                            "subject in (select distinct job_letter.job_id from warren.job_letter join warren.held on id = held_id where %s)");
         }
     }
 
-    /** Newest first. */
-    public static Page<AuditEntry> list(Sql sql, AuditFilter filter, Page.Request page) {
-        Where rows = filter.rows();
-        return PagedQuery.of(rows.in("select id from warren.audit where %s"), "desc", PagedQuery.SortKey.number("id"))
-                .read(
-                        sql,
-                        page,
-                        "select *, actor as user from warren.audit where id = page.id",
-                        Rows.as(AuditEntry.class));
+    /** Newest first. A bulk action that also covered other queues has no detail. */
+    public static Page<AuditEntry> list(Sql sql, Destinations allowed, AuditFilter filter, Page.Request page) {
+        Where rows = detailVisible(allowed)
+                .in("select id, %s as detail_visible from warren.audit")
+                .join(" where ", filter.rows(allowed));
+        return PagedQuery.of(rows, "desc", PagedQuery.SortKey.number("id"))
+                .read(sql, page, """
+                        select id, at, actor as user, action, queue, subject, case when page.detail_visible then detail else '' end as detail
+                        from warren.audit where id = page.id""", Rows.as(AuditEntry.class));
     }
 
     /** Of the scheduled messages with that id, newest first. */
-    public static List<AuditEntry> cancellations(Sql sql, String messageId) {
-        return sql.query(
-                "select *, actor as user from warren.audit where action = 'cancel' and detail = ? order by id desc limit 10",
-                Rows.as(AuditEntry.class),
-                Texts.clip("message " + messageId, MAX_DETAIL));
+    public static List<AuditEntry> cancellations(Sql sql, Destinations allowed, String messageId) {
+        Where query = visible(allowed)
+                .and("action = 'cancel' and detail = ?", Texts.clip("message " + messageId, MAX_DETAIL))
+                .in("select *, actor as user from warren.audit where %s order by id desc limit 10");
+        return sql.query(query.text(), Rows.as(AuditEntry.class), query.with());
+    }
+
+    private static Where visible(Destinations allowed) {
+        Where queues = Where.queueIn("queue", allowed);
+        return Where.of("exchange is null")
+                .and(queues.or(queues.in("subject in (select job_id from warren.job_queue where %s)")))
+                .or(Where.exchangeIn(allowed));
+    }
+
+    private static Where detailVisible(Destinations allowed) {
+        return Where.of("queue is not null or exchange is not null").or(JobTable.wholeJobIn("subject", allowed));
     }
 }

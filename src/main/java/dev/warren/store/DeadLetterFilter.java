@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the id of a group, in hex
  * @param text what the message id, the last error or the body contains
  * @param job a bulk job that has changed them
+ * @param allowed the caller's queues; not a request parameter
  */
 public record DeadLetterFilter(
         @Nullable String queue,
@@ -23,8 +25,14 @@ public record DeadLetterFilter(
         @Nullable Instant since,
         @Nullable Instant until,
         @Nullable String text,
-        @Nullable UUID job) {
-    public static final DeadLetterFilter ALL = new DeadLetterFilter(null, null, null, null, null, null, null);
+        @Nullable UUID job,
+        Destinations allowed) {
+    public static final DeadLetterFilter ALL =
+            new DeadLetterFilter(null, null, null, null, null, null, null, Destinations.ALL);
+
+    public DeadLetterFilter limitedTo(Destinations queues) {
+        return new DeadLetterFilter(queue, reason, group, since, until, text, job, queues);
+    }
 
     /** The parts that are set, as request parameters. */
     public Map<String, String> given() {
@@ -47,7 +55,7 @@ public record DeadLetterFilter(
     }
 
     Where causes() {
-        return Where.of("true")
+        return Where.queueIn("queue", allowed)
                 .and("queue = ?", queue)
                 .and("reason = ?", reason == null ? null : reason.word())
                 .and("cause_group = ?", group == null ? null : Long.valueOf(HexFormat.fromHexDigitsToLong(group)));

@@ -24,6 +24,7 @@ public final class HeldDeadLetters {
             case state when 'discarded' then (
                 select actor from warren.audit where subject in (held.id, held.job_id) and action in ('discard', 'bulk-discard')
                 order by audit.id desc limit 1) end as discarded_by""".formatted(HeldStatus.STATE, GROUP);
+    private static final String BY_ID = "select " + COLUMNS + " from warren.held where id = ? and died_at is not null";
 
     /**
      * A dead letter, in a list.
@@ -200,10 +201,13 @@ public final class HeldDeadLetters {
                 query.formatted(edited ? "edited_body" : "body"), row -> row.getBytes(1), Math.min(most, 1 << 30), id);
     }
 
+    public static Optional<DeadLetter> find(Sql sql, UUID id) {
+        return sql.first(BY_ID, Rows.as(DeadLetter.class), id);
+    }
+
     /** Until the transaction ends. */
     public static Optional<DeadLetter> lock(Sql sql, UUID id) {
-        String query = "select " + COLUMNS + " from warren.held where id = ? and died_at is not null for update";
-        return sql.first(query, Rows.as(DeadLetter.class), id);
+        return sql.first(BY_ID + " for update", Rows.as(DeadLetter.class), id);
     }
 
     /** Oldest first. */

@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Ids;
 import dev.warren.store.HeldStatus.MessageState;
 import dev.warren.store.PagedQuery.SortKey;
@@ -62,6 +63,7 @@ public final class HeldPending {
     /** Oldest first. A null matches all. */
     public static Page<PendingMessage> list(
             Sql sql,
+            Destinations allowed,
             @Nullable String queue,
             @Nullable MessageState state,
             @Nullable Boolean unsendable,
@@ -71,7 +73,10 @@ public final class HeldPending {
                 : state == MessageState.RETRYING
                         ? "state in ('retrying', 'sent')"
                         : "state = '" + HeldState.valueOf(state.name()).word() + "'";
-        Where rows = Where.of(states).and("queue = ?", queue).and("(send_failures > 0) = ?", unsendable);
+        Where rows = Where.of(states)
+                .and(Where.heldFor(allowed))
+                .and("queue = ?", queue)
+                .and("(send_failures > 0) = ?", unsendable);
         String details =
                 "select %s from warren.held where (queue, state, seq) = (page.queue, page.state, page.seq) and %s";
         return PagedQuery.of(
@@ -96,6 +101,11 @@ public final class HeldPending {
                         where (queue, order_key, seq) = (page.queue, page.order_key, page.first)
                             and state in ('retrying', 'sent', 'parked', 'dead')""".formatted(COLUMNS),
                         row -> new BlockedKey(Sql.text(row, "key"), row.getLong("waiting"), head.read(row)));
+    }
+
+    /** Whether the row exists, and is for one of the destinations. */
+    public static boolean isFor(Sql sql, UUID id, Destinations allowed) {
+        return Rows.number(sql, Where.heldFor(allowed).and("id = ?", id).in("select 1 from warren.held where %s")) > 0;
     }
 
     public static Deletion deleteScheduled(Sql sql, UUID id) {

@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Ids;
 import java.time.Instant;
 import java.util.List;
@@ -80,16 +81,18 @@ public final class HeldStatus {
      *
      * @param inbox when the id was handled; asked last, so that a message that is handled meanwhile is seen there
      */
-    public static MessageStatus of(Sql sql, String queue, String id, Supplier<Optional<Instant>> inbox) {
-        byte[] key = Ids.indexKey(id);
+    public static MessageStatus of(
+            Sql sql, Destinations allowed, String queue, String id, Supplier<Optional<Instant>> inbox) {
+        Where rows = Where.of("queue = ? and message_key = ?", queue, Ids.indexKey(id))
+                .and(Where.heldFor(allowed));
         Row row = sql.first("""
-                select id, %s, state in ('forwarded', 'discarded', 'processed') as closed, due_at, changed_at,
+                select id, %1$s, state in ('forwarded', 'discarded', 'processed') as closed, due_at, changed_at,
                        died_at is not null as died
-                from (select * from warren.held where queue = ? and message_key = ? and state <> 'scheduled'
+                from (select * from warren.held where %2$s and state <> 'scheduled'
                       union all
-                      select * from warren.held where queue = ? and message_key = ? and state = 'scheduled') as found
+                      select * from warren.held where %2$s and state = 'scheduled') as found
                 order by closed, state <> 'processed', seq desc limit 1
-                """.formatted(STATE), Rows.as(Row.class), queue, key, queue, key)
+                """.formatted(STATE, rows.text()), Rows.as(Row.class), rows.with(rows.with()))
                 .orElse(null);
         Instant processedAt = inbox.get().orElse(null);
         if (row == null) {
@@ -135,13 +138,18 @@ public final class HeldStatus {
                 """, row -> new QueueCounts(row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)));
     }
 
-    public static RelayBacklog relayBacklog(Sql sql) {
-        return sql.first("""
+    public static RelayBacklog relayBacklog(Sql sql, Destinations allowed) {
+        Where waiting = Where.of("state in ('scheduled', 'retrying')").and(Where.heldFor(allowed));
+        return sql.first(
+                        """
+                with waiting as not materialized (select due_at, send_failures from warren.held where %s)
                 select greatest(0, extract(epoch from now() - least(
-                           (select min(due_at) from warren.held where send_failures = 0 and state in ('scheduled', 'retrying')),
-                           (select min(due_at) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying'))))),
-                       (select count(*) from warren.held where send_failures > 0 and state in ('scheduled', 'retrying'))
-                """, row -> new RelayBacklog(row.getDouble(1), row.getLong(2)))
+                           (select min(due_at) from waiting where send_failures = 0 and due_at <= now()),
+                           (select min(due_at) from waiting where send_failures > 0)))),
+                       (select count(*) from waiting where send_failures > 0)
+                """.formatted(waiting.text()),
+                        row -> new RelayBacklog(row.getDouble(1), row.getLong(2)),
+                        waiting.with())
                 .orElseThrow();
     }
 

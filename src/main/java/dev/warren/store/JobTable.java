@@ -1,9 +1,11 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Ids;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.PagedQuery.SortKey;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +45,8 @@ public final class JobTable {
                 return Where.of(
                                 "(id, generation) in (select unnest(held_ids), unnest(generations) from warren.selection where id = ?)",
                                 selection)
-                        .and("state = ?", action.from().word());
+                        .and("state = ?", action.from().word())
+                        .and(Where.queueIn("queue", filter.allowed()));
             }
             return action == DeadLetterAction.REPLAY ? matching().and(Where.of("reason <> 'conflict'")) : matching();
         }
@@ -111,7 +114,7 @@ public final class JobTable {
                 request.filter().given(),
                 request.ratePerSecond(),
                 total,
-                conflicts(sql, request),
+                sum(conflicts(sql, request)),
                 0,
                 0,
                 0,
@@ -160,21 +163,35 @@ public final class JobTable {
             given.put("job", id.toString()); // or the stored filter would also match what was not picked
         }
         String filter = Rows.toJson(given);
-        sql.execute(
-                """
+        Map<String, Long> conflicts = conflicts(sql, request);
+        sql.execute("""
                 insert into warren.job (id, kind, actor, filter, rate, total, conflicts) values (?, ?, ?, ?, ?::float8, ?, ?)
-                """,
-                id,
-                request.action().name(),
-                user,
-                filter,
-                request.ratePerSecond(),
-                total,
-                conflicts(sql, request));
+                """, id, request.action().name(), user, filter, request.ratePerSecond(), total, sum(conflicts));
+        recordQueues(sql, id, request.filter(), conflicts.keySet());
         String detail = total + (request.picked().isEmpty() ? " matching " + filter : " picked: " + request.picked());
         AuditTable.add(
                 sql, user, "bulk-" + request.action().word(), request.filter().queue(), id, detail + causes(sql, id));
         return id;
+    }
+
+    private static void recordQueues(Sql sql, UUID job, DeadLetterFilter filter, Set<String> withConflicts) {
+        Set<String> queues = new HashSet<>(withConflicts);
+        queues.addAll(sql.query(
+                "select distinct queue from warren.held where id in (select held_id from warren.job_item where job_id = ?)",
+                row -> row.getString(1),
+                job));
+        if (queues.isEmpty()) {
+            queues.addAll(filter.queue() == null ? filter.allowed().queues() : List.of(filter.queue()));
+        }
+        sql.execute("insert into warren.job_queue select ?, unnest(?::text[])", job, queues.toArray(String[]::new));
+    }
+
+    /** The column is the id of a job whose queues are all allowed. Its counts and its filter tell of each of them. */
+    static Where wholeJobIn(String column, Destinations allowed) {
+        return allowed.hasAllQueues()
+                ? Where.of("true")
+                : Where.queueIn("queue", allowed)
+                        .in(column + " in (select job_id from warren.job_queue group by 1 having bool_and(%s))");
     }
 
     /** The largest causes among a new job's items, in words, as a group's id means nothing once it is empty. */
@@ -192,11 +209,17 @@ public final class JobTable {
                         job));
     }
 
-    private static long conflicts(Sql sql, BulkRequest request) {
+    /** By queue. */
+    private static Map<String, Long> conflicts(Sql sql, BulkRequest request) {
+        Where query = request.matching()
+                .in("select queue, count(*) from warren.held where %s and reason = 'conflict' group by 1");
         return request.action() == DeadLetterAction.REPLAY
-                ? Rows.number(
-                        sql, request.matching().in("select count(*) from warren.held where %s and reason = 'conflict'"))
-                : 0;
+                ? Rows.byName(sql, query.text(), row -> row.getLong(2), query.with())
+                : Map.of();
+    }
+
+    private static long sum(Map<String, Long> counts) {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
     }
 
     /** Whether anything that the job discarded is still discarded. */
@@ -207,15 +230,19 @@ public final class JobTable {
                 > 0;
     }
 
-    public static Optional<BulkJob> find(Sql sql, UUID id) {
-        return sql.first(SELECT + "where id = ?", Rows.as(BulkJob.class), id);
+    public static Optional<BulkJob> find(Sql sql, Destinations allowed, UUID id) {
+        Where job = wholeJobIn("id", allowed).and("id = ?", id);
+        return sql.first(SELECT + "where " + job.text(), Rows.as(BulkJob.class), job.with());
     }
 
     /** Newest first. */
-    public static Page<BulkJob> list(Sql sql, Set<DeadLetterAction> kinds, Page.Request page) {
+    public static Page<BulkJob> list(Sql sql, Destinations allowed, Set<DeadLetterAction> kinds, Page.Request page) {
         Object names = kinds.stream().map(DeadLetterAction::name).toArray(String[]::new);
         return PagedQuery.of(
-                        Where.of("select id from warren.job where kind = any (?)", names), "desc", SortKey.uuid("id"))
+                        Where.of("select id from warren.job where kind = any (?)", names)
+                                .and(wholeJobIn("id", allowed)),
+                        "desc",
+                        SortKey.uuid("id"))
                 .read(sql, page, SELECT + "where id = page.id", Rows.as(BulkJob.class));
     }
 

@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
 import dev.warren.config.ThisInstance;
@@ -43,10 +44,10 @@ public final class QueueTable {
 
     private QueueTable() {}
 
-    /** With a null queue, the sums over all queues. */
-    public static Series samples(Sql sql, @Nullable String queue, Duration span) {
+    /** With a null queue, the sums over all allowed queues. */
+    public static Series samples(Sql sql, Destinations allowed, @Nullable String queue, Duration span) {
         long step = SAMPLE_SECONDS * (1 + (span.toSeconds() - 1) / (SAMPLE_SECONDS * MAX_POINTS));
-        Where query = Where.of("true").and("name = ?", queue).in("""
+        Where query = Where.queueIn("name", allowed).and("name = ?", queue).in("""
                 select bucket, sum(processed), sum(failed), sum(ready)
                 from (select name from warren.queue where %s) as queues, make_interval(secs => ?) as step,
                 date_bin(step, now(), 'epoch') as latest, lateral (

@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Destinations;
 import dev.warren.message.Ids;
 import dev.warren.store.HeldStatus.MessageStatus;
 import java.sql.SQLException;
@@ -41,6 +42,7 @@ public final class StandaloneDatabase implements AutoCloseable {
     public MessageStatus status(String queue, String id) {
         return run(sql -> HeldStatus.of(
                 sql,
+                Destinations.ALL,
                 queue,
                 id,
                 () -> sql.first(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class LoginCookieCodecTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Login LOGIN = new Login(new UUID(1, 2), "zoë.admin", false, NOW.plusSeconds(60));
+    private static final Login LOGIN =
+            new Login(new UUID(1, 2), "zoë.admin", List.of("viewer", "Team: zoë.1"), NOW.plusSeconds(60));
     private static final LoginCookieCodec CODEC = codec("key", "password");
     private static final String VALUE = CODEC.write(LOGIN);
 

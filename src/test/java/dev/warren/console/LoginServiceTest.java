@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.store.LoginTable;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,14 +15,17 @@ import org.junit.jupiter.api.Test;
 class LoginServiceTest {
     private static final byte[] KEY = "key".getBytes(UTF_8);
 
-    private final Login login = new Login(UUID.randomUUID(), "ann", true, Instant.parse("2999-01-01T00:00:00Z"));
+    private final Login login =
+            new Login(UUID.randomUUID(), "ann", List.of("admin"), Instant.parse("2999-01-01T00:00:00Z"));
     private final String cookie = new LoginCookieCodec(KEY, user -> "").write(login);
     private final Map<UUID, Instant> ended = new HashMap<>();
     private int transactions;
-    private final LoginService logins = new LoginService(saving -> {
-        transactions++;
-        return Optional.of(new LoginTable.Entries(KEY, ended));
-    });
+    private final LoginService logins = new LoginService(
+            saving -> {
+                transactions++;
+                return Optional.of(new LoginTable.Entries(KEY, ended));
+            },
+            user -> "");
 
     @Test
     void onlyAValidLoginCostsATransaction() {

@@ -3,6 +3,7 @@ package dev.warren.operations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.config.Destinations;
 import dev.warren.store.DeadLetterFilter;
 import dev.warren.store.Reason;
 import java.net.URLEncoder;
@@ -35,7 +36,14 @@ class ParametersTest {
     void letterCaseAndStraySpacesDoNotMatter() {
         assertThat(parse(Map.of("reason", " Delivery-Limit ", "since", "2030-01-31 10:00:00+01:00", "queue", "q ")))
                 .isEqualTo(new DeadLetterFilter(
-                        "q", Reason.DELIVERY_LIMIT, null, Instant.parse("2030-01-31T09:00:00Z"), null, null, null));
+                        "q",
+                        Reason.DELIVERY_LIMIT,
+                        null,
+                        Instant.parse("2030-01-31T09:00:00Z"),
+                        null,
+                        null,
+                        null,
+                        Destinations.ALL));
     }
 
     @Property(seed = "8")

@@ -1,0 +1,5 @@
+/** Authentication, for the API and the console. */
+@NullMarked
+package dev.warren.login;
+
+import org.jspecify.annotations.NullMarked;
