@@ -41,6 +41,7 @@ public record Settings(
         SettingsSection keys,
         Set<String> namesToCheck) {
 
+    private static final Pattern CONSOLE_URL = Pattern.compile("(?i)(https?://[\\w.:\\[\\]-]+)(/console)?/?");
     private static final Pattern QUEUE_KEY = Pattern.compile("warren\\.queue\\.(.+)\\.([^.]+)");
     private static final Pattern QUEUE_VARIABLE =
             Pattern.compile("WARREN_QUEUE_(?!DEFAULTS_[A-Z]+$)(.+)_(HANDLER|NAME)");
@@ -93,6 +94,18 @@ public record Settings(
     /** Whether each failed attempt is logged with its error, which may quote a body or a secret. */
     public boolean logsFullErrors() {
         return keys.choice("errors.log", "redacted", "full").orElse("").equals("full");
+    }
+
+    /** The scheme, host and port at which people reach the console, if they are set. */
+    public Optional<String> consoleOrigin() {
+        return keys.text("console.url").map(url -> {
+            Matcher parts = CONSOLE_URL.matcher(url);
+            if (!parts.matches()) {
+                throw keys.badSecret(
+                        "console.url", "an address such as https://warren.example.com, with no path but /console");
+            }
+            return parts.group(1).toLowerCase(Locale.ROOT);
+        });
     }
 
     public int maxBatchSize() {

@@ -32,6 +32,11 @@ public final class SettingsSection {
         return new SettingsSection(key -> fullKey(more + key), source);
     }
 
+    /** The same keys, but whoever asks for {@code asked} gets {@code actual}. */
+    public SettingsSection renaming(String asked, String actual) {
+        return new SettingsSection(key -> fullKey(key.equals(asked) ? actual : key), source);
+    }
+
     /** The keys of one queue, with the defaults that fit it. */
     SettingsSection queue(String label, boolean javaHandler) {
         return QueueKeys.of(label, source, javaHandler);

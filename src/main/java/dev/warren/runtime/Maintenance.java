@@ -1,5 +1,6 @@
 package dev.warren.runtime;
 
+import dev.warren.alert.Alerts;
 import dev.warren.config.Settings;
 import dev.warren.doctor.PolicyGuard;
 import dev.warren.store.DatabaseHealth;
@@ -23,6 +24,7 @@ class Maintenance {
     private final TopologyCoordinator topology;
     private final PolicyGuard policyGuard;
     private final Gauges gauges;
+    private final Alerts alerts;
 
     @Inject
     Maintenance(
@@ -31,13 +33,15 @@ class Maintenance {
             Retention retention,
             TopologyCoordinator topology,
             PolicyGuard policyGuard,
-            Gauges gauges) {
+            Gauges gauges,
+            Alerts alerts) {
         this.settings = settings;
         this.database = database;
         this.retention = retention;
         this.topology = topology;
         this.policyGuard = policyGuard;
         this.gauges = gauges;
+        this.alerts = alerts;
     }
 
     void start(BackgroundLoops loops, BooleanSupplier running) {
@@ -45,6 +49,14 @@ class Maintenance {
         loops.start("policy guard", policyGuard::step);
         loops.start("purge", () -> database.isUp() ? purge() : Duration.ofSeconds(1));
         loops.start("gauge refresh", () -> running.getAsBoolean() ? refreshGauges() : Duration.ofMillis(200));
+        if (alerts.areOn()) {
+            loops.start("alerts", () -> running.getAsBoolean() ? alerts.step() : Duration.ofMillis(200));
+        }
+    }
+
+    /** After the loops have stopped. */
+    void close() {
+        alerts.close();
     }
 
     private Duration refreshGauges() {

@@ -152,6 +152,7 @@ class WarrenRuntime {
         } catch (DatabaseException e) {
             LOG.warning(() -> "The other instances will notice this one's absence by themselves: " + e.getMessage());
         } finally {
+            maintenance.close();
             directReplyTo.close();
             supervisor.close();
         }

@@ -280,6 +280,13 @@ public final class HeldDeadLetters {
         return changed.size();
     }
 
+    static List<AlertTable.CauseCount> causeCounts(Sql sql) {
+        return sql.query("""
+                select queue, %s, reason, sum(change)::bigint as count from warren.dead_count
+                group by queue, cause_group, reason having sum(change) > 0
+                """.formatted(GROUP), Rows.as(AlertTable.CauseCount.class));
+    }
+
     /** Adds up the rows that the triggers append. */
     static void compactCounts(Sql sql) {
         sql.execute("""

@@ -25,7 +25,11 @@ final class EmailHandler implements Handler {
     private final SmtpClient client;
 
     EmailHandler(QueueSettings queue, SmtpSettings server, ScheduledExecutorService scheduler) {
-        from = sender(queue.keys());
+        this(sender(queue.keys()), server, scheduler);
+    }
+
+    EmailHandler(InternetAddress from, SmtpSettings server, ScheduledExecutorService scheduler) {
+        this.from = from;
         session = server.session();
         client = new SmtpClient(server, from, scheduler);
     }
@@ -57,17 +61,22 @@ final class EmailHandler implements Handler {
         client.close();
     }
 
-    private static InternetAddress sender(SettingsSection keys) {
-        String format = "one address, such as Shop <news@example.com>";
-        List<InternetAddress> senders;
+    static InternetAddress sender(SettingsSection keys) {
+        return addresses(keys, "from", "one address, such as Shop <news@example.com>", 1)
+                .get(0);
+    }
+
+    /** At least one, and at most {@code most}. */
+    static List<InternetAddress> addresses(SettingsSection keys, String key, String format, int most) {
+        List<InternetAddress> addresses;
         try {
-            senders = Addresses.parse("from", keys.required("from", format));
+            addresses = Addresses.parse(key, keys.required(key, format));
         } catch (UnreadableMessage e) {
-            throw keys.bad("from", format + ". " + Texts.reason(e).replaceFirst("\\.$", ""));
+            throw keys.bad(key, format + ". " + Texts.reason(e).replaceFirst("\\.$", ""));
         }
-        if (senders.size() != 1) {
-            throw keys.bad("from", format);
+        if (addresses.isEmpty() || addresses.size() > most) {
+            throw keys.bad(key, format);
         }
-        return senders.get(0);
+        return addresses;
     }
 }

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the three Standard Webhooks headers. That project's Java library signs only strings, and a body is bytes. */
 final class Signer {
@@ -19,7 +20,14 @@ final class Signer {
     private static final String PREFIX = "whsec_";
     private static final String FORMAT = "whsec_ followed by Base64, such as that of openssl rand -base64 32";
 
-    private final SecretKeySpec key;
+    /** Leaves the signature out. */
+    static final Signer NONE = new Signer();
+
+    private final @Nullable SecretKeySpec key;
+
+    private Signer() {
+        key = null;
+    }
 
     Signer(SettingsSection keys) {
         String secret = keys.required("secret", FORMAT);
@@ -36,6 +44,9 @@ final class Signer {
     Map<String, String> headers(InboundMessage message, byte[] body, Instant now) throws GeneralSecurityException {
         String id = webhookId(message);
         String timestamp = Long.toString(now.getEpochSecond());
+        if (key == null) {
+            return Map.of("webhook-id", id, "webhook-timestamp", timestamp);
+        }
         Mac mac = Mac.getInstance(ALGORITHM);
         mac.init(key);
         mac.update((id + "." + timestamp + ".").getBytes(UTF_8));

@@ -51,8 +51,12 @@ final class WebhookHandler implements Handler {
             Map<String, String> environment,
             ScheduledExecutorService scheduler,
             InstantSource clock) {
-        this.signer = new Signer(keys);
-        this.client = WebhookClient.of(keys, tls, environment, scheduler);
+        this(new Signer(keys), WebhookClient.of(keys, tls, environment, scheduler), clock);
+    }
+
+    WebhookHandler(Signer signer, WebhookClient client, InstantSource clock) {
+        this.signer = signer;
+        this.client = client;
         this.clock = clock;
         this.throttle = new Throttle(clock);
     }
