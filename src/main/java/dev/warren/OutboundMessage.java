@@ -28,6 +28,7 @@ public final class OutboundMessage {
     private @Nullable Integer priority;
     private @Nullable Duration ttl;
     private @Nullable Instant deliverAt;
+    private boolean delayed;
 
     private OutboundMessage(String exchange, String routingKey, Object body) {
         this.exchange = requireNonNull(exchange, "exchange");
@@ -125,16 +126,19 @@ public final class OutboundMessage {
         return copy;
     }
 
-    /** Keeps the message in the database until then. */
+    /** Keeps the message in the database until then, by the database's clock. */
     public OutboundMessage withDeliverAt(@Nullable Instant deliverAt) {
         OutboundMessage copy = copy();
         copy.deliverAt = deliverAt;
+        copy.delayed = false;
         return copy;
     }
 
     /** Keeps the message in the database for this long, counted from this call. */
     public OutboundMessage withDelay(Duration delay) {
-        return withDeliverAt(Instant.now().plus(delay));
+        OutboundMessage copy = withDeliverAt(Instant.now().plus(delay));
+        copy.delayed = true;
+        return copy;
     }
 
     /** The value is text, bytes, a number, a boolean, a date, or a list or map of those. */
@@ -205,6 +209,15 @@ public final class OutboundMessage {
         return deliverAt;
     }
 
+    /** What is left of the time given to {@link #withDelay}, or null. Unlike {@link #deliverAt}, it holds on any clock. */
+    public @Nullable Duration delay() {
+        if (!delayed) {
+            return null;
+        }
+        Duration left = Duration.between(Instant.now(), requireNonNull(deliverAt));
+        return left.isNegative() ? Duration.ZERO : left;
+    }
+
     private OutboundMessage copy() {
         OutboundMessage copy = new OutboundMessage(exchange, routingKey, body);
         copy.headers = headers;
@@ -218,6 +231,7 @@ public final class OutboundMessage {
         copy.priority = priority;
         copy.ttl = ttl;
         copy.deliverAt = deliverAt;
+        copy.delayed = delayed;
         return copy;
     }
 }

@@ -79,7 +79,9 @@ public final class PublishRequest {
         request.header("Warren-Correlation-Id", message.correlationId());
         request.header("Warren-Priority", message.priority());
         request.header("Warren-TTL", message.ttl());
-        request.header("Warren-Deliver-At", message.deliverAt());
+        Duration delay = message.delay();
+        request.header("Warren-Delay", delay);
+        request.header("Warren-Deliver-At", delay == null ? message.deliverAt() : null);
         message.headers().forEach((name, value) -> {
             if (!(value instanceof String) || !HEADER_NAME.matcher(name).matches()) {
                 throw request.invalid("Over HTTP a header has a plain name and a text value, which "

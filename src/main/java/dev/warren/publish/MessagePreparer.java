@@ -2,7 +2,6 @@ package dev.warren.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import dev.warren.OutboundMessage;
@@ -23,6 +22,7 @@ import dev.warren.message.ReplyMessages;
 import dev.warren.message.Texts;
 import dev.warren.message.UnreadableMessage;
 import dev.warren.message.WireForm;
+import dev.warren.store.DueTime;
 import dev.warren.store.QueueRegistry;
 import dev.warren.telemetry.Traces;
 import jakarta.inject.Inject;
@@ -31,7 +31,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,17 +96,16 @@ public class MessagePreparer {
         if (dueAt != null && dueAt.isAfter(Instant.now().plus(Durations.MAX))) {
             throw invalid("The delivery time is more than 3650 days away.");
         }
-        if (dueAt != null) {
-            dueAt = Collections.max(List.of(dueAt, Instant.now()));
-        }
-        properties.timestamp(Date.from(requireNonNullElse(dueAt, Instant.now())));
+        Instant now = Instant.now();
+        properties.timestamp(Date.from(dueAt != null && dueAt.isAfter(now) ? dueAt : now));
+        DueTime due = dueAt == null ? null : new DueTime(dueAt, message.delay() != null);
         Map<String, String> trace = traceHeaders.apply(exchange.isEmpty() ? message.routingKey() : exchange, id);
         if (!trace.isEmpty()) {
             Map<String, Object> headers = new LinkedHashMap<>(envelope.headers());
             headers.putAll(trace);
             properties.headers(headers);
         }
-        return new PreparedMessage(id, key, envelope.withProperties(properties.build()), queue, dueAt);
+        return new PreparedMessage(id, key, envelope.withProperties(properties.build()), queue, due);
     }
 
     /** A handler's value as a reply, with no address. Throws {@link PermanentFailure} if it cannot be sent. */

@@ -4,7 +4,7 @@ import dev.warren.config.QueueSettings;
 import dev.warren.message.Envelope;
 import dev.warren.message.Ids;
 import dev.warren.store.DueMessages;
-import java.time.Instant;
+import dev.warren.store.DueTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ public record PreparedMessage(
         @Nullable String key,
         Envelope envelope,
         @Nullable QueueSettings queue,
-        @Nullable Instant dueAt) {
+        @Nullable DueTime dueAt) {
     public Envelope routed() {
         return QueueRouting.toQueue(envelope, queue, key);
     }

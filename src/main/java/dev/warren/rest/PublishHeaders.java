@@ -55,6 +55,7 @@ final class PublishHeaders {
     private final @Nullable String correlationId;
     private final @Nullable Integer priority;
     private final @Nullable Duration ttl;
+    private final @Nullable Duration delay;
     private final @Nullable Instant deliverAt;
 
     PublishHeaders(HttpServletRequest request) {
@@ -85,12 +86,11 @@ final class PublishHeaders {
                         .map(Integer::valueOf)
                         .filter(number -> number <= 255));
         ttl = parsed("Warren-TTL", Durations.FORMAT, Durations::parse);
-        Duration delay = parsed("Warren-Delay", Durations.FORMAT, Durations::parse);
-        Instant at = parsed("Warren-Deliver-At", Times.FORMAT, Times::parse);
-        if (delay != null && at != null) {
+        delay = parsed("Warren-Delay", Durations.FORMAT, Durations::parse);
+        deliverAt = parsed("Warren-Deliver-At", Times.FORMAT, Times::parse);
+        if (delay != null && deliverAt != null) {
             throw Problem.invalid("Give Warren-Delay or Warren-Deliver-At, not both.");
         }
-        deliverAt = delay == null ? at : Instant.now().plus(delay);
     }
 
     @Nullable
@@ -106,6 +106,9 @@ final class PublishHeaders {
                 .withPriority(priority)
                 .withTtl(ttl)
                 .withDeliverAt(deliverAt);
+        if (delay != null) {
+            result = result.withDelay(delay);
+        }
         for (Map.Entry<String, String> header : custom.entrySet()) {
             result = result.withHeader(header.getKey(), header.getValue());
         }

@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.message.CopyMark;
@@ -34,7 +35,7 @@ public final class DueMessages {
             String id,
             Envelope envelope,
             byte @Nullable [] orderKey,
-            @Nullable Instant dueAt) {
+            @Nullable DueTime dueAt) {
         /** Empty for a message to an exchange. */
         public String queue() {
             return envelope.exchange().isEmpty() ? envelope.routingKey() : "";
@@ -90,7 +91,18 @@ public final class DueMessages {
         sql.batch(
                 INSERT + "values (?, 'scheduled', ?, ?, ?, ?, ?::bytea, coalesce(?::timestamptz, now()), ?, ?, ?, ?)",
                 delayed.getOrDefault(false, List.of()),
-                message -> values(message, 0));
+                message -> values(message, 0, null));
+        scheduleDelayed(sql, delayed.getOrDefault(true, List.of()));
+    }
+
+    private static void scheduleDelayed(Sql sql, List<Scheduled> messages) {
+        if (messages.isEmpty()) {
+            return;
+        }
+        // In this order, the round trip can only lengthen a delay.
+        Instant here = Instant.now();
+        Instant there = sql.first("select clock_timestamp() as at", row -> Sql.instant(row, "at"))
+                .orElseThrow();
         // A select, because the driver would merge "values" into one statement, which cannot meet a row twice.
         sql.batch(
                 INSERT + """
@@ -98,8 +110,11 @@ public final class DueMessages {
                 on conflict (queue, message_key, body_hash) where state = 'scheduled' and body_hash <> 0
                 do update set due_at = excluded.due_at, properties = excluded.properties where excluded.due_at < held.due_at
                 """,
-                delayed.getOrDefault(true, List.of()),
-                message -> values(message, contentHash(message.envelope())));
+                messages,
+                message -> values(
+                        message,
+                        contentHash(message.envelope()),
+                        requireNonNull(message.dueAt()).inDatabase(here, there)));
     }
 
     /** Deletes the scheduled rows that cannot have been sent. Returns whether that was all of them; empty if none exist. */
@@ -207,7 +222,7 @@ public final class DueMessages {
                 """, row -> Duration.ofMillis(row.getLong(1)));
     }
 
-    private static @Nullable Object[] values(Scheduled message, long hash) {
+    private static @Nullable Object[] values(Scheduled message, long hash, @Nullable Instant dueAt) {
         Envelope envelope = message.envelope();
         return Sql.values(
                 Ids.next(),
@@ -216,7 +231,7 @@ public final class DueMessages {
                 Ids.indexKey(message.id()),
                 hash,
                 message.orderKey(),
-                message.dueAt(),
+                dueAt,
                 envelope.exchange().getBytes(UTF_8),
                 envelope.routingKey().getBytes(UTF_8),
                 WireForm.encode(envelope.properties()),

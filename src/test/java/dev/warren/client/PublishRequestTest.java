@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.OutboundMessage;
+import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +45,18 @@ class PublishRequestTest {
 
         assertThat(classify("", 404, answer.formatted(202))).isInstanceOf(UnconfirmedException.class);
         assertThat(classify("", 404, answer.formatted(404))).isInstanceOf(NotSentException.class);
+    }
+
+    @Test
+    void aDelayIsSentAsADurationSoThatTheCallersClockPlaysNoPart() {
+        OutboundMessage delayed = OutboundMessage.toQueue("orders", "x").withDelay(Duration.ofHours(1));
+
+        assertThat(Duration.parse(PublishRequest.of(delayed).headers.get("Warren-Delay")))
+                .isBetween(Duration.ofMinutes(50), Duration.ofHours(1));
+        assertThat(PublishRequest.of(delayed).headers).doesNotContainKey("Warren-Deliver-At");
+        assertThat(PublishRequest.of(delayed.withDeliverAt(Instant.EPOCH)).headers)
+                .containsEntry("Warren-Deliver-At", "1970-01-01T00:00:00Z")
+                .doesNotContainKey("Warren-Delay");
     }
 
     private static WarrenException classify(String exchange, int status, String answer) {
