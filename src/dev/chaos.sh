@@ -6,7 +6,7 @@
 # Holds a build of its own, and the last run's logs.
 CHAOS=$WARREN_HOME/chaos
 BUILT=$CHAOS/build
-seed=$((16#$(random_hex 3))) messages=100000 faults=30 nodes=3 kinds=()
+seed=$((16#$(random_hex 3))) messages=100000 faults=30 nodes=3 kinds=() soak=0 faketime='' fault_option=''
 
 usage() {
   cat <<'END'
@@ -14,11 +14,13 @@ Usage: ./warren chaos [OPTIONS]
 
   --seed N        Decides the messages and the faults (default: a new one, which is printed).
   --messages N    How many to send, up to 2000000 (default: 100000).
-  --faults N      How many to inject, up to 1000 (default: 30). From 14 on, every kind is among them.
+  --faults N      How many to inject, up to 1000 (default: 30). From 19 on, every kind is among them.
   --nodes N       RabbitMQ nodes: 1, 3 or 5 (default: 3).
   --only A,B      Only these kinds of fault, such as kill-leader,cut-database.
+  --soak MINUTES  In place of faults: a steady load on one node, for 2 to 240 minutes.
 
-Ends with 0 if no message was lost, doubled, out of order or wrongly dead. docs/guarantees.md has the method.
+Ends with 0 if every message is accounted for, each recovery took at most 15 s, and a soak's figures are flat.
+docs/guarantees.md has the method.
 END
 }
 
@@ -47,6 +49,15 @@ build_with_tests() {
   echo "$sum" >"$BUILT/sources.sum"
 }
 
+# Sets faketime to the library that gives a process a clock of its own.
+find_faketime() {
+  for faketime in {,"$WARREN_TOOLS/faketime"}/usr/{lib/*,lib64,lib,local/lib}/faketime/libfaketime.so.1; do
+    [ ! -f "$faketime" ] || return 0
+  done
+  faketime=''
+  return 1
+}
+
 copy_logs() {
   local log name
   for log in "$SCRATCH"/*/log "$BUILT"/target/servers/*/console.log; do
@@ -71,21 +82,25 @@ while [ $# -gt 0 ]; do
       IFS=', ' read -ra kinds <<<"${2:-}"
       [ ${#kinds[@]} -gt 0 ] || usage_error "--only takes kinds of fault."
       ;;
+    --soak) soak=$(number "$1" "${2:-}" 2 240) ;;
     *) usage_error "chaos has no option '$1'." ;;
   esac
+  [[ $1 = --seed || $1 = --soak ]] || fault_option=$1
   shift 2
 done
+[[ $soak = 0 || -z $fault_option ]] || usage_error "--soak does not go with $fault_option."
 
 unset_settings
 need_jdk
 try_lock "$WARREN_HOME/chaos.lock" || die "Another chaos run uses $WARREN_HOME. Wait for it, or set WARREN_HOME."
 build_with_tests
 interactive_step "$SERVICE" install rabbitmq "$SCRATCH/rabbitmq-1"
-interactive_step "$SERVICE" install postgres "$SCRATCH/postgres"
+interactive_step "$SERVICE" install postgres "$SCRATCH/postgres-1"
+if [ "$soak" = 0 ] && ! find_faketime && from_debs "$WARREN_TOOLS/faketime" libfaketime; then find_faketime || true; fi
 rm -rf "$CHAOS/logs" "$BUILT/target/servers"
 mkdir "$CHAOS/logs"
 BEFORE_SERVICES_STOP=copy_logs
 cd "$BUILT" || exit
 step "$(jdk java)" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
   -cp "target/test-classes:target/classes:$(cat target/classpath)" dev.warren.chaos.Chaos \
-  "$SCRATCH" "$seed" "$messages" "$faults" "$nodes" ${kinds[@]+"${kinds[@]}"}
+  "$SCRATCH" "$seed" "$messages" "$faults" "$nodes" "$soak" "$faketime" ${kinds[@]+"${kinds[@]}"}

@@ -62,16 +62,37 @@ postgres_programs() {
 }
 
 chown_data() {
-  if is_root; then chown -R "$(postgres_user)" "$DIR/data"; fi
+  if is_root; then chown -R "$(postgres_user)" "$DIR/data/"; fi
+}
+
+# The folder itself stays, as it may be a link to another file system.
+empty_data() {
+  private_dir "$DIR/data"
+  find "$DIR/data/" -mindepth 1 -delete
+}
+
+# postgres_client NAME: prints the program beside the server's, or else the name, for the PATH.
+postgres_client() {
+  if [ -x "$BIN/$1" ]; then echo "$BIN/$1"; else echo "$1"; fi
+}
+
+postgres_join() {
+  is_running "$1/pid" || die "No PostgreSQL runs in $1."
+  [ ! -f "$DIR/created" ] || die "$DIR holds a database already."
+  postgres_programs
+  empty_data
+  write_private "$DIR/password" <"$1/password"
+  PGPASSWORD=$(cat "$1/password") "$(postgres_client pg_basebackup)" --host 127.0.0.1 --port "$(cat "$1/port")" \
+    --username warren --pgdata "$DIR/data/" --write-recovery-conf --checkpoint fast --no-manifest
+  touch "$DIR/created"
 }
 
 # The password is set in single-user mode, as initdb would want it in a file that its user can read.
 postgres_create() {
-  rm -rf "$DIR/data"
-  private_dir "$DIR/data"
+  empty_data
   chown_data
   (with_data "$BIN/initdb" --username=warren --encoding=UTF8 --locale=C) &&
-    echo 'host all all 127.0.0.1/32 scram-sha-256' >"$DIR/data/pg_hba.conf" &&
+    printf 'host %s all 127.0.0.1/32 scram-sha-256\n' all replication >"$DIR/data/pg_hba.conf" &&
     echo "include 'warren.conf'" >>"$DIR/data/postgresql.conf" &&
     touch "$DIR/data/warren.conf" && chown_data &&
     printf '%s\n' "alter role warren password '$1'" 'create database warren' |
@@ -114,8 +135,6 @@ postgres_is_ready() {
 postgres_stop() { stop_process "$DIR/pid" INT; }
 
 postgres_sql() {
-  local psql=$BIN/psql
-  [ -x "$psql" ] || psql=psql
-  PGPASSWORD=$(cat "$DIR/password") "$psql" --no-psqlrc --set ON_ERROR_STOP=1 \
+  PGPASSWORD=$(cat "$DIR/password") "$(postgres_client psql)" --no-psqlrc --set ON_ERROR_STOP=1 \
     --host 127.0.0.1 --port "$(cat "$DIR/port")" --username warren --dbname warren "$@"
 }

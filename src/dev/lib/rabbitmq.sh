@@ -76,6 +76,13 @@ first_node_dir() {
   if [ -s "$DIR/first" ]; then cat "$DIR/first"; else echo "$DIR"; fi
 }
 
+rabbitmq_join() {
+  [ -s "$1/node" ] || die "$1 holds no RabbitMQ node to join."
+  [ ! -s "$DIR/node" ] || [ "$(first_node_dir)" = "$1" ] || die "$DIR holds a node of another cluster."
+  echo "$1" >"$DIR/first"
+  cp "$1/version" "$DIR/version"
+}
+
 # Replaces whatever the caller's environment and /etc/rabbitmq say with this node's own settings.
 rabbitmq_environment() {
   local first name loopback='-kernel inet_dist_use_interface {127,0,0,1} -start_epmd false'

@@ -1,7 +1,9 @@
 package dev.warren.chaos;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -11,16 +13,19 @@ import java.util.stream.Stream;
 public final class Chaos {
     private Chaos() {}
 
-    /** Takes the directory for the services, seed, messages, faults and nodes, and then any kinds of fault to keep to. */
+    /**
+     * Takes the directory for the services, seed, messages, faults, nodes, the minutes of a soak or 0, the path of
+     * libfaketime or nothing, and then any kinds of fault to keep to.
+     */
     public static void main(String[] arguments) {
+        Path directory = Path.of(arguments[0]);
         long seed = Long.parseLong(arguments[1]);
-        int messages = Integer.parseInt(arguments[2]);
-        int faults = Integer.parseInt(arguments[3]);
-        int nodes = Integer.parseInt(arguments[4]);
-        List<Fault.Kind> named = Stream.of(arguments).skip(5).map(Chaos::kind).toList();
-        List<Fault> plan = Fault.plan(seed, faults, named.isEmpty() ? List.of(Fault.Kind.values()) : named);
+        Duration soak = Duration.ofMinutes(Long.parseLong(arguments[5]));
+        Plan plan = soak.isZero()
+                ? withFaults(directory, seed, arguments)
+                : new Plan(seed, (int) soak.toSeconds() * Soak.RATE, 1, List.of(), soak, "");
 
-        Duration limit = Duration.ofMinutes(10L + faults + messages / 10_000);
+        Duration limit = soak.plusMinutes(10L + plan.faults().size() + plan.messages() / 10_000);
         String late = "Seed " + seed + " has not ended after " + limit.toMinutes() + " minutes.";
         Thread main = Thread.currentThread();
         // The interrupt cuts the run short, and it still reports its audit.
@@ -30,12 +35,38 @@ public final class Chaos {
         });
         after(limit.plusMinutes(1), () -> exit(1, "FAILED: " + late));
         try {
-            Report report = Run.perform(seed, messages, plan, nodes, Path.of(arguments[0]), System.out);
+            Report report = Run.perform(plan, directory, System.out);
             report.print(System.out);
             System.exit(report.passed() ? 0 : 1);
         } catch (Exception | AssertionError e) {
             exit(1, "FAILED: seed " + seed + " could not be run. " + e);
         }
+    }
+
+    private static Plan withFaults(Path directory, long seed, String[] arguments) {
+        int nodes = Integer.parseInt(arguments[4]);
+        String faketime = arguments[6];
+        List<Fault.Kind> named = Stream.of(arguments).skip(7).map(Chaos::kind).toList();
+        List<Fault.Kind> kinds = new ArrayList<>(named.isEmpty() ? List.of(Fault.Kind.values()) : named);
+        if (faketime.isEmpty()) {
+            System.out.println("Left out: clocks that differ, which need libfaketime.");
+        }
+        if (nodes == 1 && kinds.removeAll(List.of(Fault.Kind.CUT_PARTITION, Fault.Kind.SILENT_PARTITION))) {
+            System.out.println("Left out: partitions, which need three nodes.");
+        }
+        if (kinds.contains(Fault.Kind.FULL_DISK)) {
+            try {
+                new SmallDisk(directory.resolve("trial-disk"), 4096).close();
+            } catch (IOException e) {
+                kinds.removeAll(List.of(Fault.Kind.FULL_DISK));
+                System.out.println("Left out: full-disk, which needs a mount namespace of Linux. " + e.getMessage());
+            }
+        }
+        if (kinds.isEmpty()) {
+            exit(2, "warren: none of those faults is possible here.");
+        }
+        List<List<Fault>> rounds = Fault.plan(seed, Integer.parseInt(arguments[3]), kinds);
+        return new Plan(seed, Integer.parseInt(arguments[2]), nodes, rounds, Duration.ZERO, faketime);
     }
 
     private static void after(Duration delay, Runnable action) {

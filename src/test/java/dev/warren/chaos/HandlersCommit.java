@@ -14,6 +14,8 @@ final class HandlersCommit implements Predicate<String> {
     private static final Pattern END =
             Pattern.compile("(?s)(P.{4}S_\\d+\0(COMMIT|ROLLBACK)\0{3})?B.{4}\0S_\\d+\0{7}E.{4}\0{4}\1S.{4}");
 
+    private static final Pattern UNGROUPED = Pattern.compile("each|channel|quote");
+
     private static final class Transaction {
         boolean wrote;
         boolean unsuitable;
@@ -25,7 +27,7 @@ final class HandlersCommit implements Predicate<String> {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<Transaction> current = ThreadLocal.withInitial(Transaction::new);
 
-    /** With {@code ofGroup} it passes over the queue that has a transaction for each message. */
+    /** With {@code ofGroup} it passes over the queues that have a transaction for each message. */
     HandlersCommit(boolean ofGroup) {
         this.ofGroup = ofGroup;
     }
@@ -38,9 +40,8 @@ final class HandlersCommit implements Predicate<String> {
             return transaction.wrote && !transaction.unsuitable;
         }
         transaction.wrote |= request.contains(Fate.SUCCEEDS.name());
-        transaction.unsuitable |= (ofGroup && request.contains(Message.EACH))
-                || Stream.of(Fate.FAILS_ONCE, Fate.FAILS_ALWAYS, Fate.HOPELESS)
-                        .anyMatch(fate -> request.contains(fate.name()));
+        transaction.unsuitable |= (ofGroup && UNGROUPED.matcher(request).find())
+                || Stream.of(Fate.values()).anyMatch(fate -> fate != Fate.SUCCEEDS && request.contains(fate.name()));
         return false;
     }
 }

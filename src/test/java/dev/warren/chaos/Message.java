@@ -5,18 +5,12 @@ package dev.warren.chaos;
  *
  * @param key null outside the ordered queue; within a key, numbers rise in the order of sending
  */
-record Message(long number, String queue, String key, Fate fate) {
-    static final String SQL = "sql";
-    static final String EACH = "each";
-    static final String OUTBOX = "outbox";
-    static final String ORDERED = "ordered";
-
-    /** Where the handler of {@link #OUTBOX} sends its messages on to. */
-    static final String ONWARD = "onward";
-
+record Message(long number, ChaosQueue queue, String key, Fate fate) {
     enum Fate {
         SUCCEEDS,
         FAILS_ONCE,
+        /** It is a dead letter until the operator replays it. */
+        NEEDS_REPLAY,
         FAILS_ALWAYS,
         HOPELESS
     }
@@ -30,6 +24,8 @@ record Message(long number, String queue, String key, Fate fate) {
     }
 
     String body() {
-        return "{\"number\":" + number + ",\"fate\":\"" + fate + "\"}";
+        return queue == ChaosQueue.MAIL
+                ? "{\"to\":\"ann@example.com\",\"subject\":\"" + number + "\"}"
+                : "{\"number\":" + number + ",\"fate\":\"" + fate + "\"}";
     }
 }

@@ -9,16 +9,19 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import dev.warren.chaos.MessageAudit.Reply;
 import dev.warren.chaos.MessageBatch.Way;
 import dev.warren.testing.Api;
 import dev.warren.testing.TestBroker;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 
 /** One producer's means of sending. It makes one try, and says how that went. */
 final class ProducerClient implements AutoCloseable {
@@ -32,12 +35,14 @@ final class ProducerClient implements AutoCloseable {
     private final Cluster cluster;
     private final List<Integer> ports;
     private final ExecutorService threads;
+    private final Consumer<Reply> replies;
     private int nextNode;
     private Connection connection;
     private Channel channel;
     private volatile boolean returned;
 
-    ProducerClient(Cluster cluster, ExecutorService threads) {
+    ProducerClient(Cluster cluster, ExecutorService threads, Consumer<Reply> replies) {
+        this.replies = replies;
         this.cluster = cluster;
         this.ports = cluster.ports();
         this.threads = threads;
@@ -51,9 +56,17 @@ final class ProducerClient implements AutoCloseable {
     /** A request that is given up stays open, so a frozen instance acts on it long after its repeat. */
     private String overHttp(MessageBatch batch, Api api) throws InterruptedException {
         try {
-            int status =
-                    threads.submit(() -> post(batch, api).status()).get(HTTP_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
-            return status == 202 ? ACCEPTED : "HTTP " + status;
+            Api.Answer answer = threads.submit(() -> post(batch, api)).get(HTTP_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            int status = answer.status();
+            if (List.of(400, 401, 403, 413).contains(status)) {
+                throw new IllegalStateException("No repeat can succeed after " + answer.text());
+            }
+            if (status == 200 || status == 422) {
+                replies.accept(new Reply(batch.first().number(), status == 200 ? answer.text() : Reply.FAILED));
+                return ACCEPTED;
+            }
+            // A request is repeated until it has its outcome.
+            return status == 202 && batch.first().queue() != ChaosQueue.QUOTE ? ACCEPTED : "HTTP " + status;
         } catch (ExecutionException | TimeoutException e) {
             return "no HTTP answer";
         }
@@ -63,15 +76,14 @@ final class ProducerClient implements AutoCloseable {
         Message first = batch.first();
         String queue = "/api/queues/" + first.queue();
         if (batch.way() == Way.SINGLE) {
-            return first.key() == null
-                    ? api.post(queue + "/messages", first.body(), "Idempotency-Key", first.id())
-                    : api.post(
-                            queue + "/messages",
-                            first.body(),
-                            "Idempotency-Key",
-                            first.id(),
-                            "Warren-Key",
-                            first.key());
+            List<String> headers = new ArrayList<>(List.of("Idempotency-Key", first.id()));
+            if (first.key() != null) {
+                headers.addAll(List.of("Warren-Key", first.key()));
+            }
+            if (first.queue() == ChaosQueue.QUOTE) {
+                headers.addAll(List.of("Prefer", "wait=3"));
+            }
+            return api.post(queue + "/messages", first.body(), headers.toArray(String[]::new));
         }
         return api.post(
                 queue + (batch.way() == Way.PACK ? "/batches?pack=true" : "/batches"),
@@ -102,11 +114,12 @@ final class ProducerClient implements AutoCloseable {
     private void publish(Message message, boolean toShards) throws IOException {
         AMQP.BasicProperties properties = TestBroker.persistent()
                 .messageId(message.id())
+                .replyTo(message.queue() == ChaosQueue.QUOTE ? ChaosQueue.REPLIES : null)
                 .headers(message.key() == null ? null : Map.of("warren-key", message.key()))
                 .build();
         channel.basicPublish(
                 toShards ? message.queue() + ".shards" : "",
-                toShards ? message.key() : message.queue(),
+                toShards ? message.key() : message.queue().toString(),
                 true,
                 properties,
                 message.body().getBytes(UTF_8));

@@ -2,6 +2,7 @@ package dev.warren.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,6 +56,25 @@ public final class PrivateService implements AutoCloseable {
 
     public Path directory() {
         return directory;
+    }
+
+    /** One of the files in its directory, such as {@code pid} or {@code log}. */
+    public String read(String file) {
+        try {
+            return Files.readString(directory.resolve(file), StandardCharsets.ISO_8859_1)
+                    .strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** SIGKILL for its main process and all below it. */
+    public void kill() {
+        ProcessHandle.of(Long.parseLong(read("pid"))).ifPresent(main -> {
+            List<ProcessHandle> children = main.descendants().toList();
+            main.destroyForcibly();
+            children.forEach(ProcessHandle::destroyForcibly);
+        });
     }
 
     /** How to connect: a variable such as {@code WARREN_BROKER_URI} or {@code WARREN_DB_URL}. */

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -25,7 +26,8 @@ public final class Proxy implements AutoCloseable {
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicReference<Predicate<String>> lastRequest = new AtomicReference<>();
-    private volatile Supplier<java.util.function.Consumer<ByteBuffer>> taps = () -> chunk -> {};
+    private volatile Supplier<Consumer<ByteBuffer>> taps = () -> chunk -> {};
+    private volatile Consumer<ByteBuffer> replyEditor = chunk -> {};
     private volatile boolean refusing;
     private volatile boolean silent;
 
@@ -88,8 +90,13 @@ public final class Proxy implements AutoCloseable {
     }
 
     /** Each new connection gets a tap, which sees all that its client sends. */
-    public void tap(Supplier<java.util.function.Consumer<ByteBuffer>> taps) {
+    public void tap(Supplier<Consumer<ByteBuffer>> taps) {
         this.taps = taps;
+    }
+
+    /** The editor may change each chunk that the server sends, in place. */
+    public void editReplies(Consumer<ByteBuffer> editor) {
+        replyEditor = editor;
     }
 
     public boolean replyWasLost() {
@@ -133,7 +140,10 @@ public final class Proxy implements AutoCloseable {
                 }
                 return true;
             }));
-            background(() -> pump(server, client, (chunk, length) -> !loseReply.get()));
+            background(() -> pump(server, client, (chunk, length) -> {
+                replyEditor.accept(ByteBuffer.wrap(chunk, 0, length));
+                return !loseReply.get();
+            }));
         } catch (IOException unreachable) {
             drop(client);
         }

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.subethamail.smtp.AuthenticationHandlerFactory;
 import org.subethamail.smtp.DropConnectionException;
 import org.subethamail.smtp.MessageContext;
@@ -53,6 +54,7 @@ public final class SmtpServer implements AutoCloseable {
     private volatile CountDownLatch stopping;
     private volatile int recipientLimit = Integer.MAX_VALUE;
     private volatile String overLimit;
+    private volatile Consumer<Received> listener = mail -> {};
     private SMTPServer server;
 
     /** With no TLS and no login. */
@@ -106,6 +108,11 @@ public final class SmtpServer implements AutoCloseable {
     public void limitRecipients(int limit, String reply) {
         overLimit = reply;
         recipientLimit = limit;
+    }
+
+    /** The listener gets each mail that is taken, before the sender is told so. */
+    public void listen(Consumer<Received> listener) {
+        this.listener = listener;
     }
 
     public List<Received> received() {
@@ -197,7 +204,9 @@ public final class SmtpServer implements AutoCloseable {
         public String data(InputStream content) throws RejectException, IOException {
             byte[] bytes = content.readAllBytes();
             answer(CONTENT);
-            received.add(new Received(sender, List.copyOf(recipients), bytes));
+            Received mail = new Received(sender, List.copyOf(recipients), bytes);
+            received.add(mail);
+            listener.accept(mail);
             return null;
         }
 

@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** A real HTTP server on loopback that records POSTs, and whose answers a test can script. */
 public final class WebhookServer implements AutoCloseable {
@@ -42,6 +43,7 @@ public final class WebhookServer implements AutoCloseable {
     private final boolean tls;
     private final Deque<HttpHandler> script = new ConcurrentLinkedDeque<>();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private volatile Consumer<Call> listener = call -> {};
     private ExecutorService threads;
     private HttpServer server;
     private int port;
@@ -76,6 +78,11 @@ public final class WebhookServer implements AutoCloseable {
 
     public void answer(HttpHandler answer) {
         script.add(answer);
+    }
+
+    /** The listener gets each call before it is answered. */
+    public void listen(Consumer<Call> listener) {
+        this.listener = listener;
     }
 
     public List<Call> calls() {
@@ -114,8 +121,10 @@ public final class WebhookServer implements AutoCloseable {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readAllBytes();
             int clientPort = exchange.getRemoteAddress().getPort();
-            calls.add(
-                    new Call(exchange.getRequestURI(), exchange.getRequestHeaders(), body, Instant.now(), clientPort));
+            Call call =
+                    new Call(exchange.getRequestURI(), exchange.getRequestHeaders(), body, Instant.now(), clientPort);
+            calls.add(call);
+            listener.accept(call);
             HttpHandler answer = script.poll();
             if (answer == null) {
                 exchange.sendResponseHeaders(204, -1);
