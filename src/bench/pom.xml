@@ -20,6 +20,9 @@
     <!-- The same drivers as Warren's. -->
     <rabbit-amqp-client.version>5.38.0</rabbit-amqp-client.version>
     <postgresql.version>42.7.15</postgresql.version>
+    <modulith.version>2.1.1</modulith.version>
+    <!-- That of the Quarkus in quarkus/pom.xml. -->
+    <smallrye.version>4.33.0</smallrye.version>
     <warren.lib>${project.basedir}/../../target/warren-lib.jar</warren.lib>
     <bench.target>${project.basedir}/target</bench.target>
   </properties>
@@ -46,10 +49,65 @@
       <artifactId>subethasmtp</artifactId>
       <version>7.2.2</version>
     </dependency>
-    <!-- Only for compiling the handlers that are added to the stock WAR. -->
+    <dependency>
+      <groupId>org.springframework.modulith</groupId>
+      <artifactId>spring-modulith-events-amqp</artifactId>
+      <version>${modulith.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.modulith</groupId>
+      <artifactId>spring-modulith-events-jdbc</artifactId>
+      <version>${modulith.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.modulith</groupId>
+      <artifactId>spring-modulith-events-jackson</artifactId>
+      <version>${modulith.version}</version>
+    </dependency>
     <dependency>
       <groupId>jakarta.inject</groupId>
       <artifactId>jakarta.inject-api</artifactId>
+    </dependency>
+    <!-- Only for compiling what is added to the stock WAR, and the Quarkus peer. -->
+    <dependency>
+      <groupId>jakarta.enterprise</groupId>
+      <artifactId>jakarta.enterprise.cdi-api</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.ws.rs</groupId>
+      <artifactId>jakarta.ws.rs-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>smallrye-reactive-messaging-api</artifactId>
+      <version>${smallrye.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>smallrye-reactive-messaging-rabbitmq</artifactId>
+      <version>${smallrye.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.warren</groupId>
@@ -63,6 +121,24 @@
 
   <build>
     <directory>${bench.target}</directory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <outputFile>${bench.target}/runtime.classpath</outputFile>
+          <includeScope>runtime</includeScope>
+        </configuration>
+        <executions>
+          <execution>
+            <id>compile</id>
+            <configuration>
+              <outputFile>${bench.target}/compile.classpath</outputFile>
+              <includeScope>compile</includeScope>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

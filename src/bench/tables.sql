@@ -12,3 +12,15 @@ create table peer_inbox (
     processed_at timestamptz not null default now(),
     reply        bytea
 );
+
+create table purchases (
+    order_id   bigint      not null,
+    customer   text        not null,
+    written_at timestamptz not null default clock_timestamp()
+);
+
+-- What the consumer that does nothing has seen.
+create unlogged table arrivals (
+    order_id   bigint      not null,
+    written_at timestamptz not null
+);

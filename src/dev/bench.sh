@@ -5,23 +5,39 @@
 
 SERVER=$WARREN_HOME/bench
 BENCH=$ROOT/src/bench
-CLASSES=$BENCH/target/classes
+BUILT=$SERVER/driver
 
-build_benchmark() {
+# is_built NAME PATH...: whether the last build of that name was of these sources.
+is_built() { [ "$(cat "$SERVER/$1.sum" 2>/dev/null)" = "$(checksum_of "${@:2}")" ]; }
+
+# maven_in FOLDER ARGS...
+maven_in() {
   local log=$WARREN_HOME/bench-build.log
+  need_maven
   lock "$USER_LOCKS-build" "Waiting for another build."
-  say "Building the benchmark; the log is $log."
-  step mvn -B -f "$BENCH/pom.xml" -Dwarren.lib="$SERVER/warren-lib.jar" compile dependency:build-classpath \
-    -DincludeScope=runtime -Dmdep.outputFile="$SCRATCH/classpath" >"$log" 2>&1 ||
+  say "Building ${1#"$ROOT/"}; the log is $log."
+  step logged "$log" mvn -B -f "$1/pom.xml" -Dbench.target="$BUILT" "${@:2}" ||
     die "The build failed:"$'\n'"$(grep -m 20 '^\[ERROR\]' "$log")"
   unlock "$USER_LOCKS-build"
 }
 
-add_handlers_to_war() {
-  local package=dev/warren/bench/orders
-  mkdir -p "$SCRATCH/war/WEB-INF/classes/$package"
-  cp "$CLASSES/$package"/*.class "$SCRATCH/war/WEB-INF/classes/$package/"
-  "$(jdk jar)" --update --file "$WLP_USER_DIR/servers/warren/apps/warren.war" -C "$SCRATCH/war" WEB-INF
+build_driver() {
+  # The handlers are compiled against Warren's API, which is the top package.
+  local sources=(src/bench/pom.xml src/bench/src "$ROOT"/src/main/java/dev/warren/*.java)
+  if is_built driver "${sources[@]}" && [ -d "$BUILT/classes" ]; then return; fi
+  build "$SERVER"
+  rm -rf "$SERVER/driver.sum" "$BUILT/classes"
+  maven_in "$BENCH" -Dwarren.lib="$SERVER/warren-lib.jar" compile dependency:build-classpath{,@compile}
+  checksum_of "${sources[@]}" >"$SERVER/driver.sum"
+}
+
+build_quarkus() {
+  local code=src/bench/src/main/java/dev/warren/bench
+  local sources=(src/bench/quarkus "$code"/{quarkus,orders/Order.java,peers/Commands.java})
+  if is_built quarkus "${sources[@]}" && [ -d "$BUILT/quarkus" ]; then return; fi
+  rm -rf "$SERVER/quarkus.sum" "$BUILT/quarkus"
+  maven_in "$BENCH/quarkus" resources:resources quarkus:build
+  checksum_of "${sources[@]}" >"$SERVER/quarkus.sum"
 }
 
 sql() { "$SERVICE" sql "$SCRATCH/postgres" --quiet --tuples-only --no-align "$@"; }
@@ -38,23 +54,24 @@ count_statements() {
 
 # The driver shares the cores with what it measures, so it spends little on compiling and collecting.
 driver() {
-  step "$(jdk java)" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -cp "$CLASSES:$(cat "$SCRATCH/classpath")" \
-    -Dbench.root="$ROOT" -Dbench.scratch="$SCRATCH" -Dbench.liberty="$SERVER/wlp" "$@"
+  step "$(jdk java)" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g \
+    -cp "$BUILT/classes:$(cat "$BUILT/runtime.classpath")" \
+    -Dbench.root="$ROOT" -Dbench.scratch="$SCRATCH" -Dbench.server="$SERVER" "$@"
 }
 
 try_lock "$USER_LOCKS-bench" || die "A benchmark already runs (process $(lock_owner "$USER_LOCKS-bench"))."
 unset_settings
-need_maven
-build "$SERVER"
-build_benchmark
+need_jdk
+build_driver
 driver dev.warren.bench.Options "$@"
 case " $* " in *' --help '*) exit ;; esac
 
 private_dir "$SCRATCH/postgres"
-echo 'track_commit_timestamp = on' >"$SCRATCH/postgres/extra.conf"
+printf '%s\n' 'track_commit_timestamp = on' 'max_connections = 300' >"$SCRATCH/postgres/extra.conf"
 launch_services "$SCRATCH" rabbitmq postgres
+build "$SERVER"
+if grep -qx QUARKUS "$SCRATCH/products"; then build_quarkus; fi
 create_server "$SERVER"
-add_handlers_to_war
 await_services "$SCRATCH" rabbitmq postgres
 case " $* " in *' --profile '*) count_statements ;; esac
 sql <"$BENCH/tables.sql"

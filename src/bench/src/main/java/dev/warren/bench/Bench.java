@@ -38,7 +38,8 @@ public final class Bench {
     /** Rounds up to 0 are warm-ups. */
     private void run(List<Trial> stage) throws IOException {
         int warmUps = stage.stream().mapToInt(options::warmUps).max().orElse(0);
-        for (int round = 1 - warmUps; round <= options.runs(); round++) {
+        int runs = stage.stream().mapToInt(options::runs).max().orElse(0);
+        for (int round = 1 - warmUps; round <= runs; round++) {
             for (Trial trial : stage) {
                 if (round > -options.warmUps(trial) && round <= options.runs(trial) && !failed.contains(trial)) {
                     run(trial, round);
@@ -52,12 +53,13 @@ public final class Bench {
     private void run(Trial trial, int round) {
         String heading = round > 0 ? "run " + round : "warm-up";
         try {
+            Contender contender = env.contender(trial.product(), trial.queue());
             Map<Figure, Double> figures = new TreeMap<>(
                     options.profile() && round == options.runs(trial)
-                            ? new Profiler(env).record(trial)
-                            : trial.work().run(env));
+                            ? new Profiler(env).record(trial, contender)
+                            : trial.work().run(env, contender));
             figures.forEach((figure, value) -> System.out.printf(
-                    "%tT  %-8s %-56s %9s %s%n",
+                    "%tT  %-8s %-62s %9s %s%n",
                     LocalDateTime.now(ZoneId.systemDefault()),
                     heading,
                     figure.label,

@@ -1,71 +1,100 @@
 package dev.warren.bench;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.warren.bench.peers.ByHand;
-import dev.warren.bench.peers.SpringPeer;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.Callable;
 
-/** The services and the contenders. Each JVM starts when it is first needed, and is kept for later trials. */
+/** The services and the products. Their JVMs start together, and are kept for later trials. */
 final class BenchEnvironment {
+    private static final String WARREN_INBOX = "(select * from warren.inbox where body_hash is not null)";
+
     final Options options;
     final Broker broker;
     final Database database = new Database();
-    final Orders orders = new Orders(database);
+    final Orders orders;
     final int smtpPort = Jvm.freePort();
-    final int springPort = Jvm.freePort();
-    final WarrenInstance first;
-    private final WarrenInstance second;
-    private final Map<Class<?>, Jvm> peers = new HashMap<>();
+    final int webhookPort = Jvm.freePort();
+    final WarrenInstance warren;
+    private final WarrenApplication application;
+    private final Peers peers;
 
     BenchEnvironment(Options options) throws Exception {
         this.options = options;
         broker = new Broker(options.randomIds());
-        first = new WarrenInstance("warren", options, smtpPort);
-        second = new WarrenInstance("warren-second", options, smtpPort);
+        orders = new Orders(database, options.bodyBytes());
+        application = new WarrenApplication(options, smtpPort, webhookPort);
+        warren = new WarrenInstance("warren", options, application);
+        peers = new Peers(options, broker);
+        for (Trial trial : options.trials()) {
+            if (trial.product() == Product.WARREN) {
+                warren.launch();
+            } else {
+                peers.launch(trial.product(), options.queues(trial.queue()));
+            }
+        }
+        // So that no run shares the cores with a start.
+        peers.awaitAll();
+        if (warren.isRunning()) {
+            warren.ready();
+        }
     }
 
-    Contender warren(String queue) throws Exception {
-        second.stop();
-        return firstWarren(queue);
-    }
-
-    Contender twoWarrens(String queue) throws Exception {
-        Contender both = firstWarren(queue);
-        second.running();
-        return both;
-    }
-
-    Contender spring(String queue) throws Exception {
-        Contender spring = peer(SpringPeer.class, queue);
-        spring.jvm().await("Spring to listen", () -> {
-            new Socket(InetAddress.getLoopbackAddress(), springPort).close();
-            return true;
+    /** Starts the product unless it runs, and returns when it is ready and has its queues. */
+    Contender contender(Product product, String queue) throws Exception {
+        List<String> queues = options.queues(queue);
+        if (product != Product.WARREN) {
+            return peers.contender(product, queues);
+        }
+        Jvm jvm = warren.ready();
+        for (String one : queues) {
+            jvm.await("the queue " + one, () -> broker.exists(one));
+        }
+        return new Contender(product, queues, WARREN_INBOX, jvm, on -> {
+            warren.consume(queues, on);
+            if (!on) {
+                Waiting.until("the consumers to stop", () -> broker.consumers(queues) == 0);
+            }
         });
-        return spring;
     }
 
-    Contender byHand() throws Exception {
-        return peer(ByHand.class, "by-hand");
+    int port(Contender contender) {
+        return contender.product() == Product.WARREN ? warren.port : peers.springPort;
     }
 
-    /** Holds the contender back, and empties its queue and the tables. */
+    /** Warren will come back as the stock server, with the caches that an earlier start of that has left. */
+    void stopForRestart(Contender contender) throws Exception {
+        contender.jvm().stop();
+        if (contender.product() == Product.WARREN && application.removeAdditions()) {
+            warren.ready().stop();
+        }
+    }
+
+    <T> T withSecondWarren(Callable<T> work) throws Exception {
+        Jvm second = new WarrenInstance("warren-second", options, application).ready();
+        try {
+            return work.call();
+        } finally {
+            second.stop();
+        }
+    }
+
+    /** Stops the contender's consumers, and empties its queues and the tables. */
     void reset(Contender contender) throws Exception {
-        database.execute("truncate " + contender.inbox());
+        database.execute("truncate " + (contender.product() == Product.WARREN ? "warren.inbox" : Peers.INBOX));
         resetButForInbox(contender);
     }
 
+    void resetAndConsume(Contender contender) throws Exception {
+        reset(contender);
+        contender.consumers().turn(true);
+        for (String queue : contender.queues()) {
+            Waiting.until("the consumers to start", () -> broker.consumers(List.of(queue)) > 0);
+        }
+    }
+
     void resetButForInbox(Contender contender) throws Exception {
-        holdBack(contender);
-        broker.purge(contender.queue());
-        if (first.isRunning()) {
+        contender.consumers().turn(false);
+        broker.purge(contender.queues());
+        if (warren.isRunning()) {
             // Truncating would pass by the triggers that keep Warren's counts.
             database.execute("delete from warren.held");
             database.execute("vacuum warren.held");
@@ -73,11 +102,6 @@ final class BenchEnvironment {
         orders.clear();
         // So that no run pays for writing out an earlier one's pages.
         database.execute("checkpoint");
-    }
-
-    void holdBack(Contender contender) throws Exception {
-        contender.consumers().turn(false);
-        Waiting.until("the consumers to stop", () -> broker.consumers(contender.queue()) == 0);
     }
 
     String describe() {
@@ -88,33 +112,5 @@ final class BenchEnvironment {
                         broker.version(),
                         database.version,
                         options);
-    }
-
-    private Contender firstWarren(String queue) throws Exception {
-        Jvm jvm = first.running();
-        jvm.await("the queue to be declared", () -> broker.exists(queue));
-        return new Contender(queue, "warren.inbox", jvm, on -> first.consume(queue, on));
-    }
-
-    private Contender peer(Class<?> main, String queue) throws Exception {
-        broker.declareQuorum(queue);
-        if (!peers.containsKey(main)) {
-            peers.put(main, new Jvm(peerCommand(main), options.output().resolve(main.getSimpleName() + ".log")));
-        }
-        Jvm jvm = requireNonNull(peers.get(main));
-        return new Contender(queue, "peer_inbox", jvm, on -> jvm.tell(on ? "start " + queue : "stop"));
-    }
-
-    private ProcessBuilder peerCommand(Class<?> main) {
-        List<String> command = new ArrayList<>(List.of(Jvm.TOOLS.resolve("java").toString()));
-        // Whatever flags the packaged server gives its JVM, the peers get too.
-        Path serverFlags = Options.ROOT.resolve("liberty/jvm.options");
-        if (Files.exists(serverFlags)) {
-            command.add("@" + serverFlags);
-        }
-        command.addAll(options.jvmFlags);
-        command.addAll(List.of("-Dserver.port=" + springPort, "-Dbench.batch=" + options.peerBatch()));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-        return new ProcessBuilder(command).directory(Options.SCRATCH.toFile());
     }
 }

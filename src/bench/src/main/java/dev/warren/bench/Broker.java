@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
@@ -20,16 +21,20 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
-import org.jspecify.annotations.Nullable;
 
-/** The driver's own connection, on which it is a plain AMQP producer. */
+/** The driver's own connections, on which it is a plain AMQP producer. */
 final class Broker {
     private static final int MOST_UNCONFIRMED_BYTES = 32 << 20;
     private static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
 
+    private interface Count {
+        long of(String queue) throws IOException;
+    }
+
     private final boolean randomIds;
     private final Connection connection;
     private final Channel channel;
+    private final Channel bulkChannel;
     private final BlockingQueue<byte[]> replies = new LinkedBlockingQueue<>();
 
     Broker(boolean randomIds) throws Exception {
@@ -40,14 +45,22 @@ final class Broker {
         channel = connection.createChannel();
         channel.confirmSelect();
         channel.basicConsume(DIRECT_REPLY_TO, true, (tag, reply) -> replies.add(reply.getBody()), tag -> {});
+        // With Nagle's algorithm, many messages share a packet.
+        factory.setSocketConfigurator(socket -> socket.setTcpNoDelay(false));
+        bulkChannel = factory.newConnection().createChannel();
+        bulkChannel.confirmSelect();
     }
 
     String version() {
         return String.valueOf(connection.getServerProperties().get("version"));
     }
 
-    void declareQuorum(String queue) throws IOException {
-        channel.queueDeclare(queue, true, false, false, Map.of("x-queue-type", "quorum"));
+    /** Spring Modulith needs the binding, as it cannot send to the default exchange. */
+    void declareQuorum(List<String> queues) throws IOException {
+        for (String queue : queues) {
+            channel.queueDeclare(queue, true, false, false, Map.of("x-queue-type", "quorum"));
+            channel.queueBind(queue, "amq.direct", queue);
+        }
     }
 
     /** Throws if it does not, which closes the channel that asked. */
@@ -58,33 +71,45 @@ final class Broker {
         return true;
     }
 
-    void delete(String queue) throws IOException {
-        channel.queueDelete(queue);
+    void delete(List<String> queues) throws IOException {
+        sum(queues, queue -> channel.queueDelete(queue).getMessageCount());
     }
 
-    void purge(String queue) throws IOException {
-        channel.queuePurge(queue);
+    void purge(List<String> queues) throws IOException {
+        sum(queues, queue -> channel.queuePurge(queue).getMessageCount());
     }
 
-    long ready(String queue) throws IOException {
-        return channel.messageCount(queue);
+    long ready(List<String> queues) throws IOException {
+        return sum(queues, channel::messageCount);
     }
 
-    long consumers(String queue) throws IOException {
-        return channel.consumerCount(queue);
+    long consumers(List<String> queues) throws IOException {
+        return sum(queues, channel::consumerCount);
     }
 
-    /** Publishes messages 1 to {@code count} as fast as the broker takes them, and returns when all are confirmed. */
-    void fill(String queue, int count, IntFunction<String> body) throws Exception {
-        fill(queue, null, count, body);
+    private static long sum(List<String> queues, Count count) throws IOException {
+        long sum = 0;
+        for (String queue : queues) {
+            sum += count.of(queue);
+        }
+        return sum;
     }
 
-    void fill(String queue, @Nullable String type, int count, IntFunction<String> body) throws Exception {
+    /** Publishes the backlog as fast as the broker takes it, and returns when all of it is confirmed. */
+    void fill(Contender contender, Backlog backlog, IntFunction<String> json) throws Exception {
         long unconfirmed = 0;
-        for (int number = 1; number <= count; number++) {
-            String json = body.apply(number);
-            publish(queue, type, json);
-            unconfirmed += json.length();
+        for (int number = 1; number <= backlog.size(); number++) {
+            byte[] body = json.apply(number).getBytes(UTF_8);
+            AMQP.BasicProperties.Builder properties = properties().type(backlog.type());
+            if (backlog.keys() > 0) {
+                properties.headers(Map.of("warren-key", "key-" + backlog.key(number)));
+            }
+            if (backlog.gzip()) {
+                properties.contentEncoding("gzip");
+                body = gzip(body);
+            }
+            bulkChannel.basicPublish("", contender.queueFor(number), properties.build(), body);
+            unconfirmed += body.length;
             if (unconfirmed > MOST_UNCONFIRMED_BYTES) {
                 awaitConfirms();
                 unconfirmed = 0;
@@ -94,11 +119,7 @@ final class Broker {
     }
 
     void publish(String queue, String json) throws IOException {
-        publish(queue, null, json);
-    }
-
-    private void publish(String queue, @Nullable String type, String json) throws IOException {
-        channel.basicPublish("", queue, properties().type(type).build(), json.getBytes(UTF_8));
+        channel.basicPublish("", queue, properties().build(), json.getBytes(UTF_8));
     }
 
     /** Returns the reply. */
@@ -114,16 +135,17 @@ final class Broker {
                 .messageId(newId().toString());
     }
 
-    void publishGzip(String queue, String json) throws IOException {
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(body)) {
-            out.write(json.getBytes(UTF_8));
+    private static byte[] gzip(byte[] body) throws IOException {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(compressed)) {
+            out.write(body);
         }
-        channel.basicPublish("", queue, properties().contentEncoding("gzip").build(), body.toByteArray());
+        return compressed.toByteArray();
     }
 
     void awaitConfirms() throws Exception {
-        if (!channel.waitForConfirms(Duration.ofMinutes(3).toMillis())) {
+        long patience = Duration.ofMinutes(3).toMillis();
+        if (!channel.waitForConfirms(patience) || !bulkChannel.waitForConfirms(patience)) {
             throw new IllegalStateException("The broker refused a message");
         }
     }

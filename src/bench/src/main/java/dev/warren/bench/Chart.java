@@ -11,12 +11,16 @@ final class Chart {
             new Panel(
                     "Orders from queue to table, messages a second",
                     List.of(
+                            Figure.NO_OP,
                             Figure.BY_HAND,
                             Figure.SQL,
                             Figure.JPA_GROUP,
                             Figure.SPRING_BATCH,
+                            Figure.CHANNEL_GROUP,
                             Figure.JPA,
-                            Figure.SPRING)),
+                            Figure.CHANNEL,
+                            Figure.SPRING,
+                            Figure.QUARKUS)),
             new Panel(
                     "Confirmed publishes on 64 connections, messages a second",
                     List.of(Figure.HTTP, Figure.HTTP_SPRING, Figure.HTTP_RABBITMQ)));

@@ -1,8 +1,20 @@
 package dev.warren.bench;
 
-/** One way to take orders from a queue to the table. Its consumers are held back except while a trial runs them. */
-record Contender(String queue, String inbox, Jvm jvm, Switch consumers) {
+import java.util.List;
+
+/**
+ * A running product and the queues of one trial. Its consumers are stopped except while the trial runs them.
+ *
+ * @param queues the trial's queue, and then its copies
+ * @param inbox an SQL source of the ids that it has claimed
+ */
+record Contender(Product product, List<String> queues, String inbox, Jvm jvm, Switch consumers) {
+    /** Returns when the consumers have been started or stopped. */
     interface Switch {
         void turn(boolean on) throws Exception;
+    }
+
+    String queueFor(int number) {
+        return queues.get(number % queues.size());
     }
 }

@@ -7,17 +7,19 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** The CPU time that a contender and the two services have used. On shared cores their sum sets the rate. */
-record CpuTime(Duration jvm, Duration postgres, Duration rabbitmq) {
+record CpuTime(Jvm contender, Duration jvm, Duration postgres, Duration rabbitmq) {
     static CpuTime now(Jvm contender) throws IOException {
-        return new CpuTime(contender.cpuTime(), ofService("postgres"), ofService("rabbitmq"));
+        return new CpuTime(contender, contender.cpuTime(), ofService("postgres"), ofService("rabbitmq"));
     }
 
-    String perMessageSince(CpuTime before, int messages) {
-        return "CPU a message: JVM %d µs, PostgreSQL %d µs, RabbitMQ %d µs"
-                .formatted(
-                        jvm.minus(before.jvm).toNanos() / 1000 / messages,
-                        postgres.minus(before.postgres).toNanos() / 1000 / messages,
-                        rabbitmq.minus(before.rabbitmq).toNanos() / 1000 / messages);
+    void printUsedSince(int messages) throws IOException {
+        CpuTime now = now(contender);
+        System.out.printf(
+                "%19sCPU a message: JVM %d µs, PostgreSQL %d µs, RabbitMQ %d µs%n",
+                "",
+                now.jvm.minus(jvm).toNanos() / 1000 / messages,
+                now.postgres.minus(postgres).toNanos() / 1000 / messages,
+                now.rabbitmq.minus(rabbitmq).toNanos() / 1000 / messages);
     }
 
     /** Leaves out child processes that have ended. */

@@ -1,6 +1,7 @@
 package dev.warren.bench;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -14,12 +15,11 @@ final class DeadLetters {
     private DeadLetters() {}
 
     /** The replay has a rate, so that the kill comes in the middle of it. */
-    static Map<Figure, Double> replay(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("sql");
+    static Map<Figure, Double> replay(BenchEnvironment env, Contender warren) throws Exception {
         int count = env.options.scaled(40_000);
         double dying = refuse(env, warren, count);
         long start = System.nanoTime();
-        env.first.call(
+        env.warren.call(
                 "POST",
                 "/api/replays",
                 "{\"queue\":\"sql\",\"ratePerSecond\":" + Math.max(1, count / REPLAY_SECONDS) + "}");
@@ -28,18 +28,18 @@ final class DeadLetters {
         if (env.database.count(OPEN) == 0) {
             throw new IllegalStateException("The replay was over before the kill");
         }
-        Contender restarted = env.warren("sql");
+        Contender restarted = env.contender(Product.WARREN, "sql");
         Waiting.untilNone("the rest of the replay", () -> count - env.orders.rows());
         double seconds = Waiting.secondsSince(start);
         Waiting.untilNone(
                 "the dead letters to close", () -> env.database.count("warren.held where state <> 'processed'"));
-        Drains.drain(env, restarted, count);
+        Drains.finish(env, restarted, count);
         return Map.of(Figure.DYING, dying, Figure.REPLAY, seconds);
     }
 
-    static Map<Figure, Double> browse(BenchEnvironment env) throws Exception {
+    static Map<Figure, Double> browse(BenchEnvironment env, Contender warren) throws Exception {
         int count = env.options.scaled(1_000_000);
-        refuse(env, env.warren("sql"), 1);
+        refuse(env, warren, 1);
         multiply(env.database, count);
         return Map.of(
                 Figure.OVERVIEW, millis(env, "/api/queues", "dead", count),
@@ -51,17 +51,17 @@ final class DeadLetters {
     /** Also waits for the broker's copies of them to be drained. */
     static void await(BenchEnvironment env, int count) throws Exception {
         Waiting.untilNone("the dead letters", () -> count - env.database.count(OPEN));
-        Waiting.untilNone("warren.dead to empty", () -> env.broker.ready("warren.dead"));
+        Waiting.untilNone("warren.dead to empty", () -> env.broker.ready(List.of("warren.dead")));
         long dead = env.database.count(OPEN);
         if (dead != count) {
             throw new IllegalStateException("Wanted " + count + " dead letters, but there are " + dead);
         }
     }
 
-    /** Has the table refuse that many good orders, and gives how many a second became dead letters. */
+    /** Has the table refuse that many good orders, and returns how many a second became dead letters. */
     private static double refuse(BenchEnvironment env, Contender warren, int count) throws Exception {
         env.reset(warren);
-        env.broker.fill("sql", count, Orders::json);
+        Drains.fill(env, warren, Backlog.of(count));
         env.database.execute("alter table orders add constraint bad_deploy check (order_id < 0)");
         try {
             long start = System.nanoTime();
@@ -96,13 +96,13 @@ final class DeadLetters {
         double[] millis = new double[LOOKS];
         for (int i = 0; i < LOOKS; i++) {
             long start = System.nanoTime();
-            String answer = env.first.call("GET", path, "");
+            String answer = env.warren.call("GET", path, "");
             millis[i] = 1000 * Waiting.secondsSince(start);
             long found = JsonMapper.shared().readTree(answer).findValues(member).stream()
                     .mapToLong(value -> value.asLong())
                     .sum();
             if (found != wanted) {
-                throw new IllegalStateException(path + " gave " + found + " for " + member + ", not " + wanted);
+                throw new IllegalStateException(path + " returned " + found + " for " + member + ", not " + wanted);
             }
         }
         Arrays.sort(millis);

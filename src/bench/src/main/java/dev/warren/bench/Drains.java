@@ -1,15 +1,13 @@
 package dev.warren.bench;
 
+import dev.warren.bench.Trial.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** Trials that fill a queue while its consumers are held back, and then time them as they empty it. */
+/** Trials that fill queues while their consumers are stopped, and then time the consumers as they empty them. */
 final class Drains {
-    private static final int INBOX_IDS = 5_000_000;
-    private static final int LARGE_MEBIBYTES = 15;
-
     /** The resident memory at each look, in order. */
     record Drained(double rate, List<Double> megabytes) {
         double peak() {
@@ -23,143 +21,127 @@ final class Drains {
 
     private Drains() {}
 
-    static Map<Figure, Double> rate(Figure figure, BenchEnvironment env, Contender contender, int backlog)
-            throws Exception {
-        env.reset(contender);
-        return Map.of(figure, fillAndDrain(env, contender, backlog).rate());
+    static Work rate(Figure figure, Backlog backlog) {
+        return (env, contender) -> {
+            env.reset(contender);
+            return Map.of(figure, fillAndDrain(env, contender, backlog).rate());
+        };
     }
 
-    static Map<Figure, Double> byType(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("jpa-types");
-        int count = env.options.scaled(Plan.MANY);
-        env.reset(warren);
-        env.broker.fill(warren.queue(), "Order", count, Orders::json);
-        return Map.of(Figure.JPA_TYPES, drain(env, warren, count).rate());
+    static Work rateAndMemory(Figure rate, Figure memory, Backlog backlog) {
+        return (env, contender) -> {
+            env.reset(contender);
+            Drained drained = fillAndDrain(env, contender, backlog);
+            return Map.of(rate, drained.rate(), memory, drained.peak());
+        };
+    }
+
+    /** The consumer only notes when each order came, and writes that down once it is stopped. */
+    static Work withoutWork(Backlog backlog) {
+        return (env, contender) -> {
+            Backlog orders = backlog.scaled(env.options);
+            env.reset(contender);
+            fill(env, contender, orders);
+            contender.consumers().turn(true);
+            Waiting.untilNone("the queue to empty", () -> env.broker.ready(contender.queues()));
+            contender.consumers().turn(false);
+            env.orders.checkNumbers("arrivals", orders.size());
+            return Map.of(Figure.NO_OP, env.orders.rate("arrivals"));
+        };
     }
 
     /** The queue's handler passes each order on through the outbox, and the subscriber's handler stores it. */
-    static Map<Figure, Double> viaSubscriber(Figure figure, BenchEnvironment env, String queue) throws Exception {
-        Contender first = env.warren(queue);
-        env.reset(first);
-        String subscribersIds = "(select * from warren.inbox where queue = 'subscriber') as inbox";
-        Contender both = new Contender(queue, subscribersIds, first.jvm(), first.consumers());
-        return Map.of(figure, fillAndDrain(env, both, Plan.MANY / 3).rate());
+    static Work viaSubscriber(Figure figure, Backlog backlog) {
+        String inbox = "(select * from warren.inbox where queue = 'subscriber')";
+        return (env, first) -> rate(figure, backlog)
+                .run(env, new Contender(first.product(), first.queues(), inbox, first.jvm(), first.consumers()));
     }
 
-    static Map<Figure, Double> onTwoInstances(BenchEnvironment env) throws Exception {
-        return rate(Figure.SQL_TWO, env, env.twoWarrens("sql"), Plan.MANY);
-    }
-
-    static Map<Figure, Double> withBadMessages(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("sql");
-        int count = env.options.scaled(Plan.MANY);
-        env.reset(warren);
-        env.broker.fill("sql", count, number -> Orders.json(number, Orders.EVERY_HUNDREDTH, Orders.NOTE));
-        return Map.of(
-                Figure.SQL_BAD,
-                drain(env, warren, count, Orders.EVERY_HUNDREDTH, Orders.NOTE).rate());
-    }
-
-    static Map<Figure, Double> compressed(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("sql");
-        int count = env.options.scaled(Plan.MANY);
-        env.reset(warren);
-        for (int number = 1; number <= count; number++) {
-            env.broker.publishGzip("sql", Orders.json(number));
-        }
-        env.broker.awaitConfirms();
-        return Map.of(Figure.SQL_GZIP, drain(env, warren, count).rate());
+    /** The first two drains warm the second instance up. */
+    static Work onTwoInstances(Backlog backlog) {
+        Work drain = rate(Figure.SQL_TWO, backlog);
+        return (env, warren) -> env.withSecondWarren(() -> {
+            drain.run(env, warren);
+            drain.run(env, warren);
+            return drain.run(env, warren);
+        });
     }
 
     /** Each order schedules a timer, and then each order of a second backlog cancels one. */
-    static Map<Figure, Double> timers(BenchEnvironment env) throws Exception {
-        Contender setting = env.warren("timers-set");
-        Contender cancelling = env.warren("timers-cancel");
-        env.reset(setting);
-        double set = fillAndDrain(env, setting, Plan.FEW).rate();
-        long scheduled = env.database.count("warren.held");
-        env.holdBack(cancelling);
-        env.orders.clear();
-        double cancelled = fillAndDrain(env, cancelling, Plan.FEW).rate();
-        long left = env.database.count("warren.held");
-        if (scheduled != env.options.scaled(Plan.FEW) || left != 0) {
-            throw new IllegalStateException(scheduled + " timers were scheduled, and " + left + " are left");
-        }
-        return Map.of(Figure.TIMERS_SET, set, Figure.TIMERS_CANCELLED, cancelled);
+    static Work timers(Backlog backlog) {
+        return (env, setting) -> {
+            Contender cancelling = env.contender(Product.WARREN, "timers-cancel");
+            cancelling.consumers().turn(false);
+            env.reset(setting);
+            double set = fillAndDrain(env, setting, backlog).rate();
+            long scheduled = env.database.count("warren.held");
+            env.orders.clear();
+            double cancelled = fillAndDrain(env, cancelling, backlog).rate();
+            long left = env.database.count("warren.held");
+            if (scheduled != env.options.scaled(backlog.size()) || left != 0) {
+                throw new IllegalStateException(scheduled + " timers were scheduled, and " + left + " are left");
+            }
+            return Map.of(Figure.TIMERS_SET, set, Figure.TIMERS_CANCELLED, cancelled);
+        };
     }
 
-    /** The inbox is filled once, and keeps the ids of each run for the next. */
-    static Map<Figure, Double> deep(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("sql");
-        int ids = env.options.scaled(INBOX_IDS);
-        if (env.database.count("warren.inbox") < ids) {
-            env.reset(warren);
-            env.database.execute("""
-                    insert into warren.inbox (queue, message_key, body_hash, processed_at)
-                    select 'sql', convert_to(id, 'UTF8'), n, now() - interval '6 days' + n * interval '1 ms'
-                    from generate_series(1, ?) as n,
-                         overlay(md5(n::text)::uuid::text placing case when ? then '' else lpad(to_hex(n), 8, '0') end from 1) as id
-                    """, ids, env.options.randomIds());
-            env.database.execute("vacuum analyze warren.inbox");
-        }
-        env.resetButForInbox(warren);
-        Drained drained = fillAndDrain(env, warren, 10 * Plan.MANY);
-        return Map.of(
-                Figure.SQL_DEEP, drained.rate(), Figure.MEMORY, drained.peak(), Figure.MEMORY_GROWTH, drained.growth());
+    static Drained fillAndDrain(BenchEnvironment env, Contender contender, Backlog unscaled) throws Exception {
+        Backlog backlog = unscaled.scaled(env.options);
+        fill(env, contender, backlog);
+        CpuTime before = CpuTime.now(contender.jvm());
+        List<Double> megabytes = consume(env, contender, backlog);
+        before.printUsedSince(backlog.size());
+        check(env, contender, backlog, env.orders.note);
+        return new Drained(env.orders.rate("orders"), megabytes);
     }
 
-    static Map<Figure, Double> million(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("sql");
-        env.reset(warren);
-        Drained drained = fillAndDrain(env, warren, 1_000_000);
-        return Map.of(Figure.MILLION, drained.rate(), Figure.MILLION_MEMORY, drained.peak());
+    static void fill(BenchEnvironment env, Contender contender, Backlog backlog) throws Exception {
+        env.broker.fill(
+                contender, backlog, number -> Orders.json(number, number % backlog.badEvery() == 0, env.orders.note));
     }
 
-    /** The whole note goes to the database, which keeps its digest. */
-    static Map<Figure, Double> large(BenchEnvironment env) throws Exception {
-        Contender warren = env.warren("large");
-        int count = env.options.scaled(300);
-        String note = "x".repeat(LARGE_MEBIBYTES << 20);
-        env.reset(warren);
-        env.broker.fill("large", count, number -> Orders.json(number, Orders.NONE, note));
-        Drained drained = drain(env, warren, count, Orders.NONE, env.database.text("select md5(?)", note));
-        return Map.of(Figure.LARGE, drained.rate() * LARGE_MEBIBYTES, Figure.LARGE_MEMORY, drained.peak());
+    /** For orders that came another way. */
+    static Drained drain(BenchEnvironment env, Contender contender, Backlog backlog, String storedNote)
+            throws Exception {
+        List<Double> megabytes = consume(env, contender, backlog);
+        check(env, contender, backlog, storedNote);
+        return new Drained(env.orders.rate("orders"), megabytes);
     }
 
     static Drained drain(BenchEnvironment env, Contender contender, int count) throws Exception {
-        return drain(env, contender, count, Orders.NONE, Orders.NOTE);
+        return drain(env, contender, Backlog.of(count), env.orders.note);
     }
 
-    private static Drained fillAndDrain(BenchEnvironment env, Contender contender, int backlog) throws Exception {
-        int count = env.options.scaled(backlog);
-        env.broker.fill(contender.queue(), count, Orders::json);
-        return drain(env, contender, count);
+    /** For consumers that already run: waits for the rows, and checks them. */
+    static void finish(BenchEnvironment env, Contender contender, int count) throws Exception {
+        Waiting.untilNone("the rows", () -> count - env.orders.rows());
+        check(env, contender, Backlog.of(count), env.orders.note);
     }
 
-    private static Drained drain(BenchEnvironment env, Contender contender, int count, int badEvery, String note)
-            throws Exception {
-        int bad = count / badEvery;
+    private static List<Double> consume(BenchEnvironment env, Contender contender, Backlog backlog) throws Exception {
         List<Double> megabytes = new ArrayList<>();
-        CpuTime before = CpuTime.now(contender.jvm());
         contender.consumers().turn(true);
         // Counting rows would compete with the work, so that waits until the broker has handed everything out.
         Waiting.untilNone("the queue to empty", () -> {
             megabytes.add(contender.jvm().residentMegabytes());
-            return env.broker.ready(contender.queue());
+            return env.broker.ready(contender.queues());
         });
         Waiting.untilNone("the rows", () -> {
             megabytes.add(contender.jvm().residentMegabytes());
-            return count - bad - env.orders.rows();
+            return backlog.size() - backlog.badOrders() - env.orders.rows();
         });
-        System.out.println(" ".repeat(19) + CpuTime.now(contender.jvm()).perMessageSince(before, count));
-        if (bad > 0) {
-            DeadLetters.await(env, bad);
+        return megabytes;
+    }
+
+    private static void check(BenchEnvironment env, Contender contender, Backlog backlog, String storedNote)
+            throws Exception {
+        if (backlog.badOrders() > 0) {
+            DeadLetters.await(env, backlog.badOrders());
         }
-        env.holdBack(contender);
-        env.orders.check(count, badEvery, note, contender.inbox());
+        contender.consumers().turn(false);
+        env.orders.check(backlog, storedNote, contender);
         if (contender.jvm().hasLogged("OutOfMemoryError")) {
             throw new IllegalStateException("The JVM ran out of memory");
         }
-        return new Drained(env.orders.rate(), megabytes);
     }
 }

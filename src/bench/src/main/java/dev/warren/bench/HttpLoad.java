@@ -12,19 +12,19 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Deque;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Posts on 64 kept-alive connections, one request at a time on each. It has one thread, as it shares the cores. */
+/** Posts requests 1, 2 and so on, one at a time on each kept-alive connection. It has one thread, as it shares the cores. */
 final class HttpLoad {
-    private static final int CONNECTIONS = 64;
+    static final int CONNECTIONS = 64;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: *(\\d+)");
     private static final Pattern CLOSE = Pattern.compile("(?i)\r\nconnection: *close");
@@ -33,14 +33,18 @@ final class HttpLoad {
 
     private final int port;
     private final String head;
+    private final IntFunction<String> path;
     private final IntFunction<String> body;
     private final ByteBuffer input = ByteBuffer.allocate(1 << 16);
-    private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
+    private Iterator<ByteBuffer> unsent = Collections.emptyIterator();
+    private int sent;
 
-    HttpLoad(int port, String path, String login, IntFunction<String> body) {
+    /** @param login {@code user:password}, or empty for none */
+    HttpLoad(int port, String login, IntFunction<String> path, IntFunction<String> body) {
         this.port = port;
+        this.path = path;
         this.body = body;
-        head = "POST " + path + " HTTP/1.1\r\nHost: 127.0.0.1:" + port + "\r\nAuthorization: " + basic(login)
+        head = " HTTP/1.1\r\nHost: 127.0.0.1:" + port + (login.isEmpty() ? "" : "\r\nAuthorization: " + basic(login))
                 + "\r\nContent-Type: application/json\r\nContent-Length: ";
     }
 
@@ -48,15 +52,38 @@ final class HttpLoad {
         return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
     }
 
-    /** Sends requests 1 to {@code count}, which are all made before the clock starts. Any answer but 2xx is a failure. */
-    double requestsASecond(int count) throws IOException {
-        IntStream.rangeClosed(1, count)
-                .mapToObj(body)
-                .forEach(json ->
-                        unsent.add(ByteBuffer.wrap((head + json.length() + "\r\n\r\n" + json).getBytes(ISO_8859_1))));
+    /** Sends that many requests, which are all made before the clock starts. Any answer but 2xx is a failure. */
+    double requestsASecond(int count, int connections) throws IOException {
+        return send(
+                IntStream.rangeClosed(1, count).mapToObj(this::request).toList().iterator(), connections);
+    }
+
+    /** Begins requests for that long. */
+    double requestsASecond(Duration time) throws IOException {
+        long end = System.nanoTime() + time.toNanos();
+        return send(
+                IntStream.iterate(1, n -> System.nanoTime() < end, n -> n + 1)
+                        .mapToObj(this::request)
+                        .iterator(),
+                CONNECTIONS);
+    }
+
+    int sent() {
+        return sent;
+    }
+
+    private ByteBuffer request(int number) {
+        String json = body.apply(number);
+        return ByteBuffer.wrap(
+                ("POST " + path.apply(number) + head + json.length() + "\r\n\r\n" + json).getBytes(ISO_8859_1));
+    }
+
+    private double send(Iterator<ByteBuffer> requests, int connections) throws IOException {
+        unsent = requests;
         try (Selector selector = Selector.open()) {
             try {
-                return count / secondsToSend(count, selector);
+                double seconds = secondsToSend(selector, connections);
+                return sent / seconds;
             } finally {
                 for (SelectionKey key : selector.keys()) {
                     key.channel().close();
@@ -65,16 +92,16 @@ final class HttpLoad {
         }
     }
 
-    private double secondsToSend(int count, Selector selector) throws IOException {
+    private double secondsToSend(Selector selector, int connections) throws IOException {
         List<SelectionKey> keys = new ArrayList<>();
-        while (keys.size() < CONNECTIONS) {
+        while (keys.size() < connections) {
             keys.add(connect(selector));
         }
         long start = System.nanoTime();
         for (SelectionKey key : keys) {
             sendNext(key);
         }
-        for (int answered = 0; answered < count; ) {
+        for (int answered = 0; answered < sent; ) {
             if (selector.select(PATIENCE.toMillis()) == 0) {
                 throw new IOException("No answer for " + PATIENCE);
             }
@@ -97,10 +124,11 @@ final class HttpLoad {
     }
 
     private void sendNext(SelectionKey key) throws IOException {
-        if (unsent.isEmpty()) {
+        if (!unsent.hasNext()) {
             key.channel().close();
         } else {
-            key.attach(new Exchange(unsent.remove(), new StringBuilder()));
+            sent++;
+            key.attach(new Exchange(unsent.next(), new StringBuilder()));
             write(key);
         }
     }
@@ -111,7 +139,7 @@ final class HttpLoad {
         key.interestOps(request.hasRemaining() ? SelectionKey.OP_WRITE : SelectionKey.OP_READ);
     }
 
-    /** Once the answer is whole, sends the next request and gives true. */
+    /** Once the answer is whole, sends the next request and returns true. */
     private boolean readAnswer(SelectionKey key) throws IOException {
         if (((SocketChannel) key.channel()).read(input.clear()) < 0) {
             throw new EOFException("The server closed a connection without an answer");
@@ -131,7 +159,7 @@ final class HttpLoad {
             return false;
         }
         if (!answer.startsWith("HTTP/1.1 2")) {
-            throw new IOException("A publish was refused: " + answer.substring(0, Math.min(answer.length(), 600)));
+            throw new IOException("A request was refused: " + answer.substring(0, Math.min(answer.length(), 600)));
         }
         if (CLOSE.matcher(answer).region(0, headEnd).find()) {
             key.channel().close();

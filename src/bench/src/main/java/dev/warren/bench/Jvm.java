@@ -3,6 +3,7 @@ package dev.warren.bench;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.warren.bench.peers.Commands;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,6 +19,7 @@ final class Jvm {
 
     private final Path log;
     private final Process process;
+    private int commands;
 
     Jvm(ProcessBuilder command, Path log) throws IOException {
         this.log = log;
@@ -37,14 +39,14 @@ final class Jvm {
         }
     }
 
-    /** Waits for a condition whose check may fail to connect at first. */
+    /** Waits for a condition whose check may fail to connect at first. It checks seldom, so as not to slow a start. */
     void await(String what, Callable<Boolean> condition) throws Exception {
-        Waiting.until(what, () -> {
+        Waiting.untilNone(what, () -> {
             requireAlive();
             try {
-                return condition.call();
+                return condition.call() ? 0L : 1L;
             } catch (IOException notYet) {
-                return false;
+                return 1L;
             }
         });
     }
@@ -63,9 +65,15 @@ final class Jvm {
         return Files.readString(log, ISO_8859_1).contains(text);
     }
 
-    void tell(String line) throws IOException {
+    /** Sends a peer a command, and returns when it has been carried out. */
+    void command(String line) throws Exception {
         process.getOutputStream().write((line + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();
+        String done = Commands.doneLine(++commands);
+        Waiting.until("a peer to " + line, () -> {
+            requireAlive();
+            return hasLogged(done);
+        });
     }
 
     long pid() {

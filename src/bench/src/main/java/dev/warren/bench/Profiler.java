@@ -16,8 +16,8 @@ import jdk.jfr.consumer.RecordingFile;
 /** Records one run with Flight Recorder and pg_stat_statements, and prints where the time went. */
 final class Profiler {
     /** Without these, samples in inlined code are charged to the wrong method. */
-    static final String JVM_FLAGS =
-            " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -XX:FlightRecorderOptions=stackdepth=256";
+    static final List<String> JVM_FLAGS = List.of(
+            "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", "-XX:FlightRecorderOptions=stackdepth=256");
 
     private static final int TOP = 20;
 
@@ -27,17 +27,17 @@ final class Profiler {
         this.env = env;
     }
 
-    Map<Figure, Double> record(Trial trial) throws Exception {
+    Map<Figure, Double> record(Trial trial, Contender contender) throws Exception {
         Path recording = env.options.output().resolve(trial.name() + ".jfr");
         boolean statements = env.database.count("pg_extension where extname = 'pg_stat_statements'") > 0;
-        Jvm warren = env.first.running();
+        Jvm jvm = contender.jvm();
         if (statements) {
             env.database.execute("select pg_stat_statements_reset()");
         }
-        jcmd(warren, "JFR.start", "name=" + trial.name(), "settings=profile");
-        Map<Figure, Double> figures = trial.work().run(env);
-        if (warren.isAlive()) {
-            jcmd(warren, "JFR.stop", "name=" + trial.name(), "filename=\"" + recording + "\"");
+        jcmd(jvm, "JFR.start", "name=" + trial.name(), "settings=profile");
+        Map<Figure, Double> figures = trial.work().run(env, contender);
+        if (jvm.isAlive()) {
+            jcmd(jvm, "JFR.stop", "name=" + trial.name(), "filename=\"" + recording + "\"");
             printSamples(recording);
         }
         System.out.println(statements ? slowestStatements() : "This PostgreSQL has no pg_stat_statements.");
@@ -58,7 +58,7 @@ final class Profiler {
                 .filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
                 .map(Profiler::methods)
                 .toList();
-        System.out.println("\n" + stacks.size() + " samples of Warren's JVM, in " + recording);
+        System.out.println("\n" + stacks.size() + " samples of the JVM, in " + recording);
         printTop("By the method that ran", stacks, method -> true);
         printTop("By the nearest of Warren's methods", stacks, method -> method.startsWith("dev.warren."));
     }

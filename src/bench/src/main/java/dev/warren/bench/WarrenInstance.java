@@ -7,109 +7,108 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
-/** The server that the launcher laid out, with the benchmark's queues. */
+/** A process of the server that the launcher laid out. */
 final class WarrenInstance {
-    static final List<String> QUEUES = List.of(
-            "sql",
-            "jpa",
-            "jpa-group",
-            "jpa-types",
-            "jpa-list",
-            "event-publish",
-            "event-send",
-            "subscriber",
-            "reply",
-            "large",
-            "email");
-
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     final int port = Jvm.freePort();
     private final String name;
     private final Options options;
-    private final int smtpPort;
+    private final WarrenApplication application;
     private @Nullable Jvm jvm;
     private int starts;
 
-    WarrenInstance(String name, Options options, int smtpPort) {
+    WarrenInstance(String name, Options options, WarrenApplication application) {
         this.name = name;
         this.options = options;
-        this.smtpPort = smtpPort;
+        this.application = application;
     }
 
     boolean isRunning() {
         return jvm != null && jvm.isAlive();
     }
 
-    /** Starts it unless it runs, and returns when it is ready. */
-    Jvm running() throws Exception {
+    /** Starts it unless it runs. */
+    Jvm launch() throws IOException {
         if (!isRunning()) {
             jvm = new Jvm(command(), options.output().resolve(name + "-start-" + ++starts + ".log"));
-            // Liberty says UP before the application has added its own check.
-            jvm.await(name + " to be ready", () -> {
-                HttpResponse<String> answer = send("GET", "/health/ready", "");
-                return answer.statusCode() == 200 && answer.body().contains("warren-ready");
-            });
         }
         return requireNonNull(jvm);
     }
 
-    void stop() {
-        if (jvm != null) {
-            jvm.stop();
-        }
+    /** Starts it unless it runs, and returns when it is ready. */
+    Jvm ready() throws Exception {
+        Jvm running = launch();
+        // Liberty says UP before the application has added its own check.
+        running.await(name + " to be ready", () -> {
+            HttpResponse<String> answer =
+                    HTTP.send(request("GET", "/health/ready", ""), HttpResponse.BodyHandlers.ofString());
+            return answer.statusCode() == 200 && answer.body().contains("warren-ready");
+        });
+        return running;
     }
 
-    /** For every instance. */
-    void consume(String queue, boolean on) throws Exception {
-        call("POST", "/api/queues/" + queue + (on ? "/resume" : "/pause"), "");
+    /** Resumes or pauses the queues together, for every instance. */
+    void consume(List<String> queues, boolean on) {
+        queues.stream()
+                .map(queue -> callAsync("POST", "/api/queues/" + queue + (on ? "/resume" : "/pause"), ""))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
-    String call(String method, String path, String json) throws Exception {
-        HttpResponse<String> answer = send(method, path, json);
-        if (answer.statusCode() / 100 != 2) {
-            throw new IllegalStateException(method + " " + path + " gave " + answer.statusCode() + " " + answer.body());
-        }
-        return answer.body();
+    void resumeAll() {
+        List<String> all = JsonMapper.shared()
+                .readTree(call("GET", "/api/queues", ""))
+                .get("items")
+                .valueStream()
+                .map(queue -> queue.get("name").asString())
+                .toList();
+        all.forEach(queue -> consume(List.of(queue), true));
     }
 
-    private HttpResponse<String> send(String method, String path, String json) throws Exception {
-        return HTTP.send(
-                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-                        .header("Authorization", HttpLoad.basic("admin:" + System.getenv("WARREN_ADMIN_PASSWORD")))
-                        .header("Content-Type", "application/json")
-                        .timeout(Duration.ofMinutes(2))
-                        .method(method, HttpRequest.BodyPublishers.ofString(json))
-                        .build(),
-                HttpResponse.BodyHandlers.ofString());
+    String call(String method, String path, String json) {
+        return callAsync(method, path, json).join();
     }
 
-    private ProcessBuilder command() throws IOException {
-        Path settings = Files.writeString(
-                Options.SCRATCH.resolve(name + ".properties"),
-                Files.readString(Options.ROOT.resolve("src/bench/warren.properties"))
-                        + String.join("\n", options.settings));
+    private CompletableFuture<String> callAsync(String method, String path, String json) {
+        return HTTP.sendAsync(request(method, path, json), HttpResponse.BodyHandlers.ofString())
+                .thenApply(answer -> {
+                    if (answer.statusCode() / 100 != 2) {
+                        throw new IllegalStateException(
+                                method + " " + path + " got " + answer.statusCode() + " " + answer.body());
+                    }
+                    return answer.body();
+                });
+    }
+
+    private HttpRequest request(String method, String path, String json) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .header("Authorization", HttpLoad.basic("admin:" + System.getenv("WARREN_ADMIN_PASSWORD")))
+                .header("Content-Type", "application/json")
+                .timeout(Duration.ofMinutes(2))
+                .method(method, HttpRequest.BodyPublishers.ofString(json))
+                .build();
+    }
+
+    private ProcessBuilder command() {
         ProcessBuilder command =
-                new ProcessBuilder(System.getProperty("bench.liberty") + "/bin/server", "run", "warren");
+                new ProcessBuilder(Options.SERVER.resolve("wlp/bin/server").toString(), "run", "warren");
+        command.environment().putAll(application.environment());
         command.environment()
                 .putAll(Map.of(
                         "JAVA_HOME", System.getProperty("java.home"),
-                        "JVM_ARGS", String.join(" ", options.jvmFlags) + (options.profile() ? Profiler.JVM_FLAGS : ""),
+                        "JVM_ARGS", String.join(" ", options.jvmFlags()),
                         "WLP_OUTPUT_DIR", Options.SCRATCH.resolve(name).toString(),
                         "LOG_DIR", options.output().resolve(name).toString(),
-                        "WARREN_CONFIG", settings.toString(),
-                        "WARREN_HTTP_PORT", Integer.toString(port),
-                        "WARREN_SMTP_HOST", "127.0.0.1",
-                        "WARREN_SMTP_PORT", Integer.toString(smtpPort),
-                        "WARREN_SMTP_TLS", "none"));
+                        "WARREN_HTTP_PORT", Integer.toString(port)));
         return command;
     }
 }

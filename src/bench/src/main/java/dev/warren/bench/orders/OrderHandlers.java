@@ -25,4 +25,19 @@ public class OrderHandlers {
     public void placeInGroup(Order order) {
         entities.persist(order);
     }
+
+    @Handles("slow-ordered")
+    public void placeSlowlyInOrder(Order order) throws InterruptedException {
+        placeSlowly(order);
+    }
+
+    @Handles("slow-unordered")
+    public void placeSlowlyInAnyOrder(Order order) throws InterruptedException {
+        placeSlowly(order);
+    }
+
+    private void placeSlowly(Order order) throws InterruptedException {
+        Thread.sleep(50);
+        entities.persist(order);
+    }
 }

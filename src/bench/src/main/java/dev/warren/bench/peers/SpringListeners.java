@@ -10,9 +10,11 @@ import jakarta.persistence.PersistenceContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.springframework.amqp.core.BatchMessageListener;
 import org.springframework.amqp.core.Message;
 import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.DirectMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 import org.springframework.amqp.rabbit.listener.api.ChannelAwareMessageListener;
@@ -43,13 +45,32 @@ class SpringListeners {
         this.receipts = json.writerFor(Receipt.class);
     }
 
-    AutoCloseable consume(String queue) {
-        if (queue.equals("spring-reply")) {
-            return respond(queue);
+    /** The containers start and stop together, as each waits for its consumers. */
+    AutoCloseable consume(List<String> queues) throws InterruptedException {
+        List<AbstractMessageListenerContainer> containers =
+                queues.stream().map(this::container).toList();
+        containers.forEach(AbstractMessageListenerContainer::afterPropertiesSet);
+        inParallel(containers, AbstractMessageListenerContainer::start);
+        return () -> inParallel(containers, AbstractMessageListenerContainer::destroy);
+    }
+
+    private static <T> void inParallel(List<T> items, Consumer<T> action) throws InterruptedException {
+        List<Thread> threads = items.stream()
+                .map(item -> new Thread(() -> action.accept(item)))
+                .toList();
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            thread.join();
+        }
+    }
+
+    private AbstractMessageListenerContainer container(String queue) {
+        if (queue.startsWith("reply")) {
+            return responder(queue);
         }
         SimpleMessageListenerContainer container = new SimpleMessageListenerContainer(broker);
         container.setQueueNames(queue);
-        if (queue.equals("spring-batch")) {
+        if (queue.startsWith("spring-batch")) {
             container.setConcurrentConsumers(4);
             container.setConsumerBatchEnabled(true);
             container.setBatchSize(Commands.BATCH);
@@ -60,15 +81,16 @@ class SpringListeners {
         } else {
             container.setConcurrentConsumers(8);
             container.setPrefetchCount(250);
+            // Each message still has its own call and transaction, but up to 50 share an ack, as they do in Warren.
+            container.setBatchSize(50);
+            container.setReceiveTimeout(100);
             container.setMessageListener(this::place);
         }
-        container.afterPropertiesSet();
-        container.start();
-        return container::destroy;
+        return container;
     }
 
     /** The direct container calls the listener on the client's own thread, which saves each request a hand-over. */
-    private AutoCloseable respond(String queue) {
+    private DirectMessageListenerContainer responder(String queue) {
         DirectMessageListenerContainer container = new DirectMessageListenerContainer(broker);
         container.setQueueNames(queue);
         container.setConsumersPerQueue(8);
@@ -82,9 +104,7 @@ class SpringListeners {
                                 .correlationId(id(request))
                                 .build(),
                         transactions.execute(status -> placeAndReply(request))));
-        container.afterPropertiesSet();
-        container.start();
-        return container::destroy;
+        return container;
     }
 
     /** The reply is stored with the id, so that a repeat gets it too. */

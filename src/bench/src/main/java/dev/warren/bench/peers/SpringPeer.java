@@ -8,7 +8,7 @@ import org.springframework.boot.persistence.autoconfigure.EntityScan;
 @SpringBootApplication
 @EntityScan(basePackageClasses = Order.class)
 public class SpringPeer {
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) {
         Commands.obey(SpringApplication.run(SpringPeer.class, args).getBean(SpringListeners.class)::consume);
     }
 }

@@ -1,12 +1,10 @@
 package dev.warren.bench.peers;
 
 import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.Delivery;
 import dev.warren.bench.orders.Order;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,12 +16,13 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The RabbitMQ client and JDBC alone, as the limit: one round trip and one ack a batch, and no failure handling. */
-public final class ByHand {
+final class BatchConsumer {
     private static final int THREADS = 4;
     private static final ObjectReader ORDERS = new JsonMapper().readerFor(Order.class);
     private static final String CLAIM_AND_INSERT = """
@@ -36,31 +35,28 @@ public final class ByHand {
             where message_id in (select message_id from claimed)
             """;
 
-    private ByHand() {}
+    private BatchConsumer() {}
 
-    public static void main(String[] args) throws Exception {
-        ConnectionFactory factory = new ConnectionFactory();
-        factory.setUri(System.getenv("WARREN_BROKER_URI"));
-        com.rabbitmq.client.Connection broker = factory.newConnection();
-        Commands.obey(queue -> {
-            ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-            for (int i = 0; i < THREADS; i++) {
-                threads.execute(() -> consume(broker, queue));
-            }
-            return threads::shutdownNow;
-        });
+    static AutoCloseable start(com.rabbitmq.client.Connection broker, List<String> queues) {
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        for (int i = 0; i < THREADS; i++) {
+            threads.execute(() -> consume(broker, queues));
+        }
+        return () -> {
+            threads.shutdownNow();
+            threads.awaitTermination(1, TimeUnit.MINUTES);
+        };
     }
 
-    private static void consume(com.rabbitmq.client.Connection broker, String queue) {
+    private static void consume(com.rabbitmq.client.Connection broker, List<String> queues) {
         try (Channel channel = broker.createChannel();
-                Connection database = DriverManager.getConnection(
-                        System.getenv("WARREN_DB_URL"),
-                        System.getenv("WARREN_DB_USER"),
-                        System.getenv("WARREN_DB_PASSWORD"));
+                Connection database = PlainClientPeer.connectToDatabase();
                 PreparedStatement insert = database.prepareStatement(CLAIM_AND_INSERT)) {
             BlockingQueue<Delivery> prefetched = new LinkedBlockingQueue<>();
             channel.basicQos(2 * Commands.BATCH);
-            channel.basicConsume(queue, false, (tag, delivery) -> prefetched.add(delivery), tag -> {});
+            for (String queue : queues) {
+                channel.basicConsume(queue, false, (tag, delivery) -> prefetched.add(delivery), tag -> {});
+            }
             while (true) {
                 List<Delivery> batch = new ArrayList<>(List.of(prefetched.take()));
                 prefetched.drainTo(batch, Commands.BATCH - 1);
