@@ -150,6 +150,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>htmx.org</artifactId>
       <version>2.0.4</version>
@@ -224,6 +230,18 @@
       <artifactId>standardwebhooks</artifactId>
       <version>1.3.0</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>6.0.2</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
@@ -327,7 +345,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>slf4j-jdk14,jte-runtime,htmx.org,uplot</includeArtifactIds>
+              <includeArtifactIds>slf4j-jdk14,jte-runtime,htmx.org,uplot,oauth2-oidc-sdk,nimbus-jose-jwt,content-type,lang-tag,json-smart,accessors-smart,asm</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/console-libraries</outputDirectory>
             </configuration>

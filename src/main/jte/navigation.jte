@@ -13,7 +13,9 @@
     <form role="search" action="${Link.to("/message")}">
       <input type="search" name="id" placeholder="Find a message by id" aria-label="Find a message by id" required>
     </form>
-    <form class="who" method="post" action="${Link.to("/logout")}">
+    <%-- The content security policy stops a form that leads on to the provider, so a script follows that redirect. --%>
+    <form class="who" method="post" action="${Link.to("/logout")}" hx-swap="none" hx-sync="this:drop"
+          hx-post="${context.cookies().get(SingleSignOn.ID_TOKEN_COOKIE).isPresent() ? Link.to("/logout") : null}">
       @template.token(context = context, once = false)
       <span>${context.caller().user()}</span>
       @if(!context.mayChange())<b class="pill quiet" title="${PageContext.READ_ONLY}">read-only</b>@endif

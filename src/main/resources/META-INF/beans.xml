@@ -14,6 +14,9 @@
     <exclude name="dev.warren.handler.HandlesScanner">
       <if-class-not-available name="jakarta.servlet.ServletContext"/>
     </exclude>
+    <!-- Looking at it would load the OpenID Connect library, which most servers never use. -->
+    <exclude name="dev.warren.console.OidcClient"/>
+    <exclude name="dev.warren.console.OidcClient$Call"/>
   </scan>
   <!-- Every class with a scope is a bean. The default mode would pass over @Singleton. -->
   <trim/>

@@ -71,6 +71,7 @@ final class KnownKeys {
 
     KnownKeys(Collection<QueueSettings> queues, List<Grant> grants, Map<String, List<String>> handlerKeys) {
         add("warren.", GLOBAL);
+        add("warren.oidc.", OidcSettings.KEYS);
         ServerVariables.KEYS.forEach(this::add);
         grants.forEach(grant -> add(Grant.PREFIX + grant.label() + ".", Grant.KEYS));
         List<String> defaults = queueKeys(handlerKeys.values().stream().flatMap(List::stream));

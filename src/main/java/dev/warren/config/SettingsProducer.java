@@ -3,6 +3,7 @@ package dev.warren.config;
 import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.util.List;
 
 @Dependent
 class SettingsProducer {
@@ -13,6 +14,8 @@ class SettingsProducer {
             ServerVariables.check(System::getenv);
         }
         Settings settings = SettingsReader.ofApplication().settings();
+        // The console reads these only at its first request.
+        var unused = List.of(OidcSettings.read(settings), settings.consoleOrigin());
         DatabaseTrust.write(settings);
         return settings;
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.warren.PublishStatus;
 import dev.warren.config.Settings;
 import dev.warren.operations.EndpointRules;
+import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
 import dev.warren.operations.Submissions;
 import jakarta.inject.Inject;
@@ -24,6 +25,9 @@ import java.util.List;
 /** Applies each page's {@link EndpointRules}, and checks a form's size and CSRF token. */
 @Singleton
 class ConsoleFilters implements DynamicFeature {
+    /** In {@link EndpointRules.Accepts}: no parameter is refused as unknown. */
+    static final String ANY_PARAMETER = "*";
+
     private static final int SMALL_FORM = 16 << 10;
 
     /** Room for the longest editable text, each byte of which may be sent as six. */
@@ -57,7 +61,10 @@ class ConsoleFilters implements DynamicFeature {
             checkSize(rules, context.request().getContentLengthLong());
             accepted.addAll(List.of(PageContext.CSRF_FIELD, RepeatedForms.FIELD));
         }
-        context.readParameters().only(accepted);
+        Parameters given = context.readParameters();
+        if (!accepted.contains(ANY_PARAMETER)) {
+            given.only(accepted);
+        }
         // The login form has no token yet. The check of its origin is all that protects it.
         if (!context.onlyReads()
                 && rules.needsLogin()

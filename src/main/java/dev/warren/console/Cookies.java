@@ -8,7 +8,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The console's cookies: hidden from scripts, not sent with other sites' posts, and gone when the browser closes. */
-record Cookies(HttpServletRequest request, List<String> setCookieHeaders) {
+record Cookies(HttpServletRequest request, List<String> setCookieHeaders, boolean isHttps) {
+    /** The origin tells of HTTPS that a proxy has ended. A false claim of it only makes the cookie stricter. */
+    Cookies(HttpServletRequest request, List<String> setCookieHeaders) {
+        this(
+                request,
+                setCookieHeaders,
+                // isSecure() is always true, because of httpsIndicatorHeader in server.xml.
+                request.getAttribute("jakarta.servlet.request.cipher_suite") != null
+                        || String.valueOf(request.getHeader("Origin")).startsWith("https:")
+                        || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto")));
+    }
+
+    Cookies secure() {
+        return new Cookies(request, setCookieHeaders, true);
+    }
+
     Optional<String> get(String name) {
         return Stream.ofNullable(request.getCookies())
                 .flatMap(Arrays::stream)
@@ -25,12 +40,7 @@ record Cookies(HttpServletRequest request, List<String> setCookieHeaders) {
         write(name + "=; Max-Age=0");
     }
 
-    /** The origin tells of HTTPS that a proxy has ended. A false claim of it only makes the cookie stricter. */
     private void write(String cookie) {
-        // isSecure() is always true, because of httpsIndicatorHeader in server.xml.
-        boolean https = request.getAttribute("jakarta.servlet.request.cipher_suite") != null
-                || String.valueOf(request.getHeader("Origin")).startsWith("https:")
-                || "https".equalsIgnoreCase(request.getHeader("X-Forwarded-Proto"));
-        setCookieHeaders.add(cookie + "; Path=" + Link.ROOT + "; HttpOnly; SameSite=Lax" + (https ? "; Secure" : ""));
+        setCookieHeaders.add(cookie + "; Path=" + Link.ROOT + "; HttpOnly; SameSite=Lax" + (isHttps ? "; Secure" : ""));
     }
 }

@@ -6,6 +6,8 @@ import dev.warren.operations.Caller;
 import dev.warren.operations.EndpointRules;
 import dev.warren.operations.EndpointRules.Accepts;
 import dev.warren.operations.EndpointRules.AlsoFor;
+import dev.warren.operations.Problem;
+import dev.warren.telemetry.FailureLog;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.servlet.http.HttpServletRequest;
@@ -18,11 +20,12 @@ import java.util.Map;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 
-/** Logging in with a password, and out again. */
+/** Logging in with a password or by single sign-on, and out again. */
 @Path("/")
 @Singleton
 public class LoginPages {
     private static final Logger LOG = Logger.getLogger(LoginPages.class.getName());
+    private static final FailureLog FAILURES = new FailureLog(LOG);
 
     /** Only the console's own addresses, so that a link to the login cannot lead on to another site. */
     private static final Pattern OWN_ADDRESS = Pattern.compile(Link.ROOT + "(/[a-z-]*+)*+(\\?[!-~]*+)?");
@@ -30,12 +33,14 @@ public class LoginPages {
     private final PageContext context;
     private final LoginService logins;
     private final Authenticator authenticator;
+    private final SingleSignOn signOn;
 
     @Inject
-    public LoginPages(PageContext context, LoginService logins, Authenticator authenticator) {
+    public LoginPages(PageContext context, LoginService logins, Authenticator authenticator, SingleSignOn signOn) {
         this.context = context;
         this.logins = logins;
         this.authenticator = authenticator;
+        this.signOn = signOn;
     }
 
     @GET
@@ -43,7 +48,7 @@ public class LoginPages {
     @AlsoFor(EndpointRules.ANYONE)
     @Accepts("next")
     public Response form() {
-        return context.loggedIn() ? context.redirect(next()) : context.render("login", Map.of("problem", ""));
+        return context.loggedIn() ? context.redirect(own(next())) : page(200, "", next(), false);
     }
 
     @POST
@@ -62,8 +67,37 @@ public class LoginPages {
             return refuse("The console needs the role admin or viewer.");
         }
         logins.begin(context.cookies(), caller);
+        signOn.forgetIdToken();
         LOG.info(() -> Texts.forLog(user) + " logged in to the console");
-        return context.redirect(next());
+        return context.redirect(own(next()));
+    }
+
+    @GET
+    @Path("login/sso")
+    @AlsoFor(EndpointRules.ANYONE)
+    @Accepts({"next", "again"})
+    public Response beginSignOn() {
+        try {
+            return context.redirect(
+                    signOn.begin(own(next()), !context.text("again").isEmpty()));
+        } catch (Problem problem) {
+            return signOnFailed(problem, next());
+        }
+    }
+
+    @GET
+    @Path(SingleSignOn.CALLBACK)
+    @AlsoFor(EndpointRules.ANYONE)
+    @Accepts(ConsoleFilters.ANY_PARAMETER) // providers add their own
+    public Response finishSignOn() {
+        try {
+            Caller caller = signOn.finish();
+            logins.begin(signOn.cookies(), caller);
+            LOG.info(() -> caller.user() + " logged in to the console by single sign-on");
+            return context.redirect(own(signOn.next()));
+        } catch (Problem problem) {
+            return signOnFailed(problem, signOn.next());
+        }
     }
 
     @POST
@@ -71,15 +105,38 @@ public class LoginPages {
     @AlsoFor(EndpointRules.VIEWER)
     public Response logOut() {
         logins.end(context.cookies());
-        return context.redirect(Link.to("/login"), "You are logged out.");
+        signOn.forgetIdToken();
+        try {
+            return context.redirect(signOn.logoutAddress().orElse(Link.to("/login")), "You are logged out.");
+        } catch (Problem problem) {
+            return context.redirect(
+                    Link.to("/login"), "You are logged out here, but not at the provider. " + problem.getMessage());
+        }
     }
 
     /** Not with 401, which must offer a scheme, and then the browser would open its own dialog. */
     private Response refuse(String reason) {
-        return context.render(Response.status(Response.Status.FORBIDDEN), "login", Map.of("problem", reason));
+        return page(403, reason, next(), false);
+    }
+
+    /** After a refusal the provider is told to ask who it is, or it would send the same person straight back. */
+    private Response signOnFailed(Problem problem, String next) {
+        String reason = String.valueOf(problem.getMessage());
+        FAILURES.log("A sign-on failed", reason, null);
+        return page(problem.status(), reason, next, problem.status() == 403);
+    }
+
+    private Response page(int status, String problem, String next, boolean askAgain) {
+        String signOnLink = signOn.isOn() ? Link.to("/login/sso", "next", next, "again", askAgain ? "true" : "") : "";
+        return context.render(
+                Response.status(status), "login", Map.of("problem", problem, "next", next, "signOnLink", signOnLink));
     }
 
     private String next() {
-        return OWN_ADDRESS.matcher(context.text("next")).matches() ? context.text("next") : Link.ROOT;
+        return context.text("next");
+    }
+
+    private static String own(String address) {
+        return OWN_ADDRESS.matcher(address).matches() ? address : Link.ROOT;
     }
 }

@@ -38,6 +38,7 @@ final class Browser implements AutoCloseable {
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
+        options.setAcceptInsecureCerts(true); // that of the tests' own authority
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "WARNING"));
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()

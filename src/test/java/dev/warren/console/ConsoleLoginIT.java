@@ -110,7 +110,7 @@ class ConsoleLoginIT {
         String token = "csrf=" + admin.token();
         assertThat(new ConsoleApplication().getClasses().stream().flatMap(type -> Stream.of(type.getMethods())))
                 .filteredOn(method -> method.isAnnotationPresent(Path.class)
-                        && !method.getAnnotation(Path.class).value().equals("login"))
+                        && !method.getAnnotation(Path.class).value().startsWith("login"))
                 .hasSizeGreaterThan(20)
                 .allSatisfy(method -> {
                     String path = "/console/"

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.message.JsonText;
 import dev.warren.testing.Api;
+import dev.warren.testing.OidcProvider;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.SmtpServer;
 import dev.warren.testing.TestBroker;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AlertsIT {
     private static final Duration OUTAGE = Duration.ofSeconds(3);
+    private static final String CONSOLE = "https://warren.example.com/console";
     private static final List<String> OF_QUEUES = List.of("dead-letters:.*", "waiting:hooks", "backlog:raw");
 
     private final TestBroker broker = new TestBroker();
@@ -38,14 +40,18 @@ class AlertsIT {
     private final WebhookServer receiver = new WebhookServer();
     private final SmtpServer smtp = new SmtpServer();
     private final Proxy destination = new Proxy(receiver.port());
+    private final OidcProvider provider = new OidcProvider();
     private final Instance first = new Instance();
     private final Instance second = new Instance();
+    private String cookie;
 
     private final class Instance {
         final Proxy brokerLink = new Proxy(broker.port());
         final Proxy databaseLink = new Proxy(database.port());
-        final WarrenServer server = new WarrenServer("alerts", broker, database.via(databaseLink.port()))
+        final WarrenServer server = provider.configure(
+                        new WarrenServer("alerts", broker, database.via(databaseLink.port())))
                 .env("WARREN_BROKER_URI", broker.uriVia(brokerLink.port()))
+                .env("WARREN_CONSOLE_URL", CONSOLE)
                 .env("WARREN_ALERTS_SECRET", WebhookServer.SECRET)
                 .settings("""
                         warren.alerts.webhook=%s
@@ -70,6 +76,7 @@ class AlertsIT {
                 database;
                 receiver;
                 smtp;
+                provider;
                 destination;
                 first.brokerLink;
                 first.databaseLink;
@@ -99,14 +106,11 @@ class AlertsIT {
                         call.header("webhook-id").equals(receiver.calls().get(0).header("webhook-id")))
                 .hasSize(2);
         assertThat(api.awaitDeadLetter("orders", "a").getString("error")).contains(PRIVATE_TEXT);
-        String cookie = api.as(null)
-                .post("/console/login", "user=viewer&password=" + Api.encode(Api.PASSWORD))
-                .header("Set-Cookie")
-                .split(";", 2)[0];
+        cookie = signOn(api, api);
         for (JsonObject alert : alerts(String.join("|", OF_QUEUES))) {
             String link = alert.getString("link");
-            assertThat(link).startsWith(api.base() + "/console/");
-            assertThat(api.get(link.substring(api.base().length()), "Cookie", cookie)
+            assertThat(link).startsWith(CONSOLE + "/");
+            assertThat(api.get(link.replace(CONSOLE, "/console"), "Cookie", cookie)
                             .expect(200)
                             .text())
                     .containsAnyOf(PRIVATE_TEXT, "<title>hooks", "<title>raw");
@@ -123,6 +127,19 @@ class AlertsIT {
         List.of(first, second).forEach(instance -> instance.brokerLink.restore());
 
         awaitAlerts("broker", "firing", "cleared");
+    }
+
+    /** Here because it needs two instances too. */
+    @Test
+    @Order(2)
+    void aSignOnHoldsOnAnInstanceThatStartedLaterAndMayEndOnAnotherThanItBeganOn() throws Exception {
+        Api later = second.server.awaitReady().api();
+
+        eventually(() -> later.get("/console/audit", "Cookie", cookie).expect(200));
+        first.server
+                .api()
+                .get("/console/audit", "Cookie", signOn(later, first.server.api()))
+                .expect(200);
     }
 
     @Test
@@ -188,6 +205,16 @@ class AlertsIT {
         }
         assertThat(String.join("", texts))
                 .doesNotContain(PRIVATE_TEXT, WebhookServer.SECRET, broker.uri().replaceAll("amqp://|@.*", ""));
+    }
+
+    private String signOn(Api beginAt, Api endAt) throws Exception {
+        provider.start();
+        Api.Answer begun = beginAt.get("/console/login/sso").expect(303);
+        assertThat(begun.header("Location")).contains(Api.encode(CONSOLE + "/login/callback"));
+        String back = provider.logIn(begun.header("Location"), "ana", "{\"groups\":[\"viewer\"]}");
+        Api.Answer ended = endAt.get(back, "Cookie", begun.cookies()).expect(303);
+        assertThat(ended.headers().allValues("Set-Cookie")).allMatch(set -> set.endsWith("; Secure"));
+        return ended.cookies();
     }
 
     private String mailsTo(String address) throws Exception {

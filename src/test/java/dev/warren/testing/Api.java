@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Warren's HTTP API, as one user sees it. */
@@ -38,6 +39,14 @@ public record Api(String base, String user, String password) {
 
         public List<JsonObject> items() {
             return json().getJsonArray("items").getValuesAs(JsonObject.class);
+        }
+
+        /** The cookies that it sets, as a browser sends them back. */
+        public String cookies() {
+            return headers.allValues("Set-Cookie").stream()
+                    .filter(cookie -> !cookie.contains("Max-Age=0"))
+                    .map(cookie -> cookie.split(";", 2)[0])
+                    .collect(Collectors.joining("; "));
         }
 
         public String header(String name) {

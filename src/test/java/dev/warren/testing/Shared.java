@@ -20,6 +20,7 @@ public final class Shared {
     public static final Script SCRIPT = Script.setUp(DATABASE);
     public static final SmtpServer SMTP = new SmtpServer("starttls", "warren", "smtp-password");
     public static final WebhookServer WEBHOOK = new WebhookServer(true);
+    public static final OidcProvider PROVIDER = new OidcProvider();
     public static final WarrenServer SERVER = start();
     public static final Api API = SERVER.api();
 
@@ -57,6 +58,7 @@ public final class Shared {
                 .env("WARREN_SMTP_PASSWORD", "smtp-password")
                 .env("WARREN_QUEUE_HOOKS_URL", WEBHOOK.url())
                 .env("WARREN_QUEUE_HOOKS_SECRET", WebhookServer.SECRET);
+        PROVIDER.configure(server);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             BROKER.close();
