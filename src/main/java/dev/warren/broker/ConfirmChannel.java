@@ -48,6 +48,14 @@ public final class ConfirmChannel {
         return channel.isOpen();
     }
 
+    boolean awaitsConfirm() {
+        return !pending.isEmpty();
+    }
+
+    void close() {
+        BrokerErrors.closeQuietly(channel);
+    }
+
     /** Whether the broker closed the channel over one of its messages, without saying which. */
     boolean refusedSomeMessage() {
         ShutdownSignalException signal = channel.getCloseReason();

@@ -5,6 +5,8 @@ import dev.warren.PublishStatus;
 import dev.warren.config.Durations;
 import dev.warren.config.Settings;
 import dev.warren.message.Envelope;
+import jakarta.annotation.Resource;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -55,6 +57,9 @@ public class ConfirmingSender {
     private final Semaphore permits = new Semaphore(MAX_CHANNELS);
     private final Deque<ConfirmChannel> idle = new ConcurrentLinkedDeque<>();
     private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
+
+    @Resource
+    ManagedThreadFactory threads;
 
     @Inject
     ConfirmingSender(@Publishing BrokerConnection connection, DirectReplyTo directReplyTo, Settings settings) {
@@ -148,6 +153,7 @@ public class ConfirmingSender {
         }
         List<Confirm> confirms;
         ConfirmChannel channel;
+        boolean closing = false;
         try {
             List<CompletableFuture<Confirm>> pending = new ArrayList<>(messages.size());
             writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
@@ -167,12 +173,19 @@ public class ConfirmingSender {
             confirms = pending.stream()
                     .map(confirm -> await(confirm, deadline))
                     .collect(Collectors.toCollection(ArrayList::new));
-            channel.reset();
-            idle.push(channel);
+            if (deadline.isOver() && channel.awaitsConfirm()) {
+                closeAndReleasePermit(channel);
+                closing = true;
+            } else {
+                channel.reset();
+                idle.push(channel);
+            }
         } catch (IOException | ShutdownSignalException e) {
             return notSent(messages, "No channel to the broker could be opened: " + BrokerErrors.describe(e));
         } finally {
-            permits.release();
+            if (!closing) {
+                permits.release();
+            }
         }
         if (messages.size() > 1
                 && confirms.stream().anyMatch(confirm -> !confirm.accepted())
@@ -184,6 +197,21 @@ public class ConfirmingSender {
             }
         }
         return confirms;
+    }
+
+    /**
+     * A channel that has missed a confirm is never used again. If a partition has swallowed one of its messages, a quorum
+     * queue takes no later one from it. Closing waits for the broker, which the caller must not.
+     */
+    private void closeAndReleasePermit(ConfirmChannel channel) {
+        threads.newThread(() -> {
+                    try {
+                        channel.close();
+                    } finally {
+                        permits.release();
+                    }
+                })
+                .start();
     }
 
     private Confirm sendAgainAlone(Envelope message, PublishDeadline deadline) {
