@@ -55,11 +55,9 @@ record Ledger(DatabaseServers postgres) {
         return postgres.database().number("select count(*) from effect where queue <> 'discarding'");
     }
 
-    /** How many of the messages from that number on have taken effect, in the last queue on their way. */
-    long arrived(long from) {
-        return postgres.database().number("""
-                select count(distinct number) from effect where number >= ? and queue not in ('outbox', 'channel', 'timer')
-                """, from);
+    /** The messages from that number on that have taken effect, in the last queue on their way. */
+    List<Long> arrived(long from) {
+        return numbers("select number from effect where number >= " + from + " and queue not in ('outbox', 'channel', 'timer')");
     }
 
     /** Held messages that are still on their way, and dead letters that the operator has yet to deal with. */

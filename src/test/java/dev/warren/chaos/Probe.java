@@ -1,5 +1,13 @@
 package dev.warren.chaos;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.io.PrintStream;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import dev.warren.chaos.MessageBatch.Way;
 import dev.warren.testing.Api;
 import dev.warren.testing.Waiting;
@@ -19,9 +27,11 @@ final class Probe {
     private final Traffic traffic;
     private final Ledger ledger;
     private final Receivers receivers;
+    private final PrintStream out;
     private long next;
 
-    Probe(Traffic traffic, Ledger ledger, Receivers receivers, long firstNumber) {
+    Probe(Traffic traffic, Ledger ledger, Receivers receivers, long firstNumber, PrintStream out) {
+        this.out = out;
         this.traffic = traffic;
         this.ledger = ledger;
         this.receivers = receivers;
@@ -32,27 +42,46 @@ final class Probe {
     Duration through(List<ChaosEnvironment.Instance> instances) {
         long start = System.nanoTime();
         long first = next;
-        send(instances);
-        await(
-                "the messages from " + first + " on take effect",
-                () -> ledger.arrived(first) + receivers.arrived(first) == next - first
-                        && instances.stream().allMatch(Probe::isWell));
+        List<Message> missing = new ArrayList<>();
+        List<CompletableFuture<?>> sending = start(instances, missing);
+        AtomicBoolean reported = new AtomicBoolean();
+        await("the messages from " + first + " on take effect", () -> {
+            Set<Long> arrived = new HashSet<>(ledger.arrived(first));
+            receivers.receipts().forEach(receipt -> arrived.add(receipt.number()));
+            missing.removeIf(message -> arrived.contains(message.number()));
+            if (System.nanoTime() - start > Report.RECOVERY_LIMIT.toNanos() && !reported.getAndSet(true)) {
+                out.println("  Still waiting for " + missing.stream().collect(groupingBy(Message::queue, counting())));
+            }
+            return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
+                    || (missing.isEmpty() && allDone(sending) && instances.stream().allMatch(Probe::isWell));
+        });
+        sending.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
     /** Returns when all are accepted. */
     void send(List<ChaosEnvironment.Instance> instances) {
+        List<CompletableFuture<?>> sending = start(instances, new ArrayList<>());
+        await("new messages are accepted", () -> allDone(sending));
+    }
+
+    private List<CompletableFuture<?>> start(List<ChaosEnvironment.Instance> instances, List<Message> sent) {
         List<CompletableFuture<?>> sending = new ArrayList<>();
         for (ChaosEnvironment.Instance instance : instances) {
-            Api api = instance.server().api();
-            for (ChaosQueue queue : ChaosQueue.values()) {
-                sending.add(traffic.send(batch(Way.SINGLE, queue, 1), api));
+            List<MessageBatch> batches = new ArrayList<>();
+            Stream.of(ChaosQueue.values()).forEach(queue -> batches.add(batch(Way.SINGLE, queue, 1)));
+            batches.add(batch(Way.BATCH, ChaosQueue.ORDERED, KEYS / instances.size()));
+            batches.add(batch(Way.AMQP, ChaosQueue.ORDERED, 1));
+            for (MessageBatch batch : batches) {
+                sent.addAll(batch.messages());
+                sending.add(traffic.send(batch, instance.server().api()));
             }
-            sending.add(traffic.send(batch(Way.BATCH, ChaosQueue.ORDERED, KEYS / instances.size()), api));
-            sending.add(traffic.send(batch(Way.AMQP, ChaosQueue.ORDERED, 1), api));
         }
-        await("new messages are accepted", () -> sending.stream().allMatch(CompletableFuture::isDone));
-        sending.forEach(CompletableFuture::join);
+        return sending;
+    }
+
+    private static boolean allDone(List<CompletableFuture<?>> sending) {
+        return sending.stream().allMatch(CompletableFuture::isDone);
     }
 
     private static void await(String what, Callable<Boolean> condition) {

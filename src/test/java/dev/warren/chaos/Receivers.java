@@ -58,15 +58,6 @@ final class Receivers implements AutoCloseable {
         return List.copyOf(receipts);
     }
 
-    /** How many of the messages from that number on have arrived. */
-    long arrived(long from) {
-        return receipts.stream()
-                .mapToLong(Receipt::number)
-                .filter(number -> number >= from)
-                .distinct()
-                .count();
-    }
-
     private void take(long number, String id) {
         receipts.add(new Receipt(number, id, Instant.now()));
         LockSupport.parkNanos(ANSWER_TIME.toNanos());

@@ -28,7 +28,7 @@ record Report(
         List<Object> strayAttempts,
         Duration took,
         String cutShort) {
-    private static final Duration RECOVERY_LIMIT = Duration.ofSeconds(15);
+    static final Duration RECOVERY_LIMIT = Duration.ofSeconds(15);
 
     record Round(List<Injected> faults, Duration recovery) {}
 

@@ -53,7 +53,7 @@ final class Run {
         this.messages = plan.messages();
         this.out = out;
         ledger = new Ledger(environment.postgres);
-        probe = new Probe(traffic, ledger, environment.receivers, messages);
+        probe = new Probe(traffic, ledger, environment.receivers, messages, out);
     }
 
     /** The services keep their data in {@code directory}. All that this starts has stopped when it returns. */
@@ -79,7 +79,9 @@ final class Run {
         String cutShort = null;
         List<Trend> trends = List.of();
         try {
-            environment.instances.forEach(this::printClock);
+            if (!plan.faketime().isEmpty()) {
+ environment.instances.forEach(this::printClock);
+}
             probe.through(environment.instances);
             if (plan.isSoak()) {
                 trends = new Soak(environment, traffic, ledger, out).perform(plan);
