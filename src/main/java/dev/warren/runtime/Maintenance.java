@@ -3,6 +3,7 @@ package dev.warren.runtime;
 import dev.warren.alert.Alerts;
 import dev.warren.config.Settings;
 import dev.warren.doctor.PolicyGuard;
+import dev.warren.store.AbandonedTransactions;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.Retention;
 import jakarta.inject.Inject;
@@ -12,15 +13,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-/** The background loops that no message waits for. */
+/** The background loops that are outside the way of a message. */
 @Singleton
 class Maintenance {
     private static final Duration GAUGE_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration ABANDONED_INTERVAL = Duration.ofSeconds(2);
     private static final Duration PURGE_INTERVAL = Duration.ofMinutes(1);
 
     private final Settings settings;
     private final DatabaseHealth database;
     private final Retention retention;
+    private final AbandonedTransactions abandoned;
     private final TopologyCoordinator topology;
     private final PolicyGuard policyGuard;
     private final Gauges gauges;
@@ -31,6 +34,7 @@ class Maintenance {
             Settings settings,
             DatabaseHealth database,
             Retention retention,
+            AbandonedTransactions abandoned,
             TopologyCoordinator topology,
             PolicyGuard policyGuard,
             Gauges gauges,
@@ -38,6 +42,7 @@ class Maintenance {
         this.settings = settings;
         this.database = database;
         this.retention = retention;
+        this.abandoned = abandoned;
         this.topology = topology;
         this.policyGuard = policyGuard;
         this.gauges = gauges;
@@ -48,6 +53,7 @@ class Maintenance {
         loops.start("topology", topology::step);
         loops.start("policy guard", policyGuard::step);
         loops.start("purge", () -> database.isUp() ? purge() : Duration.ofSeconds(1));
+        loops.start("check for abandoned transactions", this::endAbandonedTransactions);
         loops.start("gauge refresh", () -> running.getAsBoolean() ? refreshGauges() : Duration.ofMillis(200));
         if (alerts.areOn()) {
             loops.start("alerts", () -> running.getAsBoolean() ? alerts.step() : Duration.ofMillis(200));
@@ -65,6 +71,13 @@ class Maintenance {
             retention.compactCounts();
         }
         return GAUGE_INTERVAL;
+    }
+
+    private Duration endAbandonedTransactions() {
+        if (database.isUp()) {
+            abandoned.end();
+        }
+        return ABANDONED_INTERVAL;
     }
 
     private Duration purge() {

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -30,7 +31,7 @@ import javax.sql.DataSource;
 public class Database {
     private static final Duration USUAL_LIMIT = Duration.ofSeconds(30);
 
-    private static final int INSTANCE_TAG = ThisInstance.ID.hashCode() >>> 1;
+    private static final int INSTANCE_TAG = instanceTag(ThisInstance.ID);
 
     private static final String POOLS = "WebSphere:type=com.ibm.ws.jca.cm.mbean.ConnectionManagerMBean,*";
 
@@ -117,6 +118,11 @@ public class Database {
     /** Each transaction holds a shared advisory lock with this key, by which it can be found in {@code pg_locks}. */
     long transactionTag() {
         return (long) INSTANCE_TAG << 32 | generation.get();
+    }
+
+    /** The upper half of each {@link #transactionTag} of that instance. */
+    static int instanceTag(UUID instance) {
+        return instance.hashCode() >>> 1;
     }
 
     /** For a network that has gone silent: nobody should wait out a whole time-out on a connection from before. */

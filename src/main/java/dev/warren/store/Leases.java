@@ -15,7 +15,7 @@ import java.util.function.Function;
 @Singleton
 public class Leases {
     /** An instance reports every second. */
-    private static final Duration INSTANCE_TIMEOUT = Duration.ofSeconds(10);
+    static final Duration INSTANCE_TIMEOUT = Duration.ofSeconds(10);
 
     private final Database database;
     private final DatabaseHealth health;

@@ -57,7 +57,8 @@ record Ledger(DatabaseServers postgres) {
 
     /** The messages from that number on that have taken effect, in the last queue on their way. */
     List<Long> arrived(long from) {
-        return numbers("select number from effect where number >= " + from + " and queue not in ('outbox', 'channel', 'timer')");
+        return numbers("select number from effect where number >= " + from
+                + " and queue not in ('outbox', 'channel', 'timer')");
     }
 
     /** Held messages that are still on their way, and dead letters that the operator has yet to deal with. */

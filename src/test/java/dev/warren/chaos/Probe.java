@@ -3,19 +3,18 @@ package dev.warren.chaos;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import java.io.PrintStream;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import dev.warren.chaos.MessageBatch.Way;
-import dev.warren.testing.Api;
 import dev.warren.testing.Waiting;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** Times how long it takes until every queue works, by sending new messages. They are accounted for like any other. */
 final class Probe {
@@ -53,7 +52,9 @@ final class Probe {
                 out.println("  Still waiting for " + missing.stream().collect(groupingBy(Message::queue, counting())));
             }
             return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
-                    || (missing.isEmpty() && allDone(sending) && instances.stream().allMatch(Probe::isWell));
+                    || (missing.isEmpty()
+                            && allDone(sending)
+                            && instances.stream().allMatch(Probe::isWell));
         });
         sending.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
         return Duration.ofNanos(System.nanoTime() - start);

@@ -80,8 +80,8 @@ final class Run {
         List<Trend> trends = List.of();
         try {
             if (!plan.faketime().isEmpty()) {
- environment.instances.forEach(this::printClock);
-}
+                environment.instances.forEach(this::printClock);
+            }
             probe.through(environment.instances);
             if (plan.isSoak()) {
                 trends = new Soak(environment, traffic, ledger, out).perform(plan);

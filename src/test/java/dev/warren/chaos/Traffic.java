@@ -57,7 +57,8 @@ final class Traffic implements AutoCloseable {
     CompletableFuture<?> send(MessageBatch batch, Api instance) {
         return CompletableFuture.runAsync(
                 () -> {
-                    try (ProducerClient producerClient = new ProducerClient(environment.cluster, threads, replies::add)) {
+                    try (ProducerClient producerClient =
+                            new ProducerClient(environment.cluster, threads, replies::add)) {
                         deliver(producerClient, batch, List.of(instance));
                     } catch (InterruptedException e) {
                         throw new IllegalStateException(e);
