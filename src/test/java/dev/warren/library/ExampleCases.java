@@ -1,5 +1,7 @@
 package dev.warren.library;
 
+import java.util.List;
+
 import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
@@ -36,6 +38,14 @@ abstract class ExampleCases {
                 .extracting(call -> new String(call.body(), UTF_8))
                 .containsOnlyOnce("{\"orderId\":1}"));
         assertThat(shop.get("/api/orders/1").json().getString("state")).isEqualTo("PAID");
+    }
+
+    @Test
+    void aWrongAddressLogsNoStackTrace() {
+        for (String path : List.of("/api/orders/404", "/api/orders/none", "/api/none")) {
+            shop.get(path).expect(404);
+        }
+        assertThat(servers.shop.log()).doesNotContainPattern("CWPMI2006W.*\\s+jakarta.ws.rs.NotFoundException");
     }
 
     @Test
