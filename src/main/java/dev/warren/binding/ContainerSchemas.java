@@ -35,10 +35,6 @@ final class ContainerSchemas {
     }
 
     record MapSchema(Schema key, Schema value) implements Schema {
-        @Override
-        public String expected() {
-            return "an object";
-        }
 
         @Override
         public Members object() {
@@ -113,10 +109,6 @@ final class ContainerSchemas {
     }
 
     private static final class Extra implements Schema {
-        @Override
-        public String expected() {
-            return "any value";
-        }
 
         @Override
         public String scalar(Event event, String text) {

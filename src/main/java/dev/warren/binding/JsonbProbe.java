@@ -125,16 +125,13 @@ final class JsonbProbe {
         MatchResult sample = sampleName.get();
         String separator = Matcher.quoteReplacement(sample.group(2));
         String words = sample.group().substring(sample.end(1), sample.start(3));
-        return Stream.concat(
-                        LETTER_CASES.stream()
-                                .sorted(Comparator.comparing(
-                                        letters -> !words.equals(letters.apply("first" + sample.group(2) + "Second"))))
-                                .flatMap(letters -> WORD_BOUNDARIES.stream()
-                                        .map(boundary -> letters.apply(javaName.replaceAll(boundary, separator))))
-                                .map(name -> sample.group(1) + name + sample.group(3)),
-                        Stream.of(javaName))
-                .distinct()
-                .toList();
+        String inJava = "first" + sample.group(2) + "Second";
+        Stream<String> guesses = LETTER_CASES.stream()
+                .sorted(Comparator.comparing(letters -> !words.equals(letters.apply(inJava))))
+                .flatMap(letters -> WORD_BOUNDARIES.stream()
+                        .map(boundary -> letters.apply(javaName.replaceAll(boundary, separator))))
+                .map(name -> sample.group(1) + name + sample.group(3));
+        return Stream.concat(guesses, Stream.of(javaName)).distinct().toList();
     }
 
     /** False for a class that chooses among subtypes, as JSON-B reads all of its fields before it looks at their names. */
@@ -191,16 +188,16 @@ final class JsonbProbe {
         return new UntypedSchema(
                 "a date that exists",
                 text -> text.length() > MAX_DATE
-                        || LATE_DAY.matcher(text).results().noneMatch(day -> {
-                            IntFunction<Optional<Object>> on = other ->
-                                    read(text.substring(0, day.start()) + other + text.substring(day.end(1)), type);
-                            int given = Integer.parseInt(day.group(1));
-                            Optional<Object> value = on.apply(given);
-                            // Digits that make no difference at all are not the day.
-                            return value.isPresent()
-                                    && value.equals(on.apply(given - 1))
-                                    && !value.equals(on.apply(27));
-                        }));
+                        || LATE_DAY.matcher(text).results().noneMatch(day -> isMoved(text, day, type)));
+    }
+
+    private boolean isMoved(String text, MatchResult day, JavaType type) {
+        IntFunction<Optional<Object>> on =
+                other -> read(text.substring(0, day.start()) + other + text.substring(day.end(1)), type);
+        int given = Integer.parseInt(day.group(1));
+        Optional<Object> value = on.apply(given);
+        // Digits that make no difference at all are not the day.
+        return value.isPresent() && value.equals(on.apply(given - 1)) && !value.equals(on.apply(27));
     }
 
     private Optional<Object> read(String text, JavaType type) {

@@ -38,11 +38,6 @@ final class ObjectSchema implements Schema {
     }
 
     @Override
-    public String expected() {
-        return "an object";
-    }
-
-    @Override
     public Members object() {
         return new Fields();
     }

@@ -20,7 +20,9 @@ interface Schema {
     }
 
     /** Completes "must be". */
-    String expected();
+    default String expected() {
+        return "an object";
+    }
 
     /** The schema for the value at which the scanner stands, if that depends on the value. */
     default Schema select(JsonScanner json) {

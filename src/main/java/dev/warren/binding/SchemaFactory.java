@@ -73,10 +73,6 @@ final class SchemaFactory {
 
     /** A schema that is chosen when its value is met. Types can refer to themselves, so objects are looked up that late. */
     private record Deferred(Function<JsonScanner, Schema> choice) implements Schema {
-        @Override
-        public String expected() {
-            return "an object";
-        }
 
         @Override
         public Schema select(JsonScanner json) {

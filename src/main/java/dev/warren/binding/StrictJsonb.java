@@ -41,17 +41,16 @@ final class StrictJsonb {
 
     Object read(String json, Type type) {
         Schema schema = schemas.computeIfAbsent(type, factory::of);
-        try (ValidatingParser parser = new ValidatingParser(json, type, schema, numberFormats)) {
-            try {
-                return parser.finish(fromParser.invoke(jsonb, parser, type));
-            } catch (InvocationTargetException e) {
-                if (e.getCause() instanceof Error error && !(error instanceof StackOverflowError)) {
-                    throw error;
-                }
-                throw parser.failure(reason(e));
-            } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
+        ValidatingParser parser = new ValidatingParser(json, type, schema, numberFormats);
+        try (parser) {
+            return parser.finish(fromParser.invoke(jsonb, parser, type));
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof Error error && !(error instanceof StackOverflowError)) {
+                throw error;
             }
+            throw parser.failure(reason(e));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
@@ -39,7 +40,12 @@ final class WriteCheck {
     private static final List<Class<?>> HIDE_CONTENT = List.of(
             CharSequence.class, BaseStream.class, Iterator.class, InputStream.class, Buffer.class, Future.class);
 
-    private record Getter(String name, AccessibleObject member) {}
+    private record Getter(String name, AccessibleObject member) {
+        @Nullable
+        Object read(Object owner) throws ReflectiveOperationException {
+            return member instanceof Method method ? method.invoke(owner) : ((Field) member).get(owner);
+        }
+    }
 
     /**
      * @param fields what is written in place of the getters by a Jsonb that sees none
@@ -51,12 +57,7 @@ final class WriteCheck {
 
     private static final ClassInfo SCALAR = new ClassInfo(List.of(), List.of(), false, false, false);
 
-    private static final ClassValue<ClassInfo> CLASSES = new ClassValue<>() {
-        @Override
-        protected ClassInfo computeValue(Class<?> type) {
-            return inspect(type);
-        }
-    };
+    private static final Map<Class<?>, ClassInfo> CLASSES = new ConcurrentHashMap<>();
 
     private final Object body;
     private final @Nullable JsonbProbe probe;
@@ -110,7 +111,7 @@ final class WriteCheck {
                 visit(i, Array.get(value, i));
             }
         } else if (value != null) {
-            visitObject(value, CLASSES.get(value.getClass()));
+            visitObject(value, CLASSES.computeIfAbsent(value.getClass(), WriteCheck::inspect));
         }
     }
 
@@ -137,11 +138,7 @@ final class WriteCheck {
         }
         for (Getter getter : seesFields ? info.fields() : info.getters()) {
             try {
-                visit(
-                        getter.name(),
-                        getter.member() instanceof Method method
-                                ? method.invoke(value)
-                                : ((Field) getter.member()).get(value));
+                visit(getter.name(), getter.read(value));
             } catch (ReflectiveOperationException e) {
                 path.add(getter.name());
                 throw refusal("cannot be read: " + Texts.reason(e));

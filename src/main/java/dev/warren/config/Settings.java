@@ -86,6 +86,11 @@ public record Settings(
                 Set.copyOf(namesToCheck));
     }
 
+    /** As the application reads them, but with the given keys in place of those in its sources. */
+    public static Settings with(Map<String, String> given) {
+        return SettingsReader.ofApplication().settingsWith(given);
+    }
+
     /** The folder on the class path with the application's migrations, if Warren is to apply them. */
     public Optional<String> migrations() {
         return keys.text("migrations").map(folder -> folder.replaceFirst("^classpath:", ""));

@@ -20,7 +20,7 @@ import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link Settings} from MicroProfile Config, with the checks that depend on where a setting is written. */
-public final class SettingsReader {
+final class SettingsReader {
     private final ConfigValues values;
     private final ClassLoader loader;
     private final Set<String> names;
@@ -63,12 +63,11 @@ public final class SettingsReader {
                 ConfigProvider.getConfig(), Thread.currentThread().getContextClassLoader());
     }
 
-    /** As the application reads them, but with the given keys in place of those in its sources. */
-    public static Settings with(Map<String, String> given) {
-        SettingsReader reader = ofApplication();
-        reader.names.addAll(given.keySet());
-        given.forEach((key, value) -> reader.read.put(key, Optional.of(value)));
-        return reader.settings();
+    /** With the given keys in place of those in the sources. */
+    Settings settingsWith(Map<String, String> given) {
+        names.addAll(given.keySet());
+        given.forEach((key, value) -> read.put(key, Optional.of(value)));
+        return settings();
     }
 
     Settings settings() {

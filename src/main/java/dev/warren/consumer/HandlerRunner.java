@@ -182,7 +182,7 @@ final class HandlerRunner {
         if (thrown == null || !DatabaseException.looksLikeOutage(thrown)) {
             return Cause.HANDLER_FAILED;
         }
-        return sql.answers() ? Cause.OTHER_CONNECTION_LOST : Cause.CONNECTION_LOST;
+        return sql.isUsable() ? Cause.OTHER_CONNECTION_LOST : Cause.CONNECTION_LOST;
     }
 
     private Traces.Processing span(Claim claim) {

@@ -77,6 +77,6 @@ class ProcessorFactory {
     }
 
     private Optional<Duration> book(QueueSettings queue, Duration span) {
-        return database.transaction(sql -> QueueTable.book(sql, queue.name(), span));
+        return database.transaction(sql -> QueueTable.reserve(sql, queue.name(), span));
     }
 }

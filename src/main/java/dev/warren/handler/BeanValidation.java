@@ -36,8 +36,13 @@ public class BeanValidation implements BodyValidator {
         this(validators.isUnsatisfied() ? null : validators.get());
     }
 
-    public BeanValidation(@Nullable Validator validator) {
+    private BeanValidation(@Nullable Validator validator) {
         this.validator = validator;
+    }
+
+    /** For use without a container, and so without a request scope. */
+    public static HandlerInvoker invoker(@Nullable Validator validator) {
+        return new HandlerInvoker(new BeanValidation(validator));
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.warren.message.UnreadableMessage;
 import java.lang.reflect.Method;
 
 /** Hides the types of Bean Validation, which a server may lack. */
-public interface BodyValidator {
+interface BodyValidator {
     /** Throws {@link UnreadableMessage} if the body breaks a constraint of its class. */
     void validate(Object body, Method method);
 

@@ -30,8 +30,7 @@ public class HandlerInvoker {
         this(validators.isResolvable() ? validators.get() : null);
     }
 
-    /** For use without a container, and so without a request scope. */
-    public HandlerInvoker(@Nullable BodyValidator validator) {
+    HandlerInvoker(@Nullable BodyValidator validator) {
         this.validator = validator;
     }
 

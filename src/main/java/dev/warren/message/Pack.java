@@ -63,10 +63,9 @@ public final class Pack {
             @Override
             public Envelope get(int index) {
                 ByteBuffer body = ByteBuffer.wrap(pack.body()).position(offsets[index]);
-                String id = text(field(body, index), index);
-                String key = text(field(body, index), index);
-                byte[] content = new byte[body.getInt()];
-                body.get(content);
+                String id = new String(next(body), UTF_8);
+                String key = new String(next(body), UTF_8);
+                byte[] content = next(body);
                 AMQP.BasicProperties properties =
                         shared.properties().builder().messageId(id).build();
                 Envelope member = new Envelope(pack.exchange(), pack.routingKey(), properties, content);
@@ -78,6 +77,12 @@ public final class Pack {
                 return offsets.length;
             }
         };
+    }
+
+    private static byte[] next(ByteBuffer checked) {
+        byte[] field = new byte[checked.getInt()];
+        checked.get(field);
+        return field;
     }
 
     private static int[] memberOffsets(ByteBuffer body) {

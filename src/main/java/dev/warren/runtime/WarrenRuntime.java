@@ -145,7 +145,7 @@ class WarrenRuntime {
             bulkJobs.wake();
             loops.stop();
             if (database.isUp()) {
-                registry.leave();
+                registry.deregister();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -5,6 +5,7 @@ import dev.warren.config.QueueSettings.Binding;
 import dev.warren.config.ThisInstance;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
+import java.sql.Array;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +22,7 @@ public class BindingTable {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** The obsolete records of one binding. It is {@code unused} if it has no others. */
-    private record Obsolete(String queue, Binding binding, Object[] instances, boolean unused) {}
+    record Obsolete(String queue, String exchange, String pattern, Array instances, boolean unused) {}
 
     private final Database database;
 
@@ -49,13 +50,13 @@ public class BindingTable {
             }
             boolean added = record(sql, queues);
             List<Obsolete> done = obsolete(sql, queues).stream()
-                    .filter(one -> !one.unused() || unbind.test(one.queue(), one.binding()))
+                    .filter(one ->
+                            !one.unused() || unbind.test(one.queue(), new Binding(one.exchange(), one.pattern())))
                     .toList();
             sql.batch(
                     "delete from warren.binding where queue = ? and exchange = ? and pattern = ? and instance = any (?::uuid[])",
                     done,
-                    one -> Sql.values(
-                            one.queue(), one.binding().exchange(), one.binding().pattern(), one.instances()));
+                    one -> Sql.values(one.queue(), one.exchange(), one.pattern(), one.instances()));
             return added;
         });
     }
@@ -84,18 +85,15 @@ public class BindingTable {
     private List<Obsolete> obsolete(Sql sql, List<QueueSettings> queues) {
         return sql.query(
                 """
-                select queue, exchange, pattern, array_agg(instance::text) filter (where obsolete), bool_and(obsolete)
+                select queue, exchange, pattern, array_agg(instance::text) filter (where obsolete) as instances,
+                    bool_and(obsolete) as unused
                 from (select *, instance <> ? and (started_at < ? or seen_at < now() - interval '10 min')
                              and instance not in (select id from warren.instance where seen_at > now() - interval '5 s')
                              as obsolete
                       from warren.binding where queue = any (?)) as records
                 group by queue, exchange, pattern having bool_or(obsolete)
                 """,
-                row -> new Obsolete(
-                        row.getString(1),
-                        new Binding(row.getString(2), row.getString(3)),
-                        (Object[]) row.getArray(4).getArray(),
-                        row.getBoolean(5)),
+                Rows.as(Obsolete.class),
                 ThisInstance.ID,
                 startedAt,
                 queues.stream().map(QueueSettings::name).toArray(String[]::new));

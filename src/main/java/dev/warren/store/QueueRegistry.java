@@ -126,7 +126,7 @@ public class QueueRegistry {
     }
 
     /** Records the last counts, and lets the other instances take over this one's shards at once. */
-    public void leave() {
+    public void deregister() {
         exchange();
         database.transaction(LIMIT, QueueTable::removeThisInstance);
     }

@@ -87,11 +87,11 @@ public final class QueueTable {
     }
 
     /**
-     * Books the next {@code span} of the queue's time, unless it is booked for more than a second ahead.
+     * Reserves the next {@code span} of the queue's time, unless it is reserved for more than a second ahead.
      *
      * @return how long until that span begins
      */
-    public static Optional<Duration> book(Sql sql, String queue, Duration span) {
+    public static Optional<Duration> reserve(Sql sql, String queue, Duration span) {
         double seconds = span.toNanos() / 1e9;
         sql.execute("set local synchronous_commit = off");
         return sql.first("""

@@ -151,7 +151,7 @@ public final class Sql implements AutoCloseable {
     }
 
     /** Whether the connection, and its transaction, can still run a statement. */
-    public boolean answers() {
+    public boolean isUsable() {
         try {
             execute("select 1");
             return true;

@@ -50,7 +50,7 @@ import org.junit.platform.commons.support.HierarchyTraversalMode;
 public final class HandlerTester {
     private static final Validator VALIDATOR =
             Validation.buildDefaultValidatorFactory().getValidator();
-    private static final HandlerInvoker INVOKER = new HandlerInvoker(new BeanValidation(VALIDATOR));
+    private static final HandlerInvoker INVOKER = BeanValidation.invoker(VALIDATOR);
 
     private final List<Object> beans;
     private final TestSettings given;
@@ -128,7 +128,7 @@ public final class HandlerTester {
         return withFormats(() -> {
             Dispatcher dispatcher = Dispatcher.of(ofQueue, queue.messageType(), queue.ordered(), INVOKER);
             InboundMessage inbound = received(preparer.prepare(message), queue, attempt);
-            try (TestTransaction transaction = TestTransaction.begin()) {
+            try (TestTransaction transaction = new TestTransaction()) {
                 HandlerResult result = resultOf(
                         dispatcher.handle(inbound),
                         preparer,

@@ -1,10 +1,13 @@
 package dev.warren.test;
 
 import dev.warren.OutboundMessage;
+import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.publish.MessagePreparer;
 import dev.warren.publish.PreparedMessage;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** What {@link RecordingOutbox} and {@link RecordingPublisher} share. Both refuse a message as Warren would. */
 public abstract class MessageRecorder {
@@ -12,12 +15,9 @@ public abstract class MessageRecorder {
 
     MessageRecorder() {
         Settings settings = TestSettings.OFFLINE.read();
-        preparer = new MessagePreparer(
-                name -> settings.queues().stream()
-                        .filter(queue -> queue.name().equals(name))
-                        .findFirst()
-                        .orElse(null),
-                settings);
+        Map<String, QueueSettings> queues =
+                settings.queues().stream().collect(Collectors.toMap(QueueSettings::name, queue -> queue));
+        preparer = new MessagePreparer(queues::get, settings);
     }
 
     /** In the order of sending, each with the id and the correlation id that Warren would give it. */

@@ -10,6 +10,7 @@ import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Confirm;
 import dev.warren.broker.ConfirmChannel;
 import dev.warren.broker.ConnectionProducer;
+import dev.warren.config.QueueSettings;
 import dev.warren.config.Settings;
 import dev.warren.config.SettingsSection;
 import dev.warren.publish.MessagePreparer;
@@ -20,6 +21,7 @@ import dev.warren.store.QueueReport;
 import dev.warren.store.RegisteredQueue;
 import dev.warren.store.StandaloneDatabase;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -95,13 +97,9 @@ final class RunningWarren implements AutoCloseable {
     }
 
     PreparedMessage prepare(OutboundMessage message) {
-        Map<String, RegisteredQueue> queues = database.queues();
-        return new MessagePreparer(
-                        name -> Optional.ofNullable(queues.get(name))
-                                .map(RegisteredQueue::settings)
-                                .orElse(null),
-                        settings)
-                .prepare(message);
+        Map<String, QueueSettings> queues = new HashMap<>();
+        database.queues().forEach((name, queue) -> queues.put(name, queue.settings()));
+        return new MessagePreparer(queues::get, settings).prepare(message);
     }
 
     Confirm send(PreparedMessage message) {

@@ -1,7 +1,6 @@
 package dev.warren.test;
 
 import dev.warren.config.Settings;
-import dev.warren.config.SettingsReader;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -19,6 +18,6 @@ record TestSettings(Map<String, String> given) {
     }
 
     Settings read() {
-        return SettingsReader.with(given);
+        return Settings.with(given);
     }
 }

@@ -10,12 +10,9 @@ final class TestTransaction implements AutoCloseable {
 
     private final Deque<Runnable> undo = new ArrayDeque<>();
 
-    private TestTransaction() {}
-
-    static TestTransaction begin() {
-        TestTransaction transaction = new TestTransaction();
-        CURRENT.set(transaction);
-        return transaction;
+    /** Begins it on this thread. */
+    TestTransaction() {
+        CURRENT.set(this);
     }
 
     /** Null while a test calls its bean directly. */

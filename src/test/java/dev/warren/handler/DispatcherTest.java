@@ -232,7 +232,7 @@ class DispatcherTest {
                 .filter(method -> List.of(names).contains(method.getName()))
                 .map(method -> new HandlerMethod(method, argument -> method.invoke(new Methods(), argument)))
                 .toList();
-        return Dispatcher.of(methods, queue.messageType(), queue.ordered(), new HandlerInvoker((BodyValidator) null));
+        return Dispatcher.of(methods, queue.messageType(), queue.ordered(), BeanValidation.invoker(null));
     }
 
     private static InboundMessage message(String type, int n) {

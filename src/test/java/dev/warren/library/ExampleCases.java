@@ -1,7 +1,5 @@
 package dev.warren.library;
 
-import java.util.List;
-
 import static dev.warren.library.LibraryIT.servers;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
@@ -10,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -7,9 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.Outage;
 import dev.warren.RetryLater;
 import dev.warren.config.QueueSettings;
-import dev.warren.handler.BodyValidator;
+import dev.warren.handler.BeanValidation;
 import dev.warren.handler.HandlerFixtures;
-import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.Outcome;
 import dev.warren.message.DeliveryContext;
 import java.time.Duration;
@@ -72,6 +71,6 @@ class IncomingChannelTest {
                 QueueSettings.of("q", settings),
                 List.of(new ChannelMethod(Receiver.class.getMethods()[0], receiver)),
                 any -> {},
-                new HandlerInvoker((BodyValidator) null));
+                BeanValidation.invoker(null));
     }
 }
