@@ -30,7 +30,7 @@
       @elseif(message.state() == MessageState.RETRYING)It is back in the queue for another attempt.@endif
       @if(message.deadLetterId() != null)<a href="${Link.deadLetter(message.deadLetterId())}">Open the dead letter</a>@endif
     </p>
-    @if(message.state() == MessageState.SCHEDULED && !message.queue().isEmpty())
+    @if(message.state() == MessageState.SCHEDULED)
       <details class="pad">
         <summary>Cancel</summary>
         @template.action(context = context, to = Link.to("/message/cancel", "queue", message.queue(), "id", message.id()), label = "Delete it for good", look = "small danger")

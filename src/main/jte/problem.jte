@@ -18,6 +18,7 @@
   @template.state(kind = unreachable ? "unreachable" : "refused", title = title, content = @`
     <p data-problem>${problem.getMessage()}</p>
     <p>@if(retries)This page keeps trying, and fills in by itself. @endif<a href="${Link.ROOT}">Go to the overview</a></p>
+      <button type="button" data-back data-keep hidden>Back</button>
   `)
 </section>
 `)

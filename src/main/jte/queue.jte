@@ -29,6 +29,12 @@
   </div>
 </div>
 @if(!warnings.isEmpty())@template.warnings(warnings = warnings, here = Link.queue(name))@endif
+@if(queue.instances() == 0 && outage.isEmpty())
+  <section id="forget" class="banner quiet heading">
+    <span>If you removed this queue on purpose, Warren can stop listing it. Its messages and dead letters stay.</span>
+    @template.action(context = context, to = Link.to("/queue/forget", "name", name), label = "Forget this queue")
+  </section>
+@endif
 @if(queue.stale())<p id="last-known" class="banner warn">The figures from “Handled/s” on are the last known, as the database does not answer.</p>@endif
 @template.queueFigures(queue = queue)
 @template.charts(context = context, plot = plot)

@@ -3,7 +3,7 @@
 !{String name = queue.name();}
 <dl id="figures" class="card figures">
   <div><dt>Ready</dt><dd>@template.count(value = queue.ready())</dd></div>
-  <div><dt>Oldest</dt><dd>@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Formats.age(queue.oldestAt())}@endif</dd></div>
+  <div><dt>Oldest</dt><dd>@template.oldest(queue = queue)</dd></div>
   <div><dt>Unacked</dt><dd>@template.count(value = queue.unacked())</dd></div>
   <div><dt>Consumers</dt><dd>@template.count(value = (long) queue.consumers())</dd></div>
   <div><dt>Handled/s</dt><dd>${queue.rate() == null ? "–" : Formats.rate(queue.rate())}</dd></div>

@@ -16,7 +16,7 @@
         <td class="lead"><a class="name" href="${Link.queue(queue.name())}">${queue.name()}</a> <small>${queue.handler().equals("none") ? "declared only" : queue.handler()}</small></td>
         <td title="${queue.cause()}">@template.pill(state = queue.state())</td>
         <td class="number" data-label="Ready">@template.count(value = queue.ready())</td>
-        <td class="number" data-label="Oldest">@if(queue.oldestAt() == null)<span class="zero">–</span>@else${Formats.age(queue.oldestAt())}@endif</td>
+        <td class="number" data-label="Oldest">@template.oldest(queue = queue)</td>
         <td class="number" data-label="Unacked">@template.count(value = queue.unacked())</td>
         <td class="number" data-label="Consumers">@template.count(value = (long) queue.consumers())</td>
         <td class="number ${queue.rate() == null || queue.rate() == 0 ? "zero" : ""}" data-label="Handled/s">${queue.rate() == null ? "–" : Formats.rate(queue.rate())}</td>

@@ -15,7 +15,7 @@
   <link rel="stylesheet" href="/assets/parts.css">
   <script defer src="/webjars/htmx.org/2.0.4/dist/htmx.min.js"></script>
   <script defer src="/webjars/uplot/1.6.30/dist/uPlot.iife.min.js"></script>
-  <script type="module" src="/assets/console.js"></script>
+  <script type="module" blocking="render" src="/assets/console.js"></script>
 </head>
 <body>
 ${content}

@@ -6,8 +6,9 @@
     <li class="dot ${warning.tone()}">
       <div>
         <strong>${warning.headline()}</strong>
-        @if(warning.since() != null)
-          <span class="muted">since <time datetime="${warning.since().toString()}">${Formats.exact(warning.since())}</time> (${Formats.age(warning.since())})</span>
+        @if(warning.age() != null)
+          !{var since = warning.age().since();}
+          <span class="muted">since <time datetime="${since.toString()}">${Formats.exact(since)}</time> (${Formats.qualifier(warning.age().precision())}${Formats.age(since)})</span>
         @endif
         @if(!warning.detail().isEmpty())<p class="muted clamp">${warning.detail()}</p>@endif
       </div>

@@ -198,6 +198,18 @@ paths:
         '200': {$ref: '#/components/responses/QueueStatus'}
         '404': {$ref: '#/components/responses/NotFound'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/queues/{queue}/forget:
+    parameters:
+      - {$ref: '#/components/parameters/Queue'}
+    post:
+      operationId: forgetQueue
+      tags: [Queues]
+      summary: 'Stop listing a queue that no instance has; its messages stay'
+      responses:
+        '200': {$ref: '#/components/responses/QueueStatus'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOpen'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/queues/{queue}/retry-now:
     parameters:
       - {$ref: '#/components/parameters/Queue'}
@@ -800,6 +812,7 @@ components:
         state: {type: string, enum: [running, paused, waiting]}
         cause: {type: [string, 'null'], description: 'Why it waits, or why some instance does not run it.'}
         since: {type: [string, 'null'], format: date-time}
+        sincePrecision: {$ref: '#/components/schemas/Precision'}
         handler: {type: string}
         ordered: {type: boolean}
         pausable: {type: boolean}
@@ -807,7 +820,8 @@ components:
         ready: {type: [integer, 'null'], format: int64}
         unacked: {type: [integer, 'null'], format: int64}
         consumers: {type: integer}
-        oldestAt: {type: [string, 'null'], format: date-time, description: No ready message was queued before this.}
+        oldestAt: {type: [string, 'null'], format: date-time, description: When the oldest message was queued.}
+        oldestPrecision: {$ref: '#/components/schemas/Precision'}
         processed: {type: integer, format: int64}
         rate: {type: [number, 'null'], description: Messages handled a second.}
         scheduled: {type: [integer, 'null'], format: int64}
@@ -816,6 +830,10 @@ components:
         dead: {type: [integer, 'null'], format: int64}
         stale: {type: boolean, description: The figures from the database are the last known.}
         difference: {type: [string, 'null'], description: How the queue in the broker differs from its settings.}
+    Precision:
+      type: [string, 'null']
+      enum: [exact, at-least, at-most, null]
+      description: How the true age relates to the one that the time implies.
     QueueDetails:
       type: object
       allOf: [{$ref: '#/components/schemas/QueueStatus'}]

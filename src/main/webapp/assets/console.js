@@ -23,6 +23,9 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("[data-selectable] input[type=checkbox]")) tick(event.target, event.shiftKey);
 });
 
+// The second click of a double click may land on the next page, where Resume has taken the place of Pause.
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
+
 document.addEventListener("keydown", (event) => {
   const search = document.querySelector("main input[type=search]") ?? document.querySelector("input[type=search]");
   const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
@@ -37,5 +40,12 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   const reason = target.querySelector("output");
   if (reason) reason.textContent = detail.successful ? "" : problem(detail.xhr);
 });
+
+// The way back from a refusal, which the server does not know.
+const back = document.querySelector("[data-back]");
+if (back && history.length > 1) {
+  back.hidden = false;
+  back.addEventListener("click", () => history.back());
+}
 
 drawCharts();

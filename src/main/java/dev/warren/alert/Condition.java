@@ -70,7 +70,9 @@ record Condition(String key, String title, String detail, String page, Duration 
                     settings.outage()));
         }
         reports.stream()
-                .filter(report -> report.oldestAt() != null && report.oldestAt().isBefore(limit))
+                .filter(report -> report.ready() > 0
+                        && report.oldest() != null
+                        && report.oldest().since().isBefore(limit))
                 .findFirst()
                 .ifPresent(report -> all.add(new Condition(
                         "backlog:" + queue.name(),

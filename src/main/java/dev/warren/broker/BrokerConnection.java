@@ -7,6 +7,7 @@ import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.warren.config.BrokerUri;
+import dev.warren.config.ThisInstance;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Instant;
@@ -28,7 +29,7 @@ public final class BrokerConnection {
     private volatile @Nullable Socket socket;
     private volatile @Nullable String blockedBy;
     private volatile String lastError = "not connected yet";
-    private volatile Instant changedAt = Instant.now();
+    private volatile Instant changedAt = ThisInstance.STARTED_AT;
     private volatile Instant undecodableAt = Instant.EPOCH;
     private volatile BrokerVersion version = BrokerVersion.parse("");
     private volatile Runnable onUndecodable = () -> {};

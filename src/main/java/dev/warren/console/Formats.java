@@ -3,6 +3,7 @@ package dev.warren.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.message.Texts;
+import dev.warren.store.Age;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -66,6 +67,11 @@ final class Formats {
     static String age(Instant time) {
         return span(Duration.ofSeconds(
                 Math.max(1, Duration.between(time, Instant.now()).toSeconds())));
+    }
+
+    /** What goes before an age: "at least ", "at most " or nothing. */
+    static String qualifier(Age.Precision precision) {
+        return precision == Age.Precision.EXACT ? "" : word(precision).replace('-', ' ') + " ";
     }
 
     /** An enum's constant as a word. */

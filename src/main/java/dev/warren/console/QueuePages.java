@@ -82,7 +82,7 @@ public class QueuePages {
                 Map.of(
                         "status", status,
                         "queues", all,
-                        "warnings", StatusWarning.all(status, all, causes),
+                        "warnings", StatusWarning.all(status, all, causes, queues.criticalFindings(context.caller())),
                         "jobs",
                                 unlessOutage(() -> jobs.recent(context.caller()))
                                         .orElse(List.of()),
@@ -141,6 +141,14 @@ public class QueuePages {
     }
 
     @POST
+    @Path("queue/forget")
+    @Accepts("name")
+    public Response forget() {
+        queues.forget(context.caller(), name());
+        return context.redirect(Link.ROOT, "The queue " + name() + " is forgotten.");
+    }
+
+    @POST
     @Path("queue/send")
     @Accepts({"name", "body", "id", "key", "type", "headers"})
     public Response send() {
@@ -185,7 +193,7 @@ public class QueuePages {
     @Path("message/cancel")
     @Accepts({"queue", "id"})
     public Response cancelById() {
-        String queue = context.required("queue");
+        String queue = context.text("queue");
         String id = context.required("id");
         return context.redirect(Link.message(queue, id), cancelNotice(messages.cancel(context.caller(), queue, id)));
     }

@@ -71,6 +71,11 @@ public class Consumers {
         all().forEach(QueueConsumer::tick);
     }
 
+    /** See {@link ManagedQueue#checkDestination}. */
+    public void checkDestinations() {
+        queues.forEach(ManagedQueue::checkDestination);
+    }
+
     public void resendLostCopies() {
         queues.forEach(lostCopies::resend);
     }

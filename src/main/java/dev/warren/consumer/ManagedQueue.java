@@ -8,7 +8,9 @@ import dev.warren.broker.QueueTopology;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.ThisInstance;
 import dev.warren.handler.Handler;
+import dev.warren.handler.Outcome;
 import dev.warren.handler.QueueAssignment;
+import dev.warren.store.Age;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.LocalQueue;
 import dev.warren.store.QueueRegistry;
@@ -23,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One configured queue on this instance: its consumers, one for each queue in the broker, and its report. */
@@ -38,10 +41,14 @@ final class ManagedQueue implements LocalQueue {
     private final DatabaseHealth databaseHealth;
     private final Supplier<Optional<String>> brokerProblem;
     private final List<QueueConsumer> consumers = new CopyOnWriteArrayList<>();
+    private final BacklogAge backlogAge = new BacklogAge();
+    private final WaitAge waitAge = new WaitAge();
     private volatile QueueSettings settings;
     private volatile @Nullable QueueTopology topology;
-    private volatile Instant lastSeenEmpty = Instant.now();
-    private volatile @Nullable Instant waitingSince;
+    private volatile @Nullable String idleOutage;
+    private volatile Counts countsAtCheck = Counts.ZERO;
+    private long settledTotal = -1;
+private boolean waiting;
 
     ManagedQueue(
             QueueAssignment assignment,
@@ -93,16 +100,41 @@ final class ManagedQueue implements LocalQueue {
                             : factory.forHandler(
                                     settings, handler, current.brokerQueues().get(index), () -> isWanted(index)));
         }
-        if (ready() == 0) {
-            lastSeenEmpty = Instant.now();
+        observeAges();
+    }
+
+    /**
+     * Asks the destination whether it is there, unless messages have shown that since the last call. It may block for
+     * seconds.
+     */
+    void checkDestination() {
+        Handler handler = assignment.handler();
+        Counts now = counts();
+        boolean unused = now.equals(countsAtCheck) && consumerProblem().isEmpty() && !isPaused();
+        idleOutage = handler != null && unused
+                ? handler.checkWhileIdle().map(Outcome.Outage::cause).orElse(null)
+                : null;
+        countsAtCheck = now;
+    }
+
+    private void observeAges() {
+        Instant now = Instant.now();
+        long settled = 0;
+        RegisteredQueue registered = registry.stored(settings.name()).orElse(null);
+        if (registered != null && isConnected()) {
+            long total = registered.processed() + counts().failed();
+            settled = settledTotal < 0 ? 0 : Math.max(0, total - settledTotal);
+            settledTotal = total;
+            backlogAge.observe(now, ready(), unacked(), settled, latestTimestamp());
         }
         String cause = cause();
-        if ((cause == null) != (waitingSince == null)) {
-            waitingSince = cause == null ? null : Instant.now();
+        if (waiting != (cause != null)) {
+waiting = !waiting;
             LOG.log(
                     cause == null ? Level.INFO : Level.FINE,
                     () -> "Queue " + settings.name() + (cause == null ? " is running" : " waits. " + cause));
         }
+        waitAge.observe(now, cause, isPaused(), settled);
     }
 
     void closeHandler() {
@@ -140,30 +172,35 @@ final class ManagedQueue implements LocalQueue {
         List<Subscriber> subscribers =
                 consumers.stream().map(QueueConsumer::subscriber).toList();
         String cause = cause();
-        long ready = ready();
         return new QueueReport(
                 ThisInstance.ID,
                 cause,
-                cause == null ? null : requireNonNullElse(waitingSince, Instant.now()),
+                waitAge.observe(Instant.now(), cause, isPaused(), 0),
                 isConnected(),
                 consumers.stream().allMatch(QueueConsumer::isIdle),
                 difference(),
-                ready,
-                subscribers.stream().mapToInt(Subscriber::unacked).sum(),
+                ready(),
+                unacked(),
                 (int) subscribers.stream().filter(Subscriber::isSubscribed).count(),
                 subscribers.stream()
                         .mapToInt(Subscriber::prefetchPerWorker)
                         .max()
                         .orElse(0),
-                ready == 0 ? null : oldestAt(),
+                backlogAge.get(),
                 metrics.handling(),
                 current == null ? Duration.ZERO : current.roundTrip());
+    }
+
+    @Override
+    public void continueFrom(QueueReport last) {
+        backlogAge.restore(last.oldest());
+        waitAge.restore(last.cause(), last.waiting());
     }
 
     /** Not before the registry has been read, which is where a pause survives a restart. */
     private boolean isWanted(int index) {
         RegisteredQueue registered = registry.stored(settings.name()).orElse(null);
-        if (registered == null || (registered.paused() && !settings.shape().temporary())) {
+        if (registered == null || isPaused()) {
             return false;
         }
         if (!settings.ordered()) {
@@ -186,13 +223,35 @@ final class ManagedQueue implements LocalQueue {
         return brokerQueues().stream().mapToLong(BrokerQueue::ready).sum();
     }
 
-    /** What is ready came after the queue was last empty, and after the message that was taken last. */
-    private Instant oldestAt() {
+    private int unacked() {
         return consumers.stream()
-                .flatMap(consumer -> consumer.latestTimestamp().stream())
-                .filter(time -> time.isAfter(lastSeenEmpty) && time.isBefore(Instant.now()))
+                .mapToInt(consumer -> consumer.subscriber().unacked())
+                .sum();
+    }
+
+    private boolean isPaused() {
+        return registry.stored(settings.name()).filter(RegisteredQueue::paused).isPresent()
+                && !settings.shape().temporary();
+    }
+
+    /** Of the shard that is furthest behind. One that is empty is not behind, however old its last message. */
+    private @Nullable Instant latestTimestamp() {
+        List<BrokerQueue> sources = brokerQueues();
+        return IntStream.range(0, Math.min(consumers.size(), sources.size()))
+                .filter(i -> consumers.size() == 1
+                        || sources.get(i).ready()
+                                        + consumers.get(i).subscriber().unacked()
+                                > 0)
+                .mapToObj(i -> consumers.get(i).latestTimestamp())
+                .flatMap(Optional::stream)
                 .min(Comparator.naturalOrder())
-                .orElse(lastSeenEmpty);
+                .orElse(null);
+    }
+
+    private Optional<String> consumerProblem() {
+        return consumers.stream()
+                .flatMap(consumer -> consumer.problem().stream())
+                .findFirst();
     }
 
     private @Nullable String cause() {
@@ -201,9 +260,9 @@ final class ManagedQueue implements LocalQueue {
                 .get()
                 .or(() -> settings.handled() ? databaseHealth.problem() : Optional.empty())
                 .or(() -> current == null ? Optional.of("The number of shards is being checked") : current.problem())
-                .or(() -> consumers.stream()
-                        .flatMap(consumer -> consumer.problem().stream())
-                        .findFirst())
+                .or(this::consumerProblem)
+                .or(() ->
+                        Optional.ofNullable(idleOutage).filter(outage -> !isPaused() && counts().equals(countsAtCheck)))
                 .orElse(null);
     }
 

@@ -45,6 +45,7 @@ final class QueueConsumer {
     private long pausedUntil = System.nanoTime();
     private boolean stopping;
     private @Nullable Date latestTimestamp;
+    private boolean latestSettled = true;
 
     QueueConsumer(
             ConsumerSpec spec,
@@ -129,7 +130,13 @@ final class QueueConsumer {
         if (batch.isEmpty()) {
             return null;
         }
-        latestTimestamp = batch.get(0).envelope().properties().getTimestamp();
+        if (latestSettled) {
+            // A copy has the timestamp of its original.
+            latestTimestamp = batch.get(0).mark() == null
+                    ? batch.get(0).envelope().properties().getTimestamp()
+                    : null;
+            latestSettled = false;
+        }
         BatchRun run = new BatchRun(batch, spec.queue().timeout(), System::nanoTime);
         running.add(run);
         startWorkerIfNeeded();
@@ -173,6 +180,7 @@ final class QueueConsumer {
         long now = System.nanoTime();
         running.remove(run);
         pending.release(run.batch());
+        latestSettled |= result.unsettled().isEmpty();
         // Behind the others where order allows, in case the cause of the wait is this very message.
         pending.putBack(
                 result.unsettled(), result.waitCause() == null || spec.queue().ordered());
@@ -286,7 +294,7 @@ final class QueueConsumer {
         return running.isEmpty() && !subscriber.isSubscribed();
     }
 
-    /** The timestamp that its producer gave the message that was taken last. */
+    /** The producer's timestamp of the message that was taken last or, while none is settled, first. */
     synchronized Optional<Instant> latestTimestamp() {
         return Optional.ofNullable(latestTimestamp).map(Date::toInstant);
     }

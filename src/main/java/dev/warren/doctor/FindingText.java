@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Phrases for findings. Names come from other clients, so each is cut short and kept on one line. */
@@ -37,8 +38,12 @@ final class FindingText {
 
     /** The first few, and how many more. */
     static String firstFew(Collection<String> names) {
+        return firstFew(names, FindingText::quoted);
+    }
+
+    static String firstFew(Collection<String> names, UnaryOperator<String> format) {
         Set<String> sorted = new TreeSet<>(names);
-        return sorted.stream().limit(MAX_NAMES).map(FindingText::quoted).collect(Collectors.joining(", "))
+        return sorted.stream().limit(MAX_NAMES).map(format).collect(Collectors.joining(", "))
                 + (sorted.size() > MAX_NAMES ? " and " + number(sorted.size() - MAX_NAMES) + " more" : "");
     }
 

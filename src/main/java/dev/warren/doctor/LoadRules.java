@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What queues hold, and what flows through them. Streams are left out, as they are meant to be long and busy. */
-record LoadRules(BrokerSnapshot broker, Thresholds limits) {
+record LoadRules(BrokerSnapshot broker, ClientIndex clients, Thresholds limits) {
     private static final String READY = "messages_ready";
     private static final String PUBLISHED = "message_stats.publish";
     private static final String REDELIVERED = "message_stats.redeliver";
@@ -80,10 +80,22 @@ record LoadRules(BrokerSnapshot broker, Thresholds limits) {
                 result.found(
                         FindingText.queue(queue),
                         "Messages are redelivered at " + FindingText.rate(rate) + " and acked at "
-                                + FindingText.rate(settled(queue)) + ".",
+                                + FindingText.rate(settled(queue)) + "." + consumersOf(queue),
                         LOOP);
             }
         }
+    }
+
+    private String consumersOf(ApiObject queue) {
+        List<String> names = clients
+                .ofConsumers(
+                        broker.consumers().items(),
+                        consumer -> consumer.text("queue.name").equals(queue.name())
+                                && consumer.text("queue.vhost").equals(queue.virtualHost()))
+                .stream()
+                .map(ClientIndex.Client::subject)
+                .toList();
+        return names.isEmpty() ? "" : " It is consumed by " + FindingText.firstFew(names, name -> name) + ".";
     }
 
     void hotQueue(RuleResult result) {

@@ -22,13 +22,12 @@ public class ManagementApi {
         ManagementClient client = new ManagementClient(settings);
         String path =
                 "queues/" + ManagementClient.encode(settings.brokers().get(0).virtualHost());
-        queues = new CachedValue<>(
-                MAX_AGE, () -> byName(new ManagementReader(client, TIMEOUT).paged(path, "name," + UNACKED)));
+        queues = new CachedValue<>(() -> byName(new ManagementReader(client, TIMEOUT).paged(path, "name," + UNACKED)));
     }
 
     /** Some seconds old, for a physical queue in Warren's virtual host. Empty if the broker does not say, for whatever reason. */
     public Optional<Long> unacked(String queue) {
-        return Optional.ofNullable(queues.get().get(queue));
+        return Optional.ofNullable(queues.get(MAX_AGE).get(queue));
     }
 
     private static Map<String, Long> byName(ApiList queues) {

@@ -13,7 +13,7 @@ final class Rules {
         PublisherRules publishers = new PublisherRules(broker, clients, limits);
         BrokerRules nodes = new BrokerRules(broker, limits);
         QueueRules queues = new QueueRules(broker);
-        LoadRules load = new LoadRules(broker, limits);
+        LoadRules load = new LoadRules(broker, clients, limits);
         return List.of(
                 rule("auto-ack", consumers::autoAck),
                 rule("unbounded-prefetch", consumers::unboundedPrefetch),

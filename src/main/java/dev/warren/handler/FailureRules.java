@@ -65,6 +65,8 @@ final class FailureRules {
     }
 
     private static Outcome outage(String reason, Throwable thrown) {
-        return new Outcome.Outage(Texts.forLog(reason), Outcome.retry(reason).withCause(thrown));
+        return new Outcome.Outage(
+                Texts.forLog(Texts.withoutSqlCodes(reason)),
+                Outcome.retry(reason).withCause(thrown));
     }
 }

@@ -46,6 +46,11 @@ public interface Handler {
         return Optional.empty();
     }
 
+    /** Like {@link #probe}, but made every few seconds while no messages come, so it must cost the destination little. */
+    default Optional<Outcome.Outage> checkWhileIdle() {
+        return Optional.empty();
+    }
+
     /** Releases connections. No call comes after it. */
     default void close() {}
 }

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 public final class Texts {
     private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\u2028\\u2029]+");
 
+    /** Liberty appends this to a JDBC driver's message. */
+    private static final Pattern SQL_CODES = Pattern.compile(" ?DSRA0010E: SQL State = \\w*, Error Code = [\\d,-]+");
+
     private Texts() {}
 
     /** At most about {@code most} characters, with no NUL, which PostgreSQL refuses in text. */
@@ -70,6 +73,11 @@ public final class Texts {
         if (root instanceof EOFException && root.getMessage() == null) {
             return "the other side closed the connection";
         }
-        return forLog(requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
+        return forLog(withoutSqlCodes(
+                requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())));
+    }
+
+    public static String withoutSqlCodes(String message) {
+        return SQL_CODES.matcher(message).replaceAll("");
     }
 }

@@ -5,6 +5,7 @@ import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.Declarations;
 import dev.warren.config.Destinations;
+import dev.warren.doctor.Doctor;
 import dev.warren.doctor.ManagementApi;
 import dev.warren.store.HeldStatus;
 import dev.warren.store.HeldStatus.QueueCounts;
@@ -42,6 +43,7 @@ class LiveFigures {
     private final TimedProbe brokerProbe = new TimedProbe(Duration.ofSeconds(1));
     private final TimedProbe managementProbe = new TimedProbe(Duration.ofMillis(500));
     private final TimedProbe databaseProbe = new TimedProbe(Duration.ofSeconds(3));
+    private final TimedProbe doctorProbe = new TimedProbe(Duration.ofSeconds(1));
     private volatile @Nullable Stored last;
 
     @Resource
@@ -66,6 +68,11 @@ class LiveFigures {
 
     Optional<RelayBacklog> relayBacklog(Destinations allowed) {
         return databaseProbe.call(executor, () -> transactions.run(sql -> HeldStatus.relayBacklog(sql, allowed)));
+    }
+
+    /** A large broker takes long to read, which then goes on in the background. */
+    void refresh(Doctor doctor) {
+        var unused = doctorProbe.call(executor, doctor::refresh);
     }
 
     Map<String, Declarations.Depth> depths(List<RegisteredQueue> queues) {

@@ -93,11 +93,15 @@ public class Messages {
         });
     }
 
-    /** The same, by the id that it was published with. */
+    /** The same, by the id that it was published with. The queue is empty for a message to an exchange. */
     public Cancellation cancel(Caller caller, String queue, String id) {
-        caller.checkChange(queue);
-        checkName(queue);
-        return transactions.run(sql -> cancellation(sql, caller, id, HeldPending.deleteScheduled(sql, queue, id)));
+        if (!queue.isEmpty()) {
+            caller.checkChange(queue);
+            checkName(queue);
+        }
+        Destinations allowed = caller.asAdmin().readable();
+        return transactions.run(
+                sql -> cancellation(sql, caller, id, HeldPending.deleteScheduled(sql, allowed, queue, id)));
     }
 
     /** When an operator cancelled that id, newest first. */

@@ -22,8 +22,6 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
     static Optional<PrefetchAdvice> of(RegisteredQueue queue) {
         List<QueueReport> measured = queue.reports().stream()
                 .filter(report -> !report.handling().isZero())
-                // Without a backlog groups are small, and one message bears the whole cost of a commit.
-                .filter(report -> !queue.groupCommit() || report.ready() > 0)
                 .toList();
         return measured.isEmpty()
                 ? Optional.empty()
@@ -32,15 +30,19 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
                         meanMillis(measured, QueueReport::handling),
                         meanMillis(measured, QueueReport::roundTrip),
                         queue.groupCommit(),
-                        queue.settings().rateInterval() != null));
+                        queue.settings().rateInterval() != null,
+                        measured.stream().anyMatch(report -> report.ready() > 0)));
     }
 
-    static PrefetchAdvice of(int prefetch, double handling, double roundTrip, boolean groupCommit, boolean limited) {
+    static PrefetchAdvice of(
+            int prefetch, double handling, double roundTrip, boolean groupCommit, boolean limited, boolean backlog) {
         // One being handled, and enough to work on during two round trips.
         int enough = (int) Math.min(MOST, 1 + Math.round(2 * roundTrip / handling));
         if (groupCommit) {
             enough = (int) Math.max(enough, Math.min(GROUP, MAX_PREFETCHED_MILLIS / 2 / handling));
         }
+        // Without a backlog groups are small, and one message bears the whole cost of a commit.
+        boolean overstated = groupCommit && !backlog;
         int advised = prefetch;
         String text = "The prefetch suits the measured times.";
         if (limited) {
@@ -50,7 +52,7 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
             text = groupCommit
                     ? "A group is at most one prefetch, so a larger one would need fewer commits."
                     : "Workers wait for the broker between messages. A larger prefetch would keep them busy.";
-        } else if (prefetch > 2 * enough && prefetch * handling > MAX_PREFETCHED_MILLIS) {
+        } else if (!overstated && prefetch > 2 * enough && prefetch * handling > MAX_PREFETCHED_MILLIS) {
             advised = enough;
             text = "Each worker holds " + Math.round(prefetch * handling / 1000)
                     + " s of work that others cannot take. A smaller prefetch would spread it, and be as fast.";

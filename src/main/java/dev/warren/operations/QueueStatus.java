@@ -1,7 +1,10 @@
 package dev.warren.operations;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warren.broker.Declarations;
 import dev.warren.config.ThisInstance;
+import dev.warren.store.Age;
 import dev.warren.store.HeldStatus.QueueCounts;
 import dev.warren.store.QueueReport;
 import dev.warren.store.RegisteredQueue;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause why it waits or, while it runs, why some instance does not run it
  * @param since when that began, or when it was paused
- * @param oldestAt no ready message was queued before this
+ * @param oldestAt when the oldest message was queued that is ready, or that a waiting queue holds
  * @param rate messages handled a second, lately
  * @param stale whether the database did not answer, so that the figures from {@code rate} on are the last known
  * @param difference how the queue in the broker differs from its settings
@@ -28,6 +31,7 @@ public record QueueStatus(
         State state,
         @Nullable String cause,
         @Nullable Instant since,
+        Age.@Nullable Precision sincePrecision,
         String handler,
         boolean ordered,
         boolean pausable,
@@ -36,6 +40,7 @@ public record QueueStatus(
         @Nullable Long unacked,
         int consumers,
         @Nullable Instant oldestAt,
+        Age.@Nullable Precision oldestPrecision,
         long processed,
         @Nullable Double rate,
         @Nullable Long scheduled,
@@ -74,6 +79,10 @@ public record QueueStatus(
                         .map(QueueReport::ready)
                         .max(Comparator.naturalOrder())
                         .orElse(null);
+        Age since = paused ? Age.exact(requireNonNull(queue.pausedAt())) : oldest(reports, QueueReport::waiting);
+        long unacked = reports.stream().mapToLong(QueueReport::unacked).sum();
+        Age oldest =
+                (ready != null && ready > 0) || (!running && unacked > 0) ? oldest(reports, QueueReport::oldest) : null;
         Optional<QueueCounts> counts = stored.map(all -> all.counts().getOrDefault(queue.name(), QueueCounts.NONE));
         return new QueueStatus(
                 queue.name(),
@@ -81,20 +90,19 @@ public record QueueStatus(
                 reports.isEmpty()
                         ? databaseProblem.orElse("No instance that has this queue is running")
                         : withProblem.map(QueueReport::cause).orElse(null),
-                paused ? queue.pausedAt() : withProblem.map(QueueReport::since).orElse(null),
+                since == null ? null : since.since(),
+                since == null ? null : since.precision(),
                 queue.handlerName(),
                 queue.settings().ordered(),
                 isPausable(queue),
                 reports.size(),
                 ready,
-                handled
-                        ? Long.valueOf(
-                                reports.stream().mapToLong(QueueReport::unacked).sum())
-                        : othersUnacked,
+                handled ? Long.valueOf(unacked) : othersUnacked,
                 !handled && depth != null
                         ? depth.consumers()
                         : reports.stream().mapToInt(QueueReport::consumers).sum(),
-                ready == null || ready == 0 ? null : first(reports, QueueReport::oldestAt),
+                oldest == null ? null : oldest.since(),
+                oldest == null ? null : oldest.precision(),
                 queue.processed(),
                 stored.map(all -> all.rates().getOrDefault(queue.name(), 0.0)).orElse(null),
                 counts.map(QueueCounts::scheduled).orElse(null),
@@ -102,19 +110,22 @@ public record QueueStatus(
                 counts.map(QueueCounts::parked).orElse(null),
                 counts.map(QueueCounts::dead).orElse(null),
                 stored.map(LiveFigures.Stored::stale).orElse(true),
-                first(reports, QueueReport::difference));
+                reports.stream()
+                        .map(QueueReport::difference)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
     }
 
     static boolean isPausable(RegisteredQueue queue) {
         return queue.settings().handled() && !queue.settings().shape().temporary();
     }
 
-    private static <T extends Comparable<T>> @Nullable T first(
-            List<QueueReport> reports, Function<QueueReport, @Nullable T> part) {
+    private static @Nullable Age oldest(List<QueueReport> reports, Function<QueueReport, @Nullable Age> part) {
         return reports.stream()
                 .map(part)
                 .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder())
+                .min(Comparator.comparing(Age::since))
                 .orElse(null);
     }
 }

@@ -1,8 +1,10 @@
 package dev.warren.operations;
 
 import dev.warren.broker.Declarations;
+import dev.warren.config.QueueSettings;
 import dev.warren.doctor.Doctor;
 import dev.warren.doctor.Report;
+import dev.warren.doctor.Report.Finding;
 import dev.warren.message.Texts;
 import dev.warren.publish.Relay;
 import dev.warren.store.AuditTable;
@@ -76,7 +78,7 @@ public class Queues {
         return EffectiveSettings.of(registered(caller, name));
     }
 
-    /** Empty until a running instance has handled some of its messages and, with group commit, unless it has a backlog. */
+    /** Empty until a running instance has handled some of its messages. */
     public Optional<PrefetchAdvice> advice(Caller caller, String name) {
         return PrefetchAdvice.of(registered(caller, name));
     }
@@ -94,10 +96,20 @@ public class Queues {
 
     /** Has the doctor examine the broker, and compare the queues that Warren declares with their settings. */
     public Report doctorsReport(Caller caller) {
-        return doctor.examine(
-                readable(caller).filter(queue -> !queue.reports().isEmpty()).map(RegisteredQueue::settings),
-                declarations,
-                caller.readable());
+        return doctor.examine(running(caller), declarations, caller.readable());
+    }
+
+    /** Answers quickly, from a recent reading of the broker. */
+    public List<Finding> criticalFindings(Caller caller) {
+        figures.refresh(doctor);
+        return doctor.lastReport(running(caller), declarations, caller.readable()).stream()
+                .flatMap(report -> report.findings().stream())
+                .filter(finding -> finding.severity() == Report.Severity.CRITICAL)
+                .toList();
+    }
+
+    private Stream<QueueSettings> running(Caller caller) {
+        return readable(caller).filter(queue -> !queue.reports().isEmpty()).map(RegisteredQueue::settings);
     }
 
     /** Returns when no instance handles the queue's messages any more. Pausing it again changes nothing. */
@@ -142,6 +154,21 @@ public class Queues {
         });
         relay.nudge();
         return due;
+    }
+
+    /** Removes a queue that no instance has from the list. Its messages stay, in the broker and in the database. */
+    public QueueStatus forget(Caller caller, String name) {
+        caller.checkChange(name);
+        QueueStatus last = one(caller, name);
+        transactions.run(sql -> {
+            if (last.instances() > 0 || !QueueTable.forget(sql, name)) {
+                throw Problem.notOpen("A running instance has this queue. Remove it from the settings first.");
+            }
+            AuditTable.add(sql, caller.user(), "forget", name, null, "");
+            return name;
+        });
+        registry.exchange();
+        return last;
     }
 
     static Problem notFound(String name) {

@@ -60,6 +60,12 @@ public class QueueResource {
         return ok(members.build());
     }
 
+    @POST
+    @Path("queues/{queue}/forget")
+    public Response forget(@PathParam("queue") String queue, @Context HttpServletRequest request) {
+        return ok(queues.forget(caller(request), queue));
+    }
+
     @GET
     @Path("queues/{queue}/samples")
     @Accepts("span")

@@ -76,7 +76,7 @@ class Gauges {
         set("queue.paused", "Whether the queue is paused", queue.state() == QueueStatus.State.PAUSED, tag);
         set(
                 "queue.oldest.age.seconds",
-                "At most how long a ready message has been queued",
+                "How long the oldest message has been queued",
                 queue.ready() == null ? null : age,
                 tag);
     }

@@ -34,6 +34,7 @@ class WarrenRuntime {
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final Duration TICK = Duration.ofMillis(50);
     private static final Duration WATCH = Duration.ofMillis(200);
+    private static final Duration DESTINATION_CHECK = Duration.ofSeconds(10);
 
     enum Phase {
         STARTING,
@@ -116,6 +117,10 @@ class WarrenRuntime {
         loops.start("consumers", () -> {
             consumers.tick();
             return TICK;
+        });
+        loops.start("destination check", () -> {
+            consumers.checkDestinations();
+            return DESTINATION_CHECK;
         });
         loops.start("relay", () -> {
             relay.step();

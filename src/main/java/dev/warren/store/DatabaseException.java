@@ -13,16 +13,11 @@ public final class DatabaseException extends RuntimeException {
     private static final Pattern OUTAGE = Pattern.compile("08...|28...|3D000|53...|57P..|58...|25006|25P03");
 
     DatabaseException(Throwable cause) {
-        super(reason(cause), cause);
+        super(Texts.reason(cause), cause);
     }
 
     DatabaseException(String message) {
         super(message);
-    }
-
-    /** The driver's words, without the codes that Liberty appends to them. */
-    static String reason(Throwable failure) {
-        return Texts.reason(failure).replaceFirst(" ?DSRA0010E: SQL State = \\w*, Error Code = [\\d,-]+", "");
     }
 
     /** Whether an exception from anywhere says that a database could not be used, whatever was asked of it. */

@@ -3,6 +3,7 @@ package dev.warren.store;
 import dev.warren.config.SettingException;
 import dev.warren.config.Settings;
 import dev.warren.config.ThisInstance;
+import dev.warren.message.Texts;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
@@ -30,7 +31,7 @@ public class DatabaseHealth {
     private final Provider<WarrenPersistenceUnit> persistence;
 
     private volatile @Nullable String problem = "The database has not been reached yet";
-    private volatile Instant changedAt = Instant.now();
+    private volatile Instant changedAt = ThisInstance.STARTED_AT;
     private volatile boolean misconfigured;
     private boolean everUp;
     private long lastProbeStart = System.nanoTime();
@@ -144,7 +145,7 @@ public class DatabaseHealth {
     }
 
     private static String describe(RuntimeException failure) {
-        String reason = DatabaseException.reason(failure);
+        String reason = Texts.reason(failure);
         return reason.contains("targetServerType") ? "each server that answers is read-only" : reason;
     }
 

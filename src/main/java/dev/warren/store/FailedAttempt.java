@@ -16,7 +16,7 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
     private static final int MAX_TRACE = 32_000;
 
     public FailedAttempt {
-        error = Texts.clip(error, MAX_ERROR);
+        error = Texts.withoutSqlCodes(Texts.clip(error, MAX_ERROR));
         stackTrace = stackTrace == null ? null : Texts.clip(stackTrace, MAX_TRACE);
     }
 

@@ -112,8 +112,9 @@ public final class HeldPending {
         return deleteScheduled(sql, Where.of("id = any (?::uuid[])", (Object) DueMessages.withDuplicates(sql, id)));
     }
 
-    public static Deletion deleteScheduled(Sql sql, String queue, String messageId) {
-        return deleteScheduled(sql, Where.of("queue = ? and message_key = ?", queue, Ids.indexKey(messageId)));
+    public static Deletion deleteScheduled(Sql sql, Destinations allowed, String queue, String messageId) {
+        return deleteScheduled(
+                sql, Where.heldFor(allowed).and("queue = ?", queue).and("message_key = ?", Ids.indexKey(messageId)));
     }
 
     /** The delete waits for a relay that holds the row, and then finds it gone. */

@@ -124,14 +124,20 @@ public final class HeldStatus {
                 """, row -> row.getString(1));
     }
 
-    /** By queue. */
+    /** By queue. It reads no message, apart from those that the relay is about to send. */
     public static Map<String, QueueCounts> counts(Sql sql) {
+        sql.preferIndexes();
         return Rows.byName(
                 sql, """
-                select queue, sum(n) filter (where state = 'scheduled'), sum(n) filter (where state in ('retrying', 'sent')),
+                select queue, sum(n) filter (where state = 'scheduled'), sum(n) filter (where state = 'retrying'),
                        sum(n) filter (where state = 'parked'), sum(n) filter (where state = 'dead')
-                from (select queue, state, count(*) as n from warren.held
-                      where state in ('scheduled', 'retrying', 'sent', 'parked') group by queue, state
+                from (select queue, state, sum(change) as n from warren.pending_count group by queue, state
+                      union all
+                      select queue, state, 1 from (
+                          select queue, state, due_at, created_at from warren.held
+                          where state in ('scheduled', 'retrying') and send_failures = 0 and due_at <= statement_timestamp()
+                          order by due_at offset 0) as due
+                      where state = 'scheduled' and due_at <= created_at
                       union all
                       select queue, 'dead', change from warren.dead_count) as parts
                 group by queue
@@ -151,6 +157,17 @@ public final class HeldStatus {
                         row -> new RelayBacklog(row.getDouble(1), row.getLong(2)),
                         waiting.with())
                 .orElseThrow();
+    }
+
+    /** Adds up the rows that the triggers append to {@code warren.pending_count}. */
+    static void compactCounts(Sql sql) {
+        sql.execute("""
+                with taken as (
+                    delete from warren.pending_count
+                    where (queue, state) in (select queue, state from warren.pending_count group by 1, 2 having count(*) > 1)
+                    returning *)
+                insert into warren.pending_count select queue, state, sum(change) from taken group by 1, 2 having sum(change) <> 0
+                """);
     }
 
     static List<Attempt> attempts(Sql sql, UUID row, boolean withTraces) {

@@ -6,7 +6,7 @@ import dev.warren.config.QueueSettings;
 public interface LocalQueue {
     /** Running totals since this instance started. */
     record Counts(long processed, long failed) {
-        static final Counts ZERO = new Counts(0, 0);
+        public static final Counts ZERO = new Counts(0, 0);
     }
 
     QueueSettings settings();
@@ -22,4 +22,7 @@ public interface LocalQueue {
     Counts counts();
 
     QueueReport report();
+
+    /** Takes over the ages in the last report of any instance. It is called before this instance's first is stored. */
+    void continueFrom(QueueReport last);
 }

@@ -103,6 +103,9 @@ public class QueueRegistry {
             QueueTable.lock(sql);
             List<QueueTable.Update> updates = new ArrayList<>();
             local.forEach((name, queue) -> {
+                if (!before.counted().containsKey(name)) {
+                    QueueTable.lastReport(sql, name).ifPresent(queue::continueFrom);
+                }
                 boolean replace = queue.hasFinalSettings() && !queue.settings().equals(written.get(name));
                 if (replace || !before.queues().containsKey(name)) {
                     QueueTable.register(sql, queue, replace);

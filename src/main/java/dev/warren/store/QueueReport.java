@@ -2,7 +2,6 @@ package dev.warren.store;
 
 import dev.warren.message.Texts;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -10,18 +9,18 @@ import org.jspecify.annotations.Nullable;
  * What one instance says of a queue that it runs.
  *
  * @param cause why the queue waits; null if it does not
- * @param since when it began to wait
+ * @param waiting how long it has waited
  * @param connected whether this instance can reach the queue, and so take a share of its shards
  * @param idle whether none of its workers holds a delivery or a consumer
  * @param difference how the queue in the broker differs from the settings
  * @param ready messages in the broker, over all shards, a moment ago
- * @param oldestAt no message that is ready was queued before this; null if none is ready
+ * @param oldest the age of its oldest message; null if it is empty
  * @param handling the recent time per message, commit included
  */
 public record QueueReport(
         UUID instance,
         @Nullable String cause,
-        @Nullable Instant since,
+        @Nullable Age waiting,
         boolean connected,
         boolean idle,
         @Nullable String difference,
@@ -29,7 +28,7 @@ public record QueueReport(
         int unacked,
         int consumers,
         int prefetch,
-        @Nullable Instant oldestAt,
+        @Nullable Age oldest,
         Duration handling,
         Duration roundTrip) {
 

@@ -86,6 +86,15 @@ public final class QueueTable {
                 """, paused, queue, paused) > 0;
     }
 
+    /** Removes a queue that no running instance has. Returns false if one has it, or there is no such queue. */
+    public static boolean forget(Sql sql, String queue) {
+        lock(sql);
+        return sql.execute("""
+                delete from warren.queue where name = ?
+                and not exists (select from warren.queue_report where queue = name and seen_at > now() - ? * interval '1 ms')
+                """, queue, INSTANCE_TIMEOUT.toMillis()) > 0;
+    }
+
     /**
      * Reserves the next {@code span} of the queue's time, unless it is reserved for more than a second ahead.
      *
@@ -129,25 +138,34 @@ public final class QueueTable {
     static void report(Sql sql, List<Update> updates) {
         sql.batch(
                 """
-                with counted as (update warren.queue set processed = processed + ?, seen_at = now() where name = ? returning name),
+                with counted as (
+                    update warren.queue set processed = processed + ?, last_report = ?::jsonb, seen_at = now()
+                    where name = ? returning name, last_report),
                 sampled as (
                     insert into warren.queue_sample
                     select name, date_bin('5 s', now(), 'epoch'), ?, ?, ? from counted
                     on conflict (queue, at) do update
                     set processed = queue_sample.processed + excluded.processed, failed = queue_sample.failed + excluded.failed,
                         ready = greatest(queue_sample.ready, excluded.ready))
-                insert into warren.queue_report select ?, name, ?::jsonb, now() from counted
+                insert into warren.queue_report select ?, name, last_report, now() from counted
                 on conflict (instance, queue) do update set report = excluded.report, seen_at = excluded.seen_at
                 """,
                 updates,
                 update -> Sql.values(
                         update.added().processed(),
+                        JSON.toJson(update.report()),
                         update.queue(),
                         update.added().processed(),
                         update.added().failed(),
                         update.report().ready(),
-                        ThisInstance.ID,
-                        JSON.toJson(update.report())));
+                        ThisInstance.ID));
+    }
+
+    static Optional<QueueReport> lastReport(Sql sql, String queue) {
+        return sql.first(
+                "select last_report from warren.queue where name = ? and last_report is not null",
+                row -> JSON.fromJson(row.getString(1), QueueReport.class),
+                queue);
     }
 
     static Map<String, RegisteredQueue> read(Sql sql) {

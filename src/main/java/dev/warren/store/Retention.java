@@ -57,6 +57,7 @@ public class Retention {
                     .orElseThrow();
             if (locked) {
                 HeldDeadLetters.compactCounts(sql);
+                HeldStatus.compactCounts(sql);
                 JobTable.compactCounts(sql);
             }
             return locked;

@@ -3,6 +3,7 @@ package dev.warren.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.config.Settings;
+import dev.warren.store.Age;
 import dev.warren.store.AlertTable.CauseCount;
 import dev.warren.store.QueueReport;
 import dev.warren.store.RegisteredQueue;
@@ -87,7 +88,7 @@ class ConditionTest {
                 0,
                 1,
                 1,
-                oldest,
+                Age.exact(oldest),
                 Duration.ZERO,
                 Duration.ZERO);
     }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Rectangle;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -86,17 +87,44 @@ final class Browser implements AutoCloseable {
                 });
     }
 
-    /** Two clicks, far enough apart for the first request to have left. */
+    /** Two clicks that both reach the server, far enough apart for the first request to have left. Waits for the next page. */
     void doubleClick(String selector) {
+        WebElement button = Waiting.patiently()
+                .alias(selector)
+                .until(() -> all(selector + ":enabled"), found -> !found.isEmpty())
+                .get(0);
         driver.executeScript(
-                "const button = arguments[0]; button.click(); setTimeout(() => button.click(), 15)", find(selector));
+                "const button = arguments[0]; window.left = true; button.click(); setTimeout(() => button.click(), 15)",
+                button);
+        Waiting.patiently()
+                .alias("the page after " + selector)
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .until(() -> run("return !window.left && document.readyState === 'complete'")
+                        .equals(true));
     }
 
-    /** Types into whatever has the focus, at about eight keys a second. */
-    void typeSlowly(String text) {
-        Actions typing = new Actions(driver);
-        text.chars().forEach(key -> typing.sendKeys(Character.toString(key)).pause(Duration.ofMillis(120)));
-        typing.perform();
+    /** The second half of a double click whose first half has loaded this page. */
+    void secondClick(String selector) {
+        Rectangle box = find(selector).getRect();
+        for (String type : List.of("mousePressed", "mouseReleased")) {
+            driver.executeCdpCommand(
+                    "Input.dispatchMouseEvent",
+                    Map.of("type", type, "x", box.x + 5, "y", box.y + 5, "button", "left", "clickCount", 2));
+        }
+    }
+
+    /** Appends the parts to a field at about eight keys a second, with a refresh during each. Returns the focused text. */
+    Object typeThroughRefreshes(String selector, String... parts) {
+        find(selector).sendKeys(Keys.chord(Keys.CONTROL, Keys.END));
+        for (String part : parts) {
+            run("window.refreshed = false; document.addEventListener('htmx:afterRequest', () => refreshed = true)");
+            returnToTab();
+            Actions typing = new Actions(driver);
+            part.chars().forEach(key -> typing.sendKeys(Character.toString(key)).pause(Duration.ofMillis(120)));
+            typing.perform();
+            Waiting.until(() -> run("return refreshed").equals(true));
+        }
+        return run("return document.activeElement.value");
     }
 
     void awaitText(String selector, String... expected) {

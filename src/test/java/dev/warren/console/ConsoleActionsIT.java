@@ -112,6 +112,24 @@ class ConsoleActionsIT {
     }
 
     @Test
+    void aMailWithACorrectedAddressGoesToThatAddressAlone() {
+        List<String> to = Stream.of("-a", "-b", "-typo", "-c")
+                .map(name -> id + name + "@example.com")
+                .toList();
+        SMTP.reply(to.get(2), "550 5.1.1 no such user");
+        String mail = "{\"subject\":\"s\",\"to\":[\"%s\",\"%s\",\"%s\"]}";
+        API.publish("mail", id, mail.formatted(to.get(0), to.get(1), to.get(2)));
+        String letter = API.awaitDeadLetter("mail", id).getString("id");
+
+        String corrected = Api.encode(mail.formatted(to.get(0), to.get(1), to.get(3)));
+        assertThat(admin.follow(admin.submit("/console/dead-letter/edit?id=" + letter, "body=" + corrected)))
+                .contains("Sent again");
+
+        API.awaitState("mail", id, "processed");
+        assertThat(to).map(address -> SMTP.receivedBy(address).size()).containsExactly(1, 1, 0, 1);
+    }
+
+    @Test
     void aReplayThatFailsRetryablyShowsItsErrorAtOnce() {
         API.publish("console-retry", id, "{\"batch\":\"" + id + "\",\"n\":1}");
         API.awaitState("console-retry", id, "retrying");
@@ -203,6 +221,29 @@ class ConsoleActionsIT {
 
         assertThat(admin.follow(cancelled)).contains("Cancelled by admin").doesNotContain("unknown");
         assertThat(admin.read("/console/message?id=" + id)).contains("In " + QUEUE + " cancelled");
+    }
+
+    @Test
+    void soIsOneThatIsScheduledForAnExchange() {
+        API.post(
+                        "/api/exchanges/amq.topic/messages?routingKey=" + id,
+                        "{}",
+                        "Idempotency-Key",
+                        id,
+                        "Warren-Delay",
+                        "1h")
+                .expect(202);
+        assertThat(admin.read("/console/message?id=" + id)).contains("Delete it for good");
+
+        assertThat(admin.follow(admin.submit("/console/message/cancel?id=" + id, "")))
+                .contains("For an exchange cancelled");
+    }
+
+    @Test
+    void aSqlQueueWithNoBacklogHasPrefetchAdvice() {
+        API.publish(QUEUE, id, "{\"n\":1}");
+
+        eventually(() -> assertThat(admin.read("/console/queue?name=" + QUEUE)).contains("Handling time"));
     }
 
     @Test

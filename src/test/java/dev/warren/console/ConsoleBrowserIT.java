@@ -6,7 +6,6 @@ import static dev.warren.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
-import dev.warren.testing.Waiting;
 import jakarta.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -140,18 +139,12 @@ class ConsoleBrowserIT {
         browser.click("main", "Resume");
         browser.awaitText("#notice", "Resumed");
 
-        browser.find("textarea").click();
-        browser.run("window.refreshes = 0; document.addEventListener('htmx:afterRequest', () => refreshes++)");
-        for (String part : List.of("{\"order", "_id\":", "5000}")) {
-            long before = (Long) browser.run("return refreshes");
-            browser.returnToTab();
-            browser.typeSlowly(part);
-            Waiting.until(() -> (Long) browser.run("return refreshes") > before);
-        }
-        assertThat(browser.run("return document.activeElement.value")).isEqualTo("{\"order_id\":5000}");
+        browser.find("#send [name=id]").sendKeys("typed");
+        assertThat(browser.typeThroughRefreshes("textarea", "{\"order", "_id\":", "5000}"))
+                .isEqualTo("{\"order_id\":5000}");
         eventually(() -> assertThat(browser.find("#notice").isDisplayed()).isFalse());
         browser.doubleClick("#send button");
-        browser.awaitText("main", "In " + QUEUE + " processed");
+        browser.awaitText("main", "typed", "In " + QUEUE + " processed");
         assertThat(DATABASE.number("select count(*) from console_orders where order_id = 5000"))
                 .isOne();
     }

@@ -9,10 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The console over plain HTTP, as someone who has posted the login form. */
-record ConsoleUser(Api http, String cookie) {
+public record ConsoleUser(Api http, String cookie) {
     private static final Pattern TOKEN = Pattern.compile("name=\"csrf\" value=\"([^\"]+)\"");
 
-    static ConsoleUser loggedIn(Api server, String user) {
+    public static ConsoleUser loggedIn(Api server, String user) {
         String cookie = logIn(server, user, Api.PASSWORD, "").expect(303).header("Set-Cookie");
         return new ConsoleUser(server.as(null), cookie.substring(0, cookie.indexOf(';')));
     }
@@ -22,7 +22,7 @@ record ConsoleUser(Api http, String cookie) {
         return server.as(null).post("/console/login", form, formHeaders(headers));
     }
 
-    Api.Answer get(String path, String... headers) {
+    public Api.Answer get(String path, String... headers) {
         return http.get(path, withCookie(headers));
     }
 
@@ -33,7 +33,7 @@ record ConsoleUser(Api http, String cookie) {
     }
 
     /** Those of the page's first form whose action begins so, less the CSRF token. */
-    static String hiddenFields(String page, String action) {
+    public static String hiddenFields(String page, String action) {
         int start = page.indexOf("action=\"" + action);
         return Pattern.compile("type=\"hidden\" name=\"(?!csrf)(\\w+)\" value=\"([^\"]*)\"")
                 .matcher(page.substring(start, page.indexOf("</form>", start)))
@@ -52,12 +52,12 @@ record ConsoleUser(Api http, String cookie) {
         return new ConsoleUser(http, cookie + notice).read(redirect.header("Location"));
     }
 
-    String read(String path) {
+    public String read(String path) {
         return get(path).expect(200).text().replaceAll("(<[^>]*>|\\s)++", " ");
     }
 
     /** Posts the fields and this login's token. */
-    Api.Answer submit(String path, String fields, String... headers) {
+    public Api.Answer submit(String path, String fields, String... headers) {
         return post(path, "csrf=" + token() + (fields.isEmpty() ? "" : "&" + fields), headers);
     }
 

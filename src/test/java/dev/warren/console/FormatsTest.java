@@ -2,10 +2,13 @@ package dev.warren.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.doctor.Report;
 import dev.warren.operations.Overview;
 import dev.warren.operations.Parameters;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FormatsTest {
@@ -31,5 +34,23 @@ class FormatsTest {
         assertThat(StatusWarning.outages(new Overview.Status("one", blocked, up, 0, 1, 0L, 0.0, 0L, false)))
                 .extracting(StatusWarning::headline)
                 .containsExactly("The broker has a resource alarm");
+    }
+
+    @Test
+    void criticalFindingsAreOneWarningForEachRule() {
+        Overview.Dependency up = new Overview.Dependency(true, false, null, Instant.EPOCH);
+        List<Report.Finding> findings = Stream.of("queue a", "queue b")
+                .map(subject ->
+                        new Report.Finding("redelivery-loop", Report.Severity.CRITICAL, subject, "It spins.", "", ""))
+                .toList();
+
+        assertThat(StatusWarning.all(
+                        new Overview.Status("one", up, up, 0, 1, 0L, 0.0, 0L, false), List.of(), List.of(), findings))
+                .containsExactly(new StatusWarning(
+                        "bad",
+                        "The doctor has 2 critical findings: redelivery-loop",
+                        "Queue a: It spins.",
+                        null,
+                        "/console/doctor"));
     }
 }

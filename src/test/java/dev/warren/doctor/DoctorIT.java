@@ -49,7 +49,7 @@ class DoctorIT {
             backlog             | queue "deep"             | 300 ready messages and has no length limit
             backlog             | queue "growing"          | leave at 0/s
             backlog             | queue "warren.unreadable"| could not be decoded
-            redelivery-loop     | queue "poisoned"         | acked at 0/s
+            redelivery-loop     | queue "poisoned"         | acked at 0/s. It is consumed by client "spinner"
             hot-queue           | queue "hot"              | for all queues
             too-many-queues     | the broker's queues      | There are
             too-many-queues     | vhost                    | no messages, consumer or expiry

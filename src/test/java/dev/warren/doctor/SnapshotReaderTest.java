@@ -91,9 +91,9 @@ class SnapshotReaderTest {
     @Test
     void aCachedValueIsLoadedAgainWhenItIsOld() {
         AtomicInteger loads = new AtomicInteger();
-        CachedValue<Integer> cached = new CachedValue<>(Duration.ofMillis(1), loads::incrementAndGet);
+        CachedValue<Integer> cached = new CachedValue<>(loads::incrementAndGet);
 
-        eventually(() -> assertThat(cached.get()).isGreaterThan(1));
+        eventually(() -> assertThat(cached.get(Duration.ofMillis(1))).isGreaterThan(1));
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.warren.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
+import dev.warren.console.ConsoleUser;
 import dev.warren.testing.*;
 import dev.warren.testing.Api;
 import dev.warren.testing.Script;
@@ -21,8 +22,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.*;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -152,6 +155,31 @@ class TwoInstancesIT {
 
         first.awaitState("script", "retried", "processed");
         assertThat(script.effects("retried")).isEqualTo(1);
+    }
+
+    /** As behind a load balancer with no sticky sessions. */
+    @Test
+    @Order(5)
+    void oneConsoleLoginAndOneFormActOnceOverBoth() {
+        ConsoleUser atFirst = ConsoleUser.loggedIn(first, "admin");
+        ConsoleUser atSecond = new ConsoleUser(second.as(null), atFirst.cookie());
+        first.publish("handled-by-second", "unreadable", "not JSON");
+        first.awaitDeadLetter("handled-by-second", "unreadable");
+        assertThat(atFirst.read("/console")).contains("2 instances", "1 dead letter in handled-by-second");
+        String form = ConsoleUser.hiddenFields(
+                atFirst.get("/console/discard?queue=handled-by-second").text(), "/console/discard");
+
+        List<String> jobs = Stream.of(atFirst, atSecond)
+                .map(user -> CompletableFuture.supplyAsync(() -> user.submit("/console/discard", form)))
+                .toList()
+                .stream()
+                .map(post -> post.join().expect(303).header("Location"))
+                .toList();
+
+        assertThat(jobs.get(0)).isEqualTo(jobs.get(1));
+        assertThat(atSecond.read(jobs.get(0))).contains("Discarded 1");
+        atSecond.submit("/console/logout", "").expect(303);
+        eventually(() -> atFirst.get("/console").expect(303));
     }
 
     @Test

@@ -5,10 +5,12 @@ import static dev.warren.testing.Waiting.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.console.ConsoleUser;
 import dev.warren.message.WireForm;
 import dev.warren.operations.app.Forwarder;
 import dev.warren.testing.Api;
 import dev.warren.testing.Proxy;
+import dev.warren.testing.SmtpServer;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestDatabase;
 import dev.warren.testing.WarrenServer;
@@ -23,11 +25,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** What needs a server with other settings, or harms it: traces, a crash during a replay, and status in an outage. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OwnServerIT {
     private static final String TRACE = "0123456789abcdef0123456789abcdef";
     private static final int LETTERS = 4_000;
@@ -50,7 +56,13 @@ class OwnServerIT {
     @AutoClose
     private final WebhookServer collector = new WebhookServer();
 
+    @AutoClose
+    private final SmtpServer smtp = new SmtpServer();
+
     private WarrenServer server;
+    private ConsoleUser admin;
+    private JsonObject mailBeforeRestart;
+    private JsonObject backlogBeforeRestart;
     private Api api;
 
     @BeforeAll
@@ -58,7 +70,14 @@ class OwnServerIT {
         database.execute("create table effect (n int)");
         server = new WarrenServer("operations", broker, database.via(toDatabase.port()))
                 .war(Wars.with(Forwarder.class))
+                .env("WARREN_QUEUE_REMOVED_HANDLER", "none")
+                .env("WARREN_SMTP_HOST", "127.0.0.1")
+                .env("WARREN_SMTP_PORT", Integer.toString(smtp.port()))
+                .env("WARREN_SMTP_TLS", "none")
                 .settings("""
+                        warren.queue.mail.handler=email
+                        warren.queue.mail.from=shop@example.com
+                        warren.queue.backlog.handler=none
                         warren.queue.traced.retry=100ms
                         warren.queue.hook.handler=webhook
                         warren.queue.hook.url=%s
@@ -76,6 +95,8 @@ class OwnServerIT {
                 .env("OTEL_BSP_SCHEDULE_DELAY", "100")
                 .start();
         api = server.api();
+        admin = ConsoleUser.loggedIn(api, "admin");
+        smtp.stop();
     }
 
     @AfterAll
@@ -84,6 +105,7 @@ class OwnServerIT {
     }
 
     @Test
+    @Order(1)
     void oneTraceRunsFromThePublishThroughRetryAndOutboxToTheWebhook() {
         api.publish("traced", "traced-1", "a secret body", "traceparent", "00-" + TRACE + "-00000000000000aa-01");
 
@@ -114,6 +136,32 @@ class OwnServerIT {
     }
 
     @Test
+    @Order(2)
+    void aMailServerThatStopsIsNoticedWithNoMailAndAPauseKeepsTheAges() {
+        api.publish("backlog", "old", "{}");
+        eventually(() -> assertThat(admin.read("/console")).contains("mail is waiting", "takes no mail"));
+        String since = api.queue("mail").getString("since");
+        api.publish("mail", "held", "{\"to\": \"a@example.com\", \"text\": \"Hello\"}");
+        until(() -> api.queue("mail").getInt("unacked") == 1
+                && api.queue("mail").getString("oldestAt", "").matches(".*:\\d\\dZ"));
+        String oldestAt = api.queue("mail").getString("oldestAt");
+
+        api.post("/api/queues/mail/pause", "").expect(200);
+        until(() -> api.queue("mail").isNull("cause"));
+        eventually(() -> assertThat(api.queue("mail").getString("oldestAt")).isEqualTo(oldestAt)); api.post("/api/queues/mail/resume", "").expect(200);
+
+        eventually(() -> {
+mailBeforeRestart = api.queue("mail");
+assertThat(mailBeforeRestart.getString("since")).isEqualTo(since);
+assertThat(mailBeforeRestart.getString("oldestAt")).isEqualTo(oldestAt);
+});
+        until(() -> !api.queue("backlog").isNull("oldestAt"));
+        backlogBeforeRestart = api.queue("backlog");
+        api.post("/api/queues/removed/forget", "").problem(409, "not-open");
+    }
+
+    @Test
+    @Order(3)
     void aBulkReplaySurvivesACrashAndHasEachEffectOnce() {
         database.execute("""
                 insert into warren.held (id, state, queue, message_id, message_key, body_hash, generation, reason,
@@ -128,7 +176,7 @@ class OwnServerIT {
 
         server.kill();
         assertThat(database.number("select sent from warren.job")).isLessThan(LETTERS);
-        server.start();
+        server.env("WARREN_QUEUE_REMOVED_HANDLER", null).start();
 
         eventually(() -> assertThat(api.get(job).json().getInt("processed", 0)).isEqualTo(LETTERS));
         assertThat(database.number("select count(*) from effect")).isEqualTo(LETTERS);
@@ -137,6 +185,34 @@ class OwnServerIT {
     }
 
     @Test
+    @Order(4)
+    void theRestartKeptTheAgesAndTheLogin() {
+        eventually(() -> {
+            assertThat(api.queue("mail"))
+                    .containsEntry("since", mailBeforeRestart.get("since"))
+                    .containsEntry("oldestAt", mailBeforeRestart.get("oldestAt"));
+            assertThat(api.queue("backlog")).containsEntry("oldestAt", backlogBeforeRestart.get("oldestAt"));
+        });
+        admin.get("/console", "HX-Request", "true").expect(200);
+
+        smtp.start();
+        eventually(() -> assertThat(admin.read("/console")).doesNotContain("mail is waiting"));
+    }
+
+    @Test
+    @Order(5)
+    void aRemovedQueueCanBeForgotten() {
+        eventually(() -> assertThat(admin.read("/console/queue?name=removed")).contains("Forget this queue"));
+
+        admin.submit("/console/queue/forget?name=removed", "").expect(303);
+
+        api.get("/api/queues/removed").problem(404, "not-found");
+        assertThat(admin.read("/console")).doesNotContain("removed");
+        assertThat(admin.read("/console/audit")).contains("admin forget removed");
+    }
+
+    @Test
+    @Order(6)
     void theStatusSaysWhatIsDownAndWhatIsOnlyLastKnown() {
         awaitRunning();
 

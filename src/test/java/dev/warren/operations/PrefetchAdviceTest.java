@@ -21,8 +21,15 @@ class PrefetchAdviceTest {
     })
     void followsTheMeasuredTimes(
             int prefetch, double handling, double roundTrip, boolean group, boolean limited, int advised) {
-        assertThat(PrefetchAdvice.of(prefetch, handling, roundTrip, group, limited)
+        assertThat(PrefetchAdvice.of(prefetch, handling, roundTrip, group, limited, true)
                         .advised())
+                .isEqualTo(advised);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 2, 250", "500, 100, 500"})
+    void smallGroupsMayCallForALargerPrefetchButNeverASmallerOne(int prefetch, double handling, int advised) {
+        assertThat(PrefetchAdvice.of(prefetch, handling, 1, true, false, false).advised())
                 .isEqualTo(advised);
     }
 }

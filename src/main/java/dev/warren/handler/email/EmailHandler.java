@@ -57,6 +57,11 @@ final class EmailHandler implements Handler {
     }
 
     @Override
+    public Optional<Outcome.Outage> checkWhileIdle() {
+        return client.greet(Instant.now().plus(MAX_PROBE));
+    }
+
+    @Override
     public void close() {
         client.close();
     }

@@ -46,6 +46,15 @@ final class SmtpClient {
                 .map(reason -> new Outcome.Outage(outageCause(reason)));
     }
 
+    /** Connects and leaves again, with no login, since providers limit those. Empty if the server answers. */
+    Optional<Outcome.Outage> greet(Instant deadline) {
+        SmtpSettings anonymous =
+                new SmtpSettings(server.host(), server.port(), server.implicitTls(), null, server.session());
+        return new SmtpConnection(anonymous, scheduler)
+                .greet(deadline)
+                .map(reason -> new Outcome.Outage(outageCause(reason)));
+    }
+
     String outageCause(String reason) {
         return "The SMTP server " + server + " takes no mail: " + reason;
     }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
@@ -75,7 +76,21 @@ final class SmtpConnection extends SMTPTransport {
             return new SmtpResult(stage, accepted, refused, reply, null);
         } catch (MessagingException | IOException e) {
             closeSocket();
-            return new SmtpResult(stage, accepted, refused, null, timer.expired() ? "no answer in time" : reason(e));
+            return new SmtpResult(stage, accepted, refused, null, reason(e, timer));
+        }
+    }
+
+    /** Opens the connection and ends it again. Returns why that failed, if it did. */
+    synchronized Optional<String> greet(Instant deadline) {
+        Instant startBy = IoDeadline.forConnecting(MAX_CONNECT, deadline);
+        IoDeadline timer = new IoDeadline(scheduler, startBy, this::closeSocket);
+        try (timer) {
+            open(startBy);
+            quit();
+            return Optional.empty();
+        } catch (MessagingException | IOException e) {
+            closeSocket();
+            return Optional.of(reason(e, timer));
         }
     }
 
@@ -183,7 +198,10 @@ final class SmtpConnection extends SMTPTransport {
                 command, code, Texts.forLog(getLastServerResponse()).strip());
     }
 
-    private static String reason(Exception e) {
+    private static String reason(Exception e, IoDeadline timer) {
+        if (timer.expired()) {
+            return "no answer in time";
+        }
         String reason = Texts.reason(e).strip();
         if (e instanceof AuthenticationFailedException) {
             return "the login was refused: " + reason;

@@ -344,6 +344,16 @@ class EmailHandlerTest {
 
             assertThat(sendWith(secure, right, "smtp.host", "localhost")).isEqualTo(Outcome.HANDLED);
             assertThat(secure.receivedBy(ANN)).hasSize(1);
+
+            Map<String, String> wrongPassword = new HashMap<>(right);
+            wrongPassword.put("smtp.password", "wrong");
+            EmailHandler idle = handler(secure.port(), wrongPassword);
+            assertThat(idle.checkWhileIdle())
+                    .as("the idle check does not log in")
+                    .isEmpty();
+            secure.stop();
+            assertThat(idle.checkWhileIdle().orElseThrow().cause()).contains("takes no mail");
+            secure.start();
         }
     }
 
