@@ -209,7 +209,16 @@ public class DeadLetterPages {
                     Durations.parse(given.raw(time)).map(Instant.now().truncatedTo(ChronoUnit.SECONDS)::minus);
             given = at.isPresent() ? given.with(time, at.get().toString()) : given;
         }
-        DeadLetterFilter filter = given.filter();
+        DeadLetterFilter filter;
+        try {
+            filter = given.filter();
+        } catch (Problem invalid) {
+            DeadLetterFilter rest = given.with("since", "").with("until", "").filter();
+            return context.render(
+                    Response.status(invalid.status()),
+                    "invalidTime",
+                    Map.of("problem", invalid, "filter", rest, "queues", queues.names(context.caller()), "path", path));
+        }
         return sent.toMap().equals(filter.given())
                 ? page.apply(filter)
                 : context.redirect(Link.with(path, filter.given()));

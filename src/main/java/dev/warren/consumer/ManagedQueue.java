@@ -1,7 +1,5 @@
 package dev.warren.consumer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.BrokerSupervisor;
 import dev.warren.broker.QueueTopology;
@@ -10,7 +8,6 @@ import dev.warren.config.ThisInstance;
 import dev.warren.handler.Handler;
 import dev.warren.handler.Outcome;
 import dev.warren.handler.QueueAssignment;
-import dev.warren.store.Age;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.LocalQueue;
 import dev.warren.store.QueueRegistry;
@@ -48,7 +45,7 @@ final class ManagedQueue implements LocalQueue {
     private volatile @Nullable String idleOutage;
     private volatile Counts countsAtCheck = Counts.ZERO;
     private long settledTotal = -1;
-private boolean waiting;
+    private boolean waiting;
 
     ManagedQueue(
             QueueAssignment assignment,
@@ -129,7 +126,7 @@ private boolean waiting;
         }
         String cause = cause();
         if (waiting != (cause != null)) {
-waiting = !waiting;
+            waiting = !waiting;
             LOG.log(
                     cause == null ? Level.INFO : Level.FINE,
                     () -> "Queue " + settings.name() + (cause == null ? " is running" : " waits. " + cause));

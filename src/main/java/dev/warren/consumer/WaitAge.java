@@ -21,8 +21,6 @@ final class WaitAge {
     private @Nullable Instant runningSince;
     private boolean hasWorked;
 
-    
-
     /** Remembers a wait, in case its cause returns. */
     synchronized void restore(@Nullable String earlierCause, @Nullable Age earlier) {
         if (earlierCause != null && earlier != null) {
@@ -31,11 +29,11 @@ final class WaitAge {
     }
 
     /**
- * Notes the queue's present state, and returns the age of its wait, if it waits.
- *
- * @param settled how many messages have left it since the last call
- */
-synchronized @Nullable Age observe(Instant now, @Nullable String newCause, boolean paused, long settled) {
+     * Notes the queue's present state, and returns the age of its wait, if it waits.
+     *
+     * @param settled how many messages have left it since the last call
+     */
+    synchronized @Nullable Age observe(Instant now, @Nullable String newCause, boolean paused, long settled) {
         if (newCause == null) {
             restore(cause, age);
             age = null;
@@ -44,11 +42,14 @@ synchronized @Nullable Age observe(Instant now, @Nullable String newCause, boole
         }
         cause = newCause;
         if (cause != null || paused) {
-            runningSince = null; return age; }
+            runningSince = null;
+            return age;
+        }
         runningSince = runningSince == null ? now : runningSince;
         if (settled > 0 || runningSince.plus(PROOF_TIME).isBefore(now)) {
             hasWorked = true;
-            interrupted.clear(); }
-return null;
+            interrupted.clear();
+        }
+        return null;
     }
 }

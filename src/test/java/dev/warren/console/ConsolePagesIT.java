@@ -120,6 +120,14 @@ class ConsolePagesIT {
     }
 
     @Test
+    void anInvalidTimeIsRefusedBesideTheFilterAsItWasTyped() {
+        assertThat(admin.get("/console/discarded?text=needle&since=yesterday")
+                        .expect(400)
+                        .text())
+                .contains("RFC 3339", "value=\"needle\"", "value=\"yesterday\"", "action=\"/console/discarded\"");
+    }
+
+    @Test
     void aFullQueueGetsTheSameStatusAsInTheApi() {
         admin.submit("/console/queue/send?name=console-full", "body=1").expect(303);
         admin.submit("/console/queue/send?name=console-full", "body=2").expect(429);

@@ -148,14 +148,19 @@ class OwnServerIT {
 
         api.post("/api/queues/mail/pause", "").expect(200);
         until(() -> api.queue("mail").isNull("cause"));
-        eventually(() -> assertThat(api.queue("mail").getString("oldestAt")).isEqualTo(oldestAt)); api.post("/api/queues/mail/resume", "").expect(200);
+        eventually(() -> assertThat(api.queue("mail").getString("oldestAt")).isEqualTo(oldestAt));
+        api.post("/api/queues/mail/resume", "").expect(200);
 
         eventually(() -> {
-mailBeforeRestart = api.queue("mail");
-assertThat(mailBeforeRestart.getString("since")).isEqualTo(since);
-assertThat(mailBeforeRestart.getString("oldestAt")).isEqualTo(oldestAt);
-});
-        until(() -> !api.queue("backlog").isNull("oldestAt"));
+            mailBeforeRestart = api.queue("mail");
+            assertThat(mailBeforeRestart.getString("since")).isEqualTo(since);
+            assertThat(mailBeforeRestart.getString("oldestAt")).isEqualTo(oldestAt);
+        });
+        until(() -> database.number("""
+                        select count(*) from warren.queue
+                        where name = 'mail' and last_report -> 'waiting' is not null
+                           or name = 'backlog' and last_report -> 'oldest' is not null
+                        """) == 2);
         backlogBeforeRestart = api.queue("backlog");
         api.post("/api/queues/removed/forget", "").problem(409, "not-open");
     }
