@@ -10,7 +10,7 @@
 <div id="heading" class="heading">
   <div>
     <h1>Doctor</h1>
-    <p>The whole broker, other teams’ clients included, as read @template.time(at = report.at()).</p>
+    <p>${context.caller().readable().hasAllQueues() ? "The whole broker, other teams’ clients included" : "Your queues"}, as read @template.time(at = report.at()).</p>
   </div>
   <div class="row">
     <span class="pill ${report.findings().isEmpty() ? "quiet" : "warn"}">${Formats.count(report.findings().size(), "finding")}</span>

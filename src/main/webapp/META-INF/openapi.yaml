@@ -6,7 +6,8 @@ info:
     Publish to RabbitMQ, and operate its queues and dead letters. Errors are RFC 9457 problems, whose `type` ends in a
     word that a client can test. An unknown query parameter is refused. Times are RFC 3339. Idempotency-Key and the
     Warren- headers are UTF-8, or an RFC 9651 display string such as `%"Zo%c3%ab"`. A queue's or exchange's name may be
-    `-` in the path, and given as the query parameter `name`.
+    `-` in the path, and given as the query parameter `name`. A login may be limited to some queues and exchanges. It
+    gets 403 for any other name, 404 for the id of something in another queue, and lists and counts of its own alone.
 servers:
   - url: /
 security:

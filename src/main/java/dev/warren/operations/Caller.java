@@ -75,7 +75,7 @@ public record Caller(String user, List<Grant> grants) {
         return hasRole(Grant.VIEWER, queue);
     }
 
-    Destinations readable() {
+    public Destinations readable() {
         List<Destinations> each =
                 grantsOf(Grant.VIEWER).stream().map(Grant::destinations).toList();
         return new Destinations(

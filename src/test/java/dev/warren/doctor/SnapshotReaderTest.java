@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.warren.config.Destinations;
 import dev.warren.config.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -86,6 +87,27 @@ class SnapshotReaderTest {
                 .singleElement()
                 .satisfies(report -> assertThat(report.unchecked()).isEmpty());
         assertThat(requests).hasSize(answers.size()).allMatch(request -> request.startsWith("GET "));
+    }
+
+    @Test
+    void aLimitedLoginGetsTheFindingsOfItsQueuesAndTheirShardsAlone() {
+        String queue = "{\"name\":\"%s\",\"vhost\":\"%s\",\"arguments\":{\"x-max-priority\":9}}";
+        String others = (queue.formatted("invoices", "/") + ",").repeat(RuleResult.MAX_FINDINGS);
+        answers.put("nodes", "[{\"name\":\"node-1\",\"mem_alarm\":true}]");
+        answers.put(
+                "queues",
+                "{\"page_count\":1,\"items\":[" + others + queue.formatted("orders", "elsewhere") + ","
+                        + queue.formatted("warren.shard.orders.00", "/") + "]}");
+        Doctor doctor = new Doctor(settings());
+
+        Report limited = doctor.examine(List.of(), new Destinations(List.of("orders"), List.of()));
+
+        assertThat(doctor.examine(List.of(), Destinations.ALL).toString()).contains("invoices", "node-1", "elsewhere");
+        assertThat(limited.toString()).doesNotContain("invoices", "node-1", "elsewhere");
+        assertThat(limited.findings())
+                .extracting(Report.Finding::subject)
+                .containsOnly("queue \"warren.shard.orders.00\" in vhost \"/\"");
+        assertThat(Fixtures.unchecked(limited).get("auto-ack")).contains("all queues");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.warren.testing.Proxy;
 import dev.warren.testing.SmtpServer;
 import dev.warren.testing.TestBroker;
 import dev.warren.testing.TestDatabase;
+import dev.warren.testing.Tokens;
 import dev.warren.testing.WarrenServer;
 import dev.warren.testing.WebhookServer;
 import example.manual.Payments;

@@ -4,6 +4,7 @@ import static dev.warren.library.LibraryIT.servers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.testing.Api;
+import dev.warren.testing.Tokens;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.List;

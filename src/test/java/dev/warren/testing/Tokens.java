@@ -1,4 +1,4 @@
-package dev.warren.library;
+package dev.warren.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,12 +16,12 @@ import java.util.Base64;
 import java.util.List;
 
 /** An issuer of signed tokens. */
-final class Tokens {
-    static final String ISSUER = "https://issuer.example/realms/shop/";
+public final class Tokens {
+    public static final String ISSUER = "https://issuer.example/realms/shop/";
 
     private final KeyPair keys;
 
-    Tokens() {
+    public Tokens() {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
@@ -31,7 +31,7 @@ final class Tokens {
         }
     }
 
-    Path publicKeyFile(Path folder) throws IOException {
+    public Path publicKeyFile(Path folder) throws IOException {
         return Files.writeString(
                 folder.resolve("issuer.pem"),
                 "-----BEGIN PUBLIC KEY-----\n"
@@ -41,7 +41,7 @@ final class Tokens {
     }
 
     /** Good claims, for a test to spoil. */
-    static JsonObjectBuilder claims(String... groups) {
+    public static JsonObjectBuilder claims(String... groups) {
         long now = Instant.now().getEpochSecond();
         return Json.createObjectBuilder()
                 .add("iss", ISSUER)
@@ -52,7 +52,7 @@ final class Tokens {
                 .add("groups", Json.createArrayBuilder(List.of(groups)));
     }
 
-    String sign(JsonObjectBuilder claims) throws GeneralSecurityException {
+    public String sign(JsonObjectBuilder claims) throws GeneralSecurityException {
         String content = part("{\"alg\":\"RS256\",\"typ\":\"JWT\"}") + "."
                 + part(claims.build().toString());
         Signature signature = Signature.getInstance("SHA256withRSA");
@@ -61,7 +61,7 @@ final class Tokens {
         return content + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(signature.sign());
     }
 
-    static String unsigned(JsonObjectBuilder claims) {
+    public static String unsigned(JsonObjectBuilder claims) {
         return part("{\"alg\":\"none\"}") + "." + part(claims.build().toString()) + ".";
     }
 
