@@ -63,8 +63,8 @@
     <group name="viewer"><member name="viewer"/></group>
     <group name="publisher"><member name="publisher"/></group>
   </basicRegistry>
-  <!-- Warren asks for each login itself. Otherwise Liberty would first try, log and delay the users of warren.access,
-       whom the registry does not know. -->
+  <!-- Warren asks for each login itself. Otherwise Liberty would log a failure for each request by a user of
+       warren.access, whom the registry does not know. -->
   <webAppSecurity singleSignonEnabled="false" useAuthenticationDataForUnprotectedResource="false"/>
   <reader-role>
     <group>admin</group>

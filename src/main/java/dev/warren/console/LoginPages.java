@@ -57,9 +57,8 @@ public class LoginPages {
     @Accepts({"user", "password", "next"})
     public Response logIn(@Context HttpServletRequest request) {
         String user = context.text("user").strip();
-        Caller caller = authenticator
-                .withPassword(request, user, context.text("password"))
-                .orElse(null);
+        Caller caller =
+                authenticator.withForm(request, user, context.text("password")).orElse(null);
         if (caller == null) {
             return refuse("The user name or the password is wrong.");
         }

@@ -28,18 +28,32 @@ public class Authenticator {
         this.access = access;
     }
 
-    /** A wrong password of Warren's own user goes to the server too, which logs and delays each failure alike. */
+    /** For a login form. */
+    public Optional<Caller> withForm(HttpServletRequest request, String user, String password) {
+        try {
+            if (request.getUserPrincipal() != null) {
+                // The browser has sent the Basic login that it remembers from the API.
+                request.logout();
+            }
+        } catch (ServletException e) {
+            return Optional.empty();
+        }
+        return withPassword(request, user, password);
+    }
+
+    /**
+     * A wrong password of Warren's own user goes to the server too, so that all failures are logged alike. A server that
+     * is set to log in every request has checked a Basic password already.
+     */
     public Optional<Caller> withPassword(HttpServletRequest request, String user, String password) {
         Optional<Caller> own = access.user(user, password);
         if (own.isPresent() || user.isEmpty() || password.isEmpty()) {
             return own;
         }
         try {
-            if (request.getUserPrincipal() != null) {
-                // A server that logs in every request has taken whatever Basic login the client sent.
-                request.logout();
+            if (request.getUserPrincipal() == null) {
+                request.login(user, password);
             }
-            request.login(user, password);
             return Optional.of(caller(request, true));
         } catch (ServletException wrong) {
             return Optional.empty();
@@ -79,7 +93,7 @@ public class Authenticator {
     }
 
     /** A directory's id for a group is its distinguished name. */
-    static String commonName(String id) {
+    private static String commonName(String id) {
         try {
             LdapName name = new LdapName(id);
             return name.isEmpty() ? id : name.getRdn(name.size() - 1).getValue().toString();

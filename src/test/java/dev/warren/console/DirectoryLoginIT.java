@@ -86,6 +86,7 @@ class DirectoryLoginIT {
         assertThat(queues("bob")).containsExactly("invoices", "orders");
         assertThat(queues("kim")).containsExactly("invoices");
         assertThat(queues("billing")).containsExactly("invoices");
+        new Api(SERVER.api().base(), "ann", "wrong").get("/api/queues").problem(401, "unauthorized");
         assertThat(ConsoleUser.loggedIn(SERVER.api(), "ann").read("/console"))
                 .contains("orders")
                 .doesNotContain("invoices");

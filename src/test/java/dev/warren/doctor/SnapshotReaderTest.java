@@ -96,7 +96,7 @@ class SnapshotReaderTest {
         answers.put("nodes", "[{\"name\":\"node-1\",\"mem_alarm\":true}]");
         answers.put(
                 "queues",
-                "{\"page_count\":1,\"items\":[" + others + queue.formatted("orders", "elsewhere") + ","
+                "{\"page_count\":1,\"items\":[" + queue.formatted("orders", "elsewhere") + "," + others
                         + queue.formatted("warren.shard.orders.00", "/") + "]}");
         Doctor doctor = new Doctor(settings());
 
