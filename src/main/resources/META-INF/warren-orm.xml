@@ -22,8 +22,12 @@
       </query>
       <hint name="org.hibernate.query.native.spaces" value="warren.inbox"/>
     </named-native-query>
+    <!-- An update that was planned while the inbox was small would go on reading all of the queue's ids. -->
     <named-native-query name="WarrenInboxEntry.unclaim">
-      <query>update warren.inbox set body_hash = null where queue = ?1 and message_key = any (?2)</query>
+      <query>
+        insert into warren.inbox (queue, message_key) select ?1, unnest(cast(?2 as bytea[]))
+        on conflict (queue, message_key) do update set body_hash = null
+      </query>
       <hint name="org.hibernate.query.native.spaces" value="warren.inbox"/>
     </named-native-query>
     <!-- An id stays while a held row has it, since a replay of that row must still find that it was handled. -->

@@ -141,12 +141,14 @@ public final class DueMessages {
      * {@code maxBytes}, but at least one.
      */
     public static List<Due> claim(Sql sql, int maxRows, long maxBytes) {
+        sql.preferIndexes();
         return sql.query(CLAIM, DueMessages::read, maxRows, maxBytes);
     }
 
     /** The same for rows that have failed to be sent. */
     public static List<Due> claimFailed(Sql sql, int maxRows, long maxBytes, List<ByteBuffer> exceptDestinations) {
         byte[][] except = exceptDestinations.stream().map(ByteBuffer::array).toArray(byte[][]::new);
+        sql.preferIndexes();
         return sql.query(CLAIM_FAILED, DueMessages::read, except, maxRows, maxBytes);
     }
 

@@ -37,6 +37,11 @@ public final class HeldMessages {
 
     private record Placed(UUID id, int attemptCount, Entry entry) {}
 
+    private static final String LOCK = Sql.byIndex("""
+            select held.* from (select id from unnest(?::uuid[]) as id order by id) as wanted,
+            lateral (select %s from warren.held where held.id = wanted.id for update) as held
+            """.formatted(HeldRow.COLUMNS));
+
     private HeldMessages() {}
 
     /** Locks the rows until the transaction ends, so that two copies of one row never run together. */
@@ -44,11 +49,8 @@ public final class HeldMessages {
         if (ids.isEmpty()) {
             return new HashMap<>();
         }
-        List<HeldRow> rows = sql.query("""
-                select held.* from (select id from unnest(?::uuid[]) as id order by id) as wanted,
-                lateral (select %s from warren.held where held.id = wanted.id for update) as held
-                """.formatted(HeldRow.COLUMNS), HeldRow::read, (Object)
-                ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
+        List<HeldRow> rows = sql.query(
+                LOCK, HeldRow::read, (Object) ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
         return rows.stream().collect(Collectors.toMap(HeldRow::id, row -> row));
     }
 
@@ -110,11 +112,12 @@ public final class HeldMessages {
 
     /** Has the relay send again the copies that left before {@code age} ago, for a queue that has lost them. */
     public static int resend(Sql sql, String queue, Duration age) {
+        sql.preferIndexes();
         return sql.execute("""
                 update warren.held set state = 'retrying', due_at = now(), changed_at = now()
-                where id in (select id from warren.held
-                             where queue = ? and state = 'sent' and changed_at < now() - ? * interval '1 ms'
-                             for update skip locked)
+                where id = any (array(select id from warren.held
+                                      where queue = ? and state = 'sent' and changed_at < now() - ? * interval '1 ms'
+                                      for update skip locked))
                 """, queue, age.toMillis());
     }
 

@@ -16,6 +16,14 @@ public final class KeyOrder {
     /** Copies that overtake each other only park again, so several can be on their way at once. */
     private static final int RELEASED_AT_ONCE = 200;
 
+    private static final String OPEN_ROWS = Sql.byIndex("""
+            select key, id from (select distinct unnest(?::bytea[])) as keys (key), lateral (
+                select id, seq from warren.held
+                where queue = ? and order_key = key and state in ('retrying', 'sent', 'parked', 'dead')
+                order by seq limit ?) as line
+            order by seq
+            """);
+
     private KeyOrder() {}
 
     /** Until the transaction ends. */
@@ -35,13 +43,7 @@ public final class KeyOrder {
     public static Map<ByteBuffer, List<UUID>> openRows(Sql sql, String queue, Collection<byte[]> keys, int most) {
         return sql
                 .query(
-                        """
-                        select key, id from (select distinct unnest(?::bytea[])) as keys (key), lateral (
-                            select id, seq from warren.held
-                            where queue = ? and order_key = key and state in ('retrying', 'sent', 'parked', 'dead')
-                            order by seq limit ?) as line
-                        order by seq
-                        """,
+                        OPEN_ROWS,
                         row -> Map.entry(ByteBuffer.wrap(row.getBytes(1)), row.getObject(2, UUID.class)),
                         keys.toArray(byte[][]::new),
                         queue,

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Sql implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Sql.class.getName());
 
+    private static final String PREFER_INDEXES = "set local enable_seqscan = off";
+
     public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
@@ -46,7 +48,11 @@ public final class Sql implements AutoCloseable {
     public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
         try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
-            try (ResultSet rows = statement.executeQuery()) {
+            boolean hasRows = statement.execute();
+            while (!hasRows && statement.getUpdateCount() >= 0) {
+                hasRows = statement.getMoreResults(); // past a setting, as in byIndex
+            }
+            try (ResultSet rows = statement.getResultSet()) {
                 List<T> result = new ArrayList<>();
                 while (rows.next()) {
                     result.add(reader.read(rows));
@@ -113,7 +119,12 @@ public final class Sql implements AutoCloseable {
 
     /** For the rest of the transaction. Plans are cached, and one made while a table was small would go on scanning it. */
     public void preferIndexes() {
-        execute("set local enable_seqscan = off");
+        execute(PREFER_INDEXES);
+    }
+
+    /** The same for one query, so that a handler's statements after it are planned as usual. */
+    static String byIndex(String query) {
+        return PREFER_INDEXES + "; " + query + "; set local enable_seqscan to default";
     }
 
     /**
