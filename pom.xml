@@ -97,6 +97,13 @@
       <groupId>com.rabbitmq</groupId>
       <artifactId>amqp-client</artifactId>
       <version>5.38.0</version>
+      <!-- Warren uses blocking sockets, and the server would scan these 3.5 MB at each start. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Sends the log of the RabbitMQ client and of Flyway to Liberty's. Only the WAR gets it, as with the
          console's libraries: an application chooses its own. -->
