@@ -19,7 +19,8 @@ import java.util.function.LongSupplier;
  * are settled in quick succession share an ack.
  */
 final class AckBuffer {
-    private static final int MAX_WAITING_ACKS = 50;
+    private static final int MAX_WAITING_ACKS = 200;
+    private static final int LARGE_GROUP = 50;
     private static final long MAX_WAIT = Duration.ofMillis(25).toNanos();
 
     /** After this long the oldest delivery counts as slow, and the acks behind it no longer wait for it. */
@@ -93,7 +94,7 @@ final class AckBuffer {
         }
         boolean behindSlowDelivery = !ackInOrder() && waited >= SLOW_DELIVERY;
         // A large group is cheaper to ack as a whole, when the group before it has committed too.
-        if (urgent || behindSlowDelivery || (idle && settled.size() < MAX_WAITING_ACKS)) {
+        if (urgent || behindSlowDelivery || (idle && settled.size() < LARGE_GROUP)) {
             ackOutOfOrder();
         }
     }
