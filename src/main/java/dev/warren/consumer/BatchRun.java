@@ -21,6 +21,7 @@ final class BatchRun {
         ABANDONED
     }
 
+    final Thread worker = Thread.currentThread();
     private final List<ReceivedMessage> batch;
     private final Duration timeout;
     private final LongSupplier nanoTime;
@@ -28,7 +29,7 @@ final class BatchRun {
     private volatile State state = State.ON_TIME;
     private volatile List<Claim> started = List.of();
     private volatile @Nullable Claim current;
-    private @Nullable Thread handlerThread;
+    private boolean inHandler;
     private Runnable abortConnection = () -> {};
     private Runnable whenAbandoned = () -> {};
     private long deadline;
@@ -78,7 +79,7 @@ final class BatchRun {
     synchronized void startHandler(List<Claim> claims, Runnable abort) {
         state = state == State.TIMED_OUT ? State.ON_TIME : state;
         started = claims;
-        handlerThread = Thread.currentThread();
+        inHandler = true;
         abortConnection = abort;
         deadline = nanoTime.getAsLong() + timeout.toNanos();
     }
@@ -89,7 +90,7 @@ final class BatchRun {
         if (state == State.ON_TIME && nanoTime.getAsLong() - deadline >= 0) {
             state = State.TIMED_OUT;
         }
-        handlerThread = null;
+        inHandler = false;
         Thread.interrupted();
     }
 
@@ -101,12 +102,12 @@ final class BatchRun {
     /** Interrupts a late handler, and returns true once if it has ignored that. */
     synchronized boolean enforceDeadline() {
         long late = nanoTime.getAsLong() - deadline;
-        if (handlerThread == null || late < 0) {
+        if (!inHandler || late < 0) {
             return false;
         }
         if (state == State.ON_TIME) {
             state = State.TIMED_OUT;
-            handlerThread.interrupt();
+            worker.interrupt();
         } else if (state == State.TIMED_OUT && late > GRACE.toNanos()) {
             state = State.ABANDONED;
             abortConnection.run();
@@ -117,9 +118,9 @@ final class BatchRun {
     }
 
     synchronized void cancel() {
-        if (handlerThread != null && state != State.ABANDONED) {
+        if (inHandler && state != State.ABANDONED) {
             state = State.CANCELLED;
-            handlerThread.interrupt();
+            worker.interrupt();
             abortConnection.run();
         }
     }

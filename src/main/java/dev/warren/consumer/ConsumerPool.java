@@ -27,6 +27,7 @@ final class ConsumerPool {
     private final int limit;
     private final Map<String, Integer> runningByQueue = new HashMap<>();
     private final List<Task> waiting = new ArrayList<>();
+    private final Map<Thread, Task> byThread = new HashMap<>();
     private int running;
     private int idleQueues;
     private volatile boolean tasksAreWaiting;
@@ -53,6 +54,15 @@ final class ConsumerPool {
         return nanos > (tasksAreWaiting ? TIME_SLICE_WHILE_OTHERS_WAIT : TIME_SLICE);
     }
 
+    /** When its task ends, or before that for a thread whose handler may never return. */
+    synchronized void freeSlotOf(Thread thread) {
+        Task task = byThread.remove(thread);
+        if (task != null) {
+            count(task, -1);
+            dispatch();
+        }
+    }
+
     private synchronized void submit(Task task) {
         waiting.add(task);
         dispatch();
@@ -77,13 +87,13 @@ final class ConsumerPool {
     }
 
     private void run(Task task) {
+        synchronized (this) {
+            byThread.put(Thread.currentThread(), task);
+        }
         try {
             task.work().run();
         } finally {
-            synchronized (this) {
-                count(task, -1);
-                dispatch();
-            }
+            freeSlotOf(Thread.currentThread());
         }
     }
 

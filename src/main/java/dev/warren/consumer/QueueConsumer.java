@@ -262,6 +262,7 @@ final class QueueConsumer {
         if (running.contains(run)) {
             abandonedThreads++;
             tasks--;
+            pool.freeSlotOf(run.worker);
             apply(run, recovery.afterAbandoning(run));
         }
     }

@@ -47,6 +47,19 @@ class ConsumerPoolTest {
         assertThat(ran).containsExactly("busy", "late");
     }
 
+    @Test
+    void aThreadThatIsGivenUpFreesItsSlotOnce() {
+        pool.executorFor("busy").execute(() -> {
+            pool.freeSlotOf(Thread.currentThread());
+            assertThat(running).hasSize(36);
+        });
+        IntStream.range(0, 40).forEach(i -> submit("busy"));
+
+        running.get(0).run();
+
+        assertThat(running).hasSize(36);
+    }
+
     @ParameterizedTest
     @CsvSource({",, 35, 125, 5", "200, 128, 72, 24, 20", "10, 33, 1, 1, 1"})
     void connectionsAndThreadsAreSharedOut(
