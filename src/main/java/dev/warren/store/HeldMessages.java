@@ -49,8 +49,8 @@ public final class HeldMessages {
         if (ids.isEmpty()) {
             return new HashMap<>();
         }
-        List<HeldRow> rows = sql.query(
-                LOCK, HeldRow::read, (Object) ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
+        List<HeldRow> rows = sql.query(LOCK, HeldRow::read, (Object)
+                ids.stream().distinct().map(UUID::toString).toArray(String[]::new));
         return rows.stream().collect(Collectors.toMap(HeldRow::id, row -> row));
     }
 
