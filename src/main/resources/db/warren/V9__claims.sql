@@ -5,8 +5,13 @@ insert into warren.inbox (queue, message_key)
 select queue, message_key from warren.held where state <> 'scheduled' on conflict do nothing;
 
 -- From here on body_hash covers the AMQP type too. An instance of 0.1.0 would take such a repeat for a conflict, and it
--- ignores leases. Without these functions it cannot use the database, and its messages wait for a newer instance.
-drop function warren.claim, warren.bound;
+-- ignores leases. It begins each transaction with one of these functions, so it can no longer use the database.
+drop function warren.claim;
+create or replace function warren.bound(millis bigint, lock_millis bigint, session_name text) returns text
+language plpgsql as $$
+begin
+    raise 'A newer version of Warren has upgraded the schema warren. Stop this instance, and run that version';
+end $$;
 
 -- Limits the current transaction, so that neither a hung handler nor a frozen instance keeps its locks, and tags it with
 -- a lock that excludes nobody. In plain SQL, so that it is inlined: the caller's expression then needs no executor.

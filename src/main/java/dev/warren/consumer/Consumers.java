@@ -42,7 +42,7 @@ public class Consumers {
         this.registry = registry;
         this.lostCopies = lostCopies;
         this.deadLetters = factory.forDeadLetters(
-                supervisor.dead(), () -> registry.readAt().isPresent());
+                supervisor.dead(), () -> registry.readAt().isPresent() && !databaseHealth.isMisconfigured());
         this.newQueue = assignment -> new ManagedQueue(
                 assignment,
                 metrics.of(assignment.queue().name()),

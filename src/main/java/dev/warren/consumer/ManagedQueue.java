@@ -197,7 +197,10 @@ final class ManagedQueue implements LocalQueue {
     /** Not before the registry has been read, which is where a pause survives a restart. */
     private boolean isWanted(int index) {
         RegisteredQueue registered = registry.stored(settings.name()).orElse(null);
-        if (registered == null || isPaused()) {
+        // An outage passes, but under a newer version's tables this instance would only keep messages from the others.
+        boolean misconfigured =
+                databaseHealth.isMisconfigured() && !settings.shape().temporary();
+        if (registered == null || isPaused() || misconfigured) {
             return false;
         }
         if (!settings.ordered()) {

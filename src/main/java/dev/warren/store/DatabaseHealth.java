@@ -116,7 +116,10 @@ public class DatabaseHealth {
         }
         long start = System.nanoTime();
         try {
-            database.transaction(PROBE_LIMIT, this::write);
+            if (database.transaction(PROBE_LIMIT, this::write) == 0) {
+                migrated = false;
+                return probe();
+            }
             abortedSessions = false;
             // Start-up has done this already, unless the database was down then.
             return persistence.get().verify().map(reason -> UNUSABLE + reason).orElse(null);
@@ -149,13 +152,15 @@ public class DatabaseHealth {
         return reason.contains("targetServerType") ? "each server that answers is read-only" : reason;
     }
 
+    /** Writes nothing if another version has migrated the tables since this one did. */
     private int write(Sql sql) {
         if (abortedSessions) {
             database.endAbortedSessions(sql);
         }
         return sql.execute("""
-                insert into warren.instance values (?, now()) on conflict (id) do update set seen_at = now()
-                """, ThisInstance.ID);
+                insert into warren.instance select ?, now() where (select count(*) from warren.migration) = ?
+                on conflict (id) do update set seen_at = now()
+                """, ThisInstance.ID, migrations.historyLength());
     }
 
     private void report(@Nullable String found) {
@@ -169,7 +174,7 @@ public class DatabaseHealth {
         if (!Objects.equals(found, problem)) {
             LOG.log(
                     found == null ? Level.INFO : Level.WARNING,
-                    found == null ? "The database is up" : found + ". Warren keeps trying.");
+                    found == null ? "The database is up" : found.replaceFirst("\\.$", "") + ". Warren keeps trying.");
         }
         problem = found;
     }

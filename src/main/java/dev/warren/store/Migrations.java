@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /**
@@ -22,6 +23,8 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
 @Singleton
 class Migrations {
     private static final int OLDEST_VERSION = 14;
+
+    private volatile int historyLength;
 
     /**
      * What must hold before the schema exists. A failure that is a {@link SettingException} says what to change.
@@ -38,6 +41,13 @@ class Migrations {
             boolean pooled = Pooler.isInUse(statement);
             if (pooled) {
                 Pooler.checkPreparedStatements(connection, source);
+            }
+            if (UpgradeCheck.tableExists(statement, "migration")) {
+                // The search path and the application's tables must not change under another version either.
+                SingleTransaction.run(
+                        source,
+                        (single, inside) ->
+                                UpgradeCheck.run(inside, warrenSchema(single).info()));
             }
             connection.setAutoCommit(false);
             try {
@@ -58,7 +68,7 @@ class Migrations {
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of(new DatabaseException(e));
-        } catch (SettingException | DatabaseException e) {
+        } catch (SettingException | DatabaseException | FlywayException e) {
             return Optional.of(e);
         }
     }
@@ -66,7 +76,7 @@ class Migrations {
     @Transactional(Transactional.TxType.NOT_SUPPORTED)
     public Optional<RuntimeException> apply(DataSource source) {
         try {
-            SingleTransaction.run(source, Migrations::migrateWarrenSchema);
+            SingleTransaction.run(source, this::migrateWarrenSchema);
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of(new DatabaseException(e));
@@ -90,16 +100,30 @@ class Migrations {
         }
     }
 
-    private static void migrateWarrenSchema(DataSource source) {
-        flyway(source, "db/warren")
+    /** How many rows {@code warren.migration} had when {@link #apply} last succeeded. */
+    public int historyLength() {
+        return historyLength;
+    }
+
+    private void migrateWarrenSchema(DataSource source, Statement statement) throws SQLException {
+        Flyway flyway = warrenSchema(source);
+        UpgradeCheck.run(statement, flyway.info());
+        flyway.migrate();
+        try (ResultSet row = statement.executeQuery("select count(*) from warren.migration")) {
+            row.next();
+            historyLength = row.getInt(1);
+        }
+    }
+
+    private static Flyway warrenSchema(DataSource source) {
+        return flyway(source, "db/warren")
                 .skipDefaultCallbacks(true)
                 .schemas("warren")
                 .table("migration")
                 // The application's schema generation may have put a table there already.
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
-                .load()
-                .migrate();
+                .load();
     }
 
     private static FluentConfiguration flyway(DataSource source, String folder) {

@@ -74,7 +74,7 @@ final class SearchPath {
     }
 
     private static void change(Statement statement, String nextSchema, String setPath) throws SQLException {
-        boolean hasRun = exists(statement, "select where to_regclass('warren.migration') is not null");
+        boolean hasRun = UpgradeCheck.tableExists(statement, "migration");
         List<String> changes = new ArrayList<>();
         // From migration 2 on the path was right, so this is a restored dump, which lacks only the setting.
         if (!hasRun || !exists(statement, "select from warren.migration where version not in ('0', '1')")) {

@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class SingleTransaction {
     private static final Set<String> IGNORED = Set.of("setAutoCommit", "commit", "close");
 
+    interface Work {
+        /** Both lead to the one connection. */
+        void run(DataSource source, Statement statement) throws SQLException;
+    }
+
     private SingleTransaction() {}
 
-    static void run(DataSource source, Consumer<DataSource> work) throws SQLException {
+    static void run(DataSource source, Work work) throws SQLException {
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {
             Connection kept = proxy(
@@ -32,10 +36,13 @@ final class SingleTransaction {
             try {
                 // Flyway takes its own lock only after it has made the schema.
                 statement.execute("select pg_advisory_xact_lock(hashtext('warren.migration'))");
-                work.accept(proxy(
-                        DataSource.class,
-                        (proxy, method, arguments) ->
-                                method.getName().equals("getConnection") ? kept : call(source, method, arguments)));
+                work.run(
+                        proxy(
+                                DataSource.class,
+                                (proxy, method, arguments) -> method.getName().equals("getConnection")
+                                        ? kept
+                                        : call(source, method, arguments)),
+                        statement);
                 connection.commit();
             } finally {
                 connection.rollback();

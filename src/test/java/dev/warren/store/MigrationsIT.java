@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warren.config.SettingException;
 import dev.warren.testing.TestDatabase;
@@ -137,6 +138,46 @@ class MigrationsIT {
         assertThat(setUp().orElseThrow()).hasMessageContaining("inbox_entry");
 
         assertThat(database.column("select max(version) from warren.migration")).containsExactly("1");
+    }
+
+    @Test
+    void nothingChangesWhileAnOlderInstanceRuns() {
+        database.installFirstRelease();
+        database.execute(
+                "create table orders (n int); insert into warren.instance values (gen_random_uuid(), 'infinity')");
+
+        assertThat(setUp().orElseThrow())
+                .isNotInstanceOf(SettingException.class)
+                .hasMessageContaining("older version");
+        assertThat(new Migrations().apply(database.dataSource()).orElseThrow()).hasMessageContaining("older version");
+
+        assertThat(database.column("select max(version) from warren.migration")).containsExactly("1");
+        assertThat(database.column("select n from warren.orders")).isEmpty();
+    }
+
+    @Test
+    void aRunningInstanceOfTheSameVersionHoldsUpNobody() {
+        assertThat(setUp()).isEmpty();
+        database.execute("insert into warren.instance values (gen_random_uuid(), 'infinity')");
+
+        assertThat(setUp()).isEmpty();
+    }
+
+    @Test
+    void theStatementsWithWhichTheReleaseBeginsATransactionFailAfterTheUpgrade() {
+        assertThat(setUp()).isEmpty();
+
+        assertThatThrownBy(() -> database.execute("select warren.bound(1000, 1000, 'old')"))
+                .hasStackTraceContaining("A newer version of Warren");
+        assertThat(database.column("select to_regproc('warren.claim')::text")).containsOnlyNulls();
+    }
+
+    @Test
+    void aNewerSchemaIsRefused() {
+        assertThat(setUp()).isEmpty();
+        database.installNewerVersion();
+
+        assertThat(refusal()).contains("A newer version of Warren", "9999");
     }
 
     @Test

@@ -64,6 +64,14 @@ public record TestDatabase(String host, int port, String name, String user, Stri
                 .migrate();
     }
 
+    /** Records a migration that this version does not have. */
+    public void installNewerVersion() {
+        execute("""
+                insert into warren.migration
+                    (installed_rank, version, description, type, script, installed_by, execution_time, success)
+                values (9999, '9999', 'newer', 'SQL', 'V9999__newer.sql', user, 0, true)""");
+    }
+
     public void execute(String sql, Object... parameters) {
         column(sql, parameters);
     }
