@@ -31,36 +31,4 @@ public record Delivery<T>(
         @Nullable String replyTo,
         @Nullable Instant timestamp,
         @Nullable String appId,
-        @Nullable String userId) {
-
-    /** A delivery with no {@code replyTo}, {@code timestamp}, {@code appId} or {@code userId}. */
-    public Delivery(
-            T body,
-            String queue,
-            String id,
-            @Nullable String key,
-            int attempt,
-            String exchange,
-            String routingKey,
-            @Nullable String contentType,
-            @Nullable String type,
-            @Nullable String correlationId,
-            Map<String, @Nullable Object> headers) {
-        this(
-                body,
-                queue,
-                id,
-                key,
-                attempt,
-                exchange,
-                routingKey,
-                contentType,
-                type,
-                correlationId,
-                headers,
-                null,
-                null,
-                null,
-                null);
-    }
-}
+        @Nullable String userId) {}

@@ -286,7 +286,11 @@ class HandlerTesterTest {
                         "application/json",
                         "order.placed",
                         null,
-                        Map.of("tenant", "a")));
+                        Map.of("tenant", "a"),
+                        null,
+                        null,
+                        null,
+                        null));
         assertThat(DeliveryBuilder.of("x")
                         .queue("q")
                         .id("i")
