@@ -16,7 +16,6 @@ import java.lang.reflect.Type;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +126,7 @@ public final class BodyCodec {
     }
 
     private static String mediaType(String contentType) {
-        return contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+        return Texts.lowerCase(contentType.split(";", 2)[0].strip());
     }
 
     private static byte[] bytesOf(String text, OutboundMessage message) {

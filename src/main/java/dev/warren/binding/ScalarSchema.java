@@ -5,7 +5,6 @@ import jakarta.json.stream.JsonParser.Event;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ record ScalarSchema(String expected, boolean primitive, Function<String, @Nullab
     static final ScalarSchema TEXT = new ScalarSchema("text", text -> Texts.wellFormed(text) ? text : null);
 
     static final ScalarSchema BOOLEAN = new ScalarSchema("true or false", text -> {
-        String word = text.strip().toLowerCase(Locale.ROOT);
+        String word = Texts.lowerCase(text.strip());
         return word.equals("true") || word.equals("false") ? word : null;
     });
 

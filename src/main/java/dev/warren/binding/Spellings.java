@@ -1,9 +1,9 @@
 package dev.warren.binding;
 
+import dev.warren.message.Texts;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,7 +34,7 @@ final class Spellings {
 
     /** A leading underscore stays, as it marks metadata such as {@code _id} and {@code _type}. */
     private static String key(String name) {
-        String lower = name.strip().toLowerCase(Locale.ROOT);
+        String lower = Texts.lowerCase(name.strip());
         String joined = lower.replace("_", "").replace("-", "").replace(" ", "");
         return lower.startsWith("_") ? "_" + joined : joined;
     }

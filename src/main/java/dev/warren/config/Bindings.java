@@ -14,7 +14,7 @@ final class Bindings {
 
     /** The groups are the exchange and the pattern, with their quotes. An item with no colon has neither. */
     private static final Pattern ITEM =
-            Pattern.compile("(?=[^,\\s])(?:(\"[^\"]+\"|[^:,]*)\\s*:\\s*(\"[^\"]*\"(?=\\s*(?:,|$))|[^,]*)|[^,]+)");
+            Pattern.compile("(?=[^,\\s])(?:(\"[^\"]+\"|[^:,]*+)\\s*:\\s*(\"[^\"]*\"(?=\\s*(?:,|$))|[^,]*)|[^,]+)");
 
     private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
     private static final Pattern PLAIN_EXCHANGE = Pattern.compile("[^\"'\\\\]*");

@@ -16,13 +16,13 @@ public final class Durations {
     /** The broker's ceiling for a TTL, and far below where arithmetic on nanoseconds overflows. */
     public static final Duration MAX = Duration.ofDays(3650);
 
-    private static final Pattern SHORT = Pattern.compile("(\\d{1,12})\\s*(ms|s|m|h|d)");
+    private static final Pattern SHORT = Pattern.compile("(?i)(\\d{1,12})\\s*(ms|s|m|h|d)");
 
     private Durations() {}
 
     /** Empty if the text is not a duration from zero to {@link #MAX}. */
     public static Optional<Duration> parse(String text) {
-        String clean = text.strip().toLowerCase(Locale.ROOT);
+        String clean = text.strip();
         Matcher matcher = SHORT.matcher(clean);
         try {
             Duration duration = matcher.matches()
@@ -47,7 +47,7 @@ public final class Durations {
     }
 
     private static ChronoUnit unit(String symbol) {
-        return switch (symbol) {
+        return switch (symbol.toLowerCase(Locale.ROOT)) {
             case "ms" -> ChronoUnit.MILLIS;
             case "s" -> ChronoUnit.SECONDS;
             case "m" -> ChronoUnit.MINUTES;

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads a .properties file as Java does, and refuses each entry that Java would read differently from a person. */
 final class PropertiesSyntax {
@@ -88,20 +89,21 @@ final class PropertiesSyntax {
         }
 
         void check() {
-            boolean sql = SqlText.isStatementKey(head().replaceAll("[\\s:=]", ""));
+            String head = head();
+            boolean sql = SqlText.isStatementKey(head.replaceAll("[\\s:=]", ""));
             if (!sql && first().matches("\\s*[^\\s:=\\\\]++\\s++[\\w.-][\\w. -]*+=.*")) {
                 throw problem(0, "has a space in its key, where Java would end the key");
             }
+            // First, since Java cannot read even the key of an entry with a malformed escape.
+            IntStream.range(0, lines.size()).forEach(i -> checkEscapes(i, sql));
+            boolean mayHaveHash = sql || head.contains(".bindings");
             for (int i = 0; i < lines.size(); i++) {
-                checkEscapes(i, sql);
-                String part = i == 0 ? first().substring(head().length()) : lines.get(i);
+                String part = i == 0 ? first().substring(head.length()) : lines.get(i);
                 if (i > 0 && part.strip().matches("#(?![>-]).*")) {
                     throw problem(i, "is no comment, as the line above ends in a backslash. Move it above the key");
                 }
                 // The pattern of a binding may be a #, and bindings refuse a comment themselves.
-                if (!sql
-                        && !head().contains(".bindings")
-                        && TRAILING_COMMENT.matcher(part).find()) {
+                if (!mayHaveHash && TRAILING_COMMENT.matcher(part).find()) {
                     throw problem(
                             i,
                             "has a comment after the value of " + key() + ", which would become part of the value."

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings under one prefix, read as typed values. A bad value is a {@link SettingException} that names its key. */
 public final class SettingsSection {
+    /** The look-behind keeps a run of spaces from being scanned once for each of them. */
+    private static final Pattern COMMA = Pattern.compile("(?:(?<![\\s\\p{Z}])[\\s\\p{Z}]++)?,[\\s\\p{Z}]*+");
+
     private static final Pattern SIZE = Pattern.compile("(\\d{1,10})\\s*(b|kib|mib)?");
 
     private final UnaryOperator<String> fullKeys;
@@ -66,7 +69,7 @@ public final class SettingsSection {
     /** A comma-separated list, without empty items. */
     public List<String> list(String key) {
         return text(key).stream()
-                .flatMap(value -> Arrays.stream(value.split("[\\s\\p{Z}]*+,[\\s\\p{Z}]*+")))
+                .flatMap(COMMA::splitAsStream)
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** Finds the parts of an {@code sql} setting that its source's own syntax can change without a trace. */
 final class SqlText {
     private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("""
-            \\b[eE]'[^'\\\\]*+(?:\\\\.[^'\\\\]*+)*+' | '[^']*' | "[^"]*" | (?<!\\w)(\\$\\w*\\$).*?\\1 | /\\*.*?\\*/ | --[^\\r\\n]*
+            (?<![\\w\\p{L}])[eE]'[^'\\\\]*+(?:\\\\.[^'\\\\]*+)*+' | '[^']*' | "[^"]*" | (?<!\\w)(\\$\\w*\\$).*?\\1 | /\\*.*?\\*/ | --[^\\r\\n]*
             """, Pattern.DOTALL | Pattern.COMMENTS);
 
     private SqlText() {}

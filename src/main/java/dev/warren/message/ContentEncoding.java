@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -54,7 +53,7 @@ public record ContentEncoding(
         }
         Charset charset = null;
         List<String> codings = new ArrayList<>();
-        for (String word : SEPARATOR.split(property.toLowerCase(Locale.ROOT), -1)) {
+        for (String word : SEPARATOR.split(Texts.lowerCase(property), -1)) {
             String bare = DECORATION.matcher(word).replaceAll("");
             String name = HTTP_NAMES.getOrDefault(bare, bare);
             // Looking for a charset that does not exist is slow, so that comes last.

@@ -30,6 +30,13 @@ public final class Texts {
         return text.substring(0, end).replace('\0', '\u2400') + "…";
     }
 
+    /** For text of any length. The time that {@link String#toLowerCase} takes for İ or Σ grows with its square. */
+    public static String lowerCase(String text) {
+        StringBuilder lower = new StringBuilder(text.length());
+        text.codePoints().forEach(letter -> lower.appendCodePoint(Character.toLowerCase(letter)));
+        return lower.toString();
+    }
+
     /** Short, and on one line, so that it cannot pass for another log entry. */
     public static String forLog(String text) {
         return LINE_BREAKS.matcher(clip(text, 300)).replaceAll(" ");

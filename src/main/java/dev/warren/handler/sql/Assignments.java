@@ -2,6 +2,7 @@ package dev.warren.handler.sql;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
  * that the statement gives it. Any other function or operator computes a new value.
  */
 final class Assignments {
+    private static final int MAX_DEPTH = 200;
     private static final Map<String, String> BRACKETS = Map.of("(", ")", "[", "]", "case", "end");
     private static final Set<String> PASS_THROUGH = Set.of("coalesce", "nullif", "greatest", "least", "cast", "array");
     private static final Set<String> END_OF_LIST = Set.of("from", "where", "when", "on", "returning", "union", "limit");
@@ -54,7 +56,7 @@ final class Assignments {
 
     /** Takes the tokens of {@link StatementScanner}. */
     Assignments(List<String> tokens) {
-        List<Node> statement = nest(tokens.iterator(), "");
+        List<Node> statement = nest(tokens.iterator(), "", 0);
         findCastsAndAliases(statement);
         findAssignments(statement);
     }
@@ -152,7 +154,7 @@ final class Assignments {
             }
             String column = i < columns.size() ? name(at(columns.get(i), 0)) : "";
             List<Integer> parameters = new ArrayList<>();
-            collectParameters(value, parameters);
+            collectParameters(value, parameters, new HashSet<>());
             for (int parameter : parameters) {
                 found.add(new Assignment(parameter, table, column, i));
             }
@@ -160,7 +162,7 @@ final class Assignments {
     }
 
     /** Collects the parameters whose digits or characters are all in the expression's value. */
-    private void collectParameters(List<Node> expression, List<Integer> parameters) {
+    private void collectParameters(List<Node> expression, List<Integer> parameters, Set<String> followed) {
         for (List<Node> term : split(expression, Set.of("+", "-", ","))) {
             int start = PASS_THROUGH.contains(at(term, 0).text()) ? 1 : is(term, 1, ".") ? 2 : 0;
             Node operand = at(term, start);
@@ -173,17 +175,15 @@ final class Assignments {
                 parameters.add(operand.parameter());
             } else if (operand.text().equals("case")) {
                 for (List<Node> branch : from(split(operand.children(), Set.of("then", "else")), 1)) {
-                    collectParameters(split(branch, Set.of("when")).get(0), parameters);
+                    collectParameters(split(branch, Set.of("when")).get(0), parameters, followed);
                 }
             } else if (operand.isName()) {
-                // Taken out while it is followed, as "n + 1 as n" refers to itself.
-                List<Node> aliased = aliases.remove(name(operand));
-                if (aliased != null) {
-                    collectParameters(aliased, parameters);
-                    aliases.put(name(operand), aliased);
+                // Each name once: "n + 1 as n" refers to itself, and each "a + a as b" would double the work.
+                if (followed.add(name(operand))) {
+                    collectParameters(aliases.getOrDefault(name(operand), List.of()), parameters, followed);
                 }
             } else if (!operand.children().isEmpty() && !is(operand.children(), 0, "select")) {
-                collectParameters(operand.children(), parameters);
+                collectParameters(operand.children(), parameters, followed);
             }
         }
     }
@@ -226,7 +226,10 @@ final class Assignments {
         return parts;
     }
 
-    private static List<Node> nest(Iterator<String> tokens, String closing) {
+    private static List<Node> nest(Iterator<String> tokens, String closing, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException("its brackets are nested more than " + MAX_DEPTH + " deep");
+        }
         List<Node> nodes = new ArrayList<>();
         while (tokens.hasNext()) {
             String token = tokens.next();
@@ -234,7 +237,7 @@ final class Assignments {
                 break;
             }
             String closer = BRACKETS.get(token);
-            nodes.add(new Node(token, closer == null ? List.of() : nest(tokens, closer)));
+            nodes.add(new Node(token, closer == null ? List.of() : nest(tokens, closer, depth + 1)));
         }
         return nodes;
     }

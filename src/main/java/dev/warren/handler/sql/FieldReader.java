@@ -94,10 +94,10 @@ final class FieldReader {
         return "The field \"" + field + "\" " + predicate;
     }
 
-    /** What order_id, orderId and Order-ID have in common. */
+    /** What order_id, orderId and Order-ID have in common. Normalizing many accents takes quadratic time. */
     private static String letters(String name) {
         StringBuilder letters = new StringBuilder(name.length());
-        Normalizer.normalize(name, Normalizer.Form.NFD)
+        Normalizer.normalize(Texts.clip(name, 200), Normalizer.Form.NFD)
                 .codePoints()
                 .filter(Character::isLetterOrDigit)
                 .forEach(letter -> letters.appendCodePoint(Character.toLowerCase(letter)));

@@ -1,6 +1,7 @@
 package dev.warren.handler.sql;
 
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,7 +17,7 @@ record NamedStatement(
         String jdbc, String numbered, List<String> fields, Assignments assignments, boolean batchable, boolean isCall) {
     private static final Pattern VERB = Pattern.compile("[( ]*(insert|update|delete|merge|select|call|with)\\b");
 
-    private static final Pattern NO_ROWS = Pattern.compile("(?!.*\\breturning\\b)(insert|update|delete|merge)\\b");
+    private static final Set<String> WRITES = Set.of("insert", "update", "delete", "merge");
 
     /** An insert that reads nothing, and so does the same whether its rows come singly or together. */
     private static final Pattern PLAIN_INSERT = Pattern.compile(
@@ -39,7 +40,7 @@ record NamedStatement(
             throw new IllegalArgumentException("it does not begin with insert, update, delete, merge, select, call or"
                     + " with (Warren begins and commits the transaction)");
         }
-        boolean batchable = NO_ROWS.matcher(outline).lookingAt();
+        boolean batchable = WRITES.contains(scanned.tokens.get(0)) && !scanned.tokens.contains("returning");
         boolean keepApart = batchable
                 && outline.startsWith("insert")
                 && !PLAIN_INSERT.matcher(outline.replace("now ( )", "now")).matches();

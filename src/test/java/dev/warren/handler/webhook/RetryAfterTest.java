@@ -2,6 +2,7 @@ package dev.warren.handler.webhook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.testing.Fuzz;
 import java.time.Duration;
 import java.time.Instant;
 import net.jqwik.api.ForAll;
@@ -45,9 +46,15 @@ class RetryAfterTest {
                 .hasSeconds(8);
     }
 
+    @Test
+    void noTextIsNegativeOrOverAnHour() {
+        Fuzz.of("1.5e2 s, 3", "1772442000", "Mon, 02 Mar 2026 09:00:08 GMT", "2026-03-02T09:00:08.5+01:00")
+                .text(text ->
+                        assertThat(RetryAfter.parse(text, text, NOW)).isBetween(Duration.ZERO, Duration.ofHours(1)));
+    }
+
     @Property(seed = "1", tries = 200)
-    void isNeverNegativeOrOverAnHour(@ForAll String text, @ForAll long number) {
-        assertThat(RetryAfter.parse(text, text, NOW)).isBetween(Duration.ZERO, Duration.ofHours(1));
+    void noNumberIsNegativeOrOverAnHour(@ForAll long number) {
         assertThat(RetryAfter.parse(Long.toString(number), "", NOW)).isBetween(Duration.ZERO, Duration.ofHours(1));
     }
 }
