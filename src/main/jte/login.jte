@@ -8,7 +8,7 @@
   @template.notice(context = context)
   @if(!problem.isEmpty())<p class="banner bad" role="alert">${problem}</p>@endif
   @if(!signOnLink.isEmpty())
-    <p class="card pad form"><a id="sign-on" class="button primary" href="${signOnLink}" autofocus>Log in with single sign-on</a></p>
+    <div class="card pad form"><a id="sign-on" class="button primary" href="${signOnLink}" autofocus>Log in with single sign-on</a></div>
   @endif
   <form class="card pad form" method="post" action="${Link.to("/login")}">
     <input type="hidden" name="next" value="${next}">
