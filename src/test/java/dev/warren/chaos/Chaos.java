@@ -7,10 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** The main class of {@code ./warren chaos}, which has checked the numbers and stops the services however this ends. */
 public final class Chaos {
+    /** Broken connections are the point of the run. A logger keeps its level only while something refers to it. */
+    private static final List<Logger> SILENCED =
+            List.of(Logger.getLogger("org.subethamail"), Logger.getLogger("com.rabbitmq.client"));
+
     private Chaos() {}
 
     /**
@@ -18,6 +24,7 @@ public final class Chaos {
      * libfaketime or nothing, and then any kinds of fault to keep to.
      */
     public static void main(String[] arguments) {
+        SILENCED.forEach(logger -> logger.setLevel(Level.OFF));
         Path directory = Path.of(arguments[0]);
         long seed = Long.parseLong(arguments[1]);
         Duration soak = Duration.ofMinutes(Long.parseLong(arguments[5]));

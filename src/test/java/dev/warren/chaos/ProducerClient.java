@@ -8,7 +8,6 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.ShutdownSignalException;
-import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import dev.warren.chaos.MessageAudit.Reply;
 import dev.warren.chaos.MessageBatch.Way;
 import dev.warren.testing.Api;
@@ -129,12 +128,6 @@ final class ProducerClient implements AutoCloseable {
         ConnectionFactory factory = cluster.broker().factory();
         factory.setPort(ports.get(nextNode++ % ports.size()));
         factory.setChannelRpcTimeout(AMQP_PATIENCE_MILLIS);
-        factory.setExceptionHandler(new ForgivingExceptionHandler() {
-            @Override
-            protected void log(String message, Throwable thrown) {
-                // Lost connections are the point of the run, and are counted.
-            }
-        });
         connection = factory.newConnection("chaos producer");
         channel = connection.createChannel();
         channel.addReturnListener(back -> returned = true);

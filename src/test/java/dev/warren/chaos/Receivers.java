@@ -13,20 +13,11 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** The mail server and the webhook's receiver. */
 final class Receivers implements AutoCloseable {
     /** Between taking a message and saying so, which is when a fault causes a repeat. */
     private static final Duration ANSWER_TIME = Duration.ofMillis(60);
-
-    private static final Logger SMTP_LOG = Logger.getLogger("org.subethamail");
-
-    static {
-        // Broken connections are the point of the run.
-        SMTP_LOG.setLevel(Level.OFF);
-    }
 
     /**
      * One mail or call.
