@@ -34,7 +34,7 @@
             <td class="tight muted"><time datetime="${entry.at().toString()}">${Formats.exact(entry.at())}</time></td>
             <td class="label">${entry.user()}</td>
             <td class="tight name">
-              @if(entry.subject() == null || entry.action().equals("cancel"))${entry.action()}
+              @if(entry.subject() == null || Set.of("cancel", "erase").contains(entry.action()))${entry.action()}
               @else<a href="${entry.action().contains("bulk") ? Link.job(entry.subject()) : Link.deadLetter(entry.subject())}">${entry.action()}</a>@endif
             </td>
             <td class="label">${entry.queue()}</td>

@@ -21,12 +21,13 @@
       @for(DeadLetterGroup cause : causes.items())
         !{Map<String, String> fields = new LinkedHashMap<>(filter.given());}
         !{fields.putAll(Map.of("queue", cause.queue(), "group", cause.group()));}
-        !{String singly = cause.reason() == Reason.CONFLICT ? "A conflict is replayed only singly, from its own page." : "";}
+        !{String singly = cause.reason().bulkReplayRefusal();}
         <tr id="cause-${cause.group()}">
           <td class="number tight name">${Formats.number(cause.count())}</td>
           <td class="prose fill">
             <a class="clamp plain" href="${context.here("group", cause.group())}" title="${Formats.brief(cause.error())}">${cause.cause().isBlank() ? "No error was given" : cause.cause()}</a>
-            <small>${cause.queue()} · ${cause.reason().word()}</small>
+            <small>${cause.queue()} · ${cause.reason().word()}@if(context.caller().hasRole(dev.warren.config.Grant.ADMIN, cause.queue())) · <a href="${Link.with("/note", fields)}">${cause.note() == null ? "Add a note" : "Edit the note"}</a>@endif</small>
+            @template.causeNote(note = cause.note())
           </td>
           <td class="tight" data-label="First">@template.time(at = cause.firstAt())</td>
           <td class="tight" data-label="Last">@template.time(at = cause.lastAt())</td>

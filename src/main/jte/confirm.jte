@@ -29,7 +29,7 @@
   </div>
 </div>
 @if(plan.conflicts() > 0)
-  <p class="banner warn">${Formats.count(plan.conflicts(), "conflict")} will be left out. A conflict is replayed only singly, from its own page.</p>
+  <p class="banner warn">${Formats.count(plan.conflicts(), "dead letter")} will be left out. A conflict is replayed only singly, from its own page, and one of unknown origin once its queue is set there.</p>
 @endif
 @template.parked(count = parked, behind = plan.total() == 1 ? "it" : "them")
 <form class="card" method="post" action="${Link.to("/" + action.word())}">

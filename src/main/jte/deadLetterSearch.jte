@@ -15,6 +15,7 @@
   <label class="field grow">Search<input type="search" name="text" value="${filter.text()}" placeholder="Text in the id, error or body"></label>
   @template.choice(context = context, name = "queue", options = queues)
   @template.choice(context = context, name = "reason", options = Arrays.stream(Reason.values()).map(Reason::word).toList())
+  <label class="field">Type<input name="type" value="${filter.type()}" placeholder="Any" title="The whole message type"></label>
   @for(String time : List.of("since", "until"))
     <label class="field">${Formats.capital(time)}
       <input name="${time}" value="${context.text(time)}" placeholder="2h, or a time" title="How long ago, such as 30m, or a time, such as 2030-01-31T09:00Z">

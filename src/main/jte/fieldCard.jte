@@ -8,7 +8,9 @@
   @else
     <dl class="facts pad">
       @for(var field : fields.entrySet())
-        <dt>${field.getKey()}</dt><dd class="mono error">${String.valueOf(field.getValue())}</dd>
+        !{String value = String.valueOf(field.getValue());}
+        <dt>${field.getKey()}</dt>
+        <dd class="mono error">@if(value.length() > 1000)<details><summary>${Formats.count(value.length(), "character")}</summary>${value}</details>@else${value}@endif</dd>
       @endfor
     </dl>
   @endif

@@ -29,11 +29,16 @@
   <div class="pad">@template.bar(progress = progress)</div>
   <dl class="figures">
     @if(progress.replay())
-      <div><dt class="dot good">Succeeded</dt><dd id="succeeded">@template.count(value = job.processed())</dd></div>
+      @if(job.processed() > 0 || job.forwarded() == 0)
+        <div><dt class="dot good">Succeeded</dt><dd id="succeeded">@template.count(value = job.processed())</dd></div>
+      @endif
       <div>
         <dt class="dot bad">Failed again</dt>
         <dd id="failed">@template.count(value = progress.failed(), tone = "bad", link = job.retrying() > 0 ? "" : deadAgain)</dd>
       </div>
+      @if(job.forwarded() > 0)
+        <div title="In another application's queue, which does not report a success"><dt class="dot info">Forwarded</dt><dd id="forwarded">@template.count(value = job.forwarded())</dd></div>
+      @endif
       <div title="Back in the queue, with no result yet"><dt class="dot info">Under way</dt><dd>@template.count(value = progress.underWay())</dd></div>
     @else
       <div><dt class="dot good">${job.kind() == DeadLetterAction.DISCARD ? "Discarded" : "Restored"}</dt><dd id="moved">@template.count(value = job.sent())</dd></div>

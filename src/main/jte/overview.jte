@@ -6,6 +6,7 @@
 @param List<QueueStatus> queues
 @param List<StatusWarning> warnings
 @param List<BulkJob> jobs
+@param Map<String, Long> otherQueues
 @param Optional<Plot> plot
 @param Map<String, String> sparklines
 !{boolean serious = warnings.stream().anyMatch(warning -> warning.tone().equals("bad"));}
@@ -37,4 +38,5 @@
     @template.queueTable(queues = queues, sparklines = sparklines)
   @endif
 </section>
+@template.otherQueues(dead = otherQueues)
 `)

@@ -4,7 +4,7 @@
     case "running", "processed" -> "good";
     case "paused", "retrying", "warning" -> "warn";
     case "waiting", "dead", "critical" -> "bad";
-    case "scheduled", "info" -> "info";
+    case "scheduled", "replayed", "info" -> "info";
     default -> "quiet";
 };}
 <span class="pill ${tone}">${word}</span>

@@ -300,7 +300,8 @@ paths:
         - {$ref: '#/components/parameters/Since'}
         - {$ref: '#/components/parameters/Until'}
         - {$ref: '#/components/parameters/Text'}
-        - {name: job, in: query, description: A bulk job that has changed them., schema: {type: string, format: uuid}}
+        - {$ref: '#/components/parameters/Job'}
+        - {$ref: '#/components/parameters/TypeFilter'}
         - {name: discarded, in: query, description: List the discarded ones instead., schema: {type: boolean}}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Limit'}
@@ -320,12 +321,71 @@ paths:
         - {$ref: '#/components/parameters/Since'}
         - {$ref: '#/components/parameters/Until'}
         - {$ref: '#/components/parameters/Text'}
-        - {name: job, in: query, description: A bulk job that has changed them., schema: {type: string, format: uuid}}
+        - {$ref: '#/components/parameters/Job'}
+        - {$ref: '#/components/parameters/TypeFilter'}
         - {$ref: '#/components/parameters/Cursor'}
         - {$ref: '#/components/parameters/Limit'}
       responses:
         '200': {$ref: '#/components/responses/DeadLetterGroups'}
         '400': {$ref: '#/components/responses/Invalid'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/dead-letter-groups/{group}/note:
+    parameters:
+      - {name: group, in: path, required: true, schema: {type: string}}
+    put:
+      operationId: setNote
+      tags: [Dead letters]
+      summary: Set the note on a cause
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [note], properties: {note: {type: string, maxLength: 1000}}}}}
+      responses:
+        '200': {$ref: '#/components/responses/DeadLetterGroup'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeNote
+      tags: [Dead letters]
+      summary: Remove the note on a cause
+      responses:
+        '200': {$ref: '#/components/responses/DeadLetterGroup'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/dead-letters/export:
+    get:
+      operationId: exportDeadLetters
+      tags: [Dead letters]
+      summary: 'All that match, newest first, as JSON Lines'
+      parameters:
+        - {$ref: '#/components/parameters/QueueFilter'}
+        - {$ref: '#/components/parameters/Reason'}
+        - {$ref: '#/components/parameters/Group'}
+        - {$ref: '#/components/parameters/Since'}
+        - {$ref: '#/components/parameters/Until'}
+        - {$ref: '#/components/parameters/Text'}
+        - {$ref: '#/components/parameters/Job'}
+        - {$ref: '#/components/parameters/TypeFilter'}
+        - {name: discarded, in: query, description: Export the discarded ones instead., schema: {type: boolean}}
+      responses:
+        '200':
+          description: 'Each line is a dead letter with its details, `bodyBase64` and perhaps `editedBodyBase64`. If the export breaks off, the last has only `incomplete`.'
+          content: {application/jsonl: {schema: {type: string}}}
+        '400': {$ref: '#/components/responses/Invalid'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/dead-letters/{id}/origin:
+    parameters:
+      - {$ref: '#/components/parameters/Id'}
+    post:
+      operationId: setOrigin
+      tags: [Dead letters]
+      summary: Name the queue in which another application's dead letter failed
+      parameters:
+        - {name: queue, in: query, required: true, schema: {type: string}}
+        - {name: wholeCause, in: query, description: For all open dead letters with its cause., schema: {type: boolean}}
+      responses:
+        '200': {$ref: '#/components/responses/DeadLetter'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOpen'}
         default: {$ref: '#/components/responses/Problem'}
   /api/dead-letters/{id}:
     parameters:
@@ -337,6 +397,15 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/DeadLetterDetails'}
         '404': {$ref: '#/components/responses/NotFound'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: eraseDeadLetter
+      tags: [Dead letters]
+      summary: Erase it for good
+      responses:
+        '204': {description: It is erased.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOpen'}
         default: {$ref: '#/components/responses/Problem'}
   /api/dead-letters/{id}/body:
     parameters:
@@ -538,6 +607,8 @@ components:
     Since: {name: since, in: query, description: Inclusive., schema: {type: string, format: date-time}}
     Until: {name: until, in: query, description: Inclusive., schema: {type: string, format: date-time}}
     Text: {name: text, in: query, description: 'Literal text in the id, the last error or the body.', schema: {type: string}}
+    Job: {name: job, in: query, description: A bulk job that has changed them., schema: {type: string, format: uuid}}
+    TypeFilter: {name: type, in: query, description: The whole message type., schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -631,6 +702,9 @@ components:
     DeadLetter:
       description: The dead letter as it now is.
       content: {application/json: {schema: {$ref: '#/components/schemas/DeadLetter'}}}
+    DeadLetterGroup:
+      description: The cause as it now is.
+      content: {application/json: {schema: {$ref: '#/components/schemas/DeadLetterGroup'}}}
     DeadLetterDetails:
       description: The dead letter.
       content: {application/json: {schema: {$ref: '#/components/schemas/DeadLetterDetails'}}}
@@ -761,11 +835,11 @@ components:
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
 
   schemas:
-    Reason: {type: string, enum: [permanent, exhausted, conflict, expired, delivery-limit, rejected]}
+    Reason: {type: string, enum: [permanent, exhausted, conflict, expired, delivery-limit, rejected, unknown-origin, unroutable]}
     MessageState:
       type: string
-      description: An unknown message is still in the broker, or was never seen.
-      enum: [scheduled, retrying, parked, dead, discarded, processed, unknown]
+      description: An unknown message is still in the broker, or was never seen. A replayed one is back in another application's queue.
+      enum: [scheduled, retrying, parked, dead, discarded, processed, replayed, unknown]
     Problem:
       type: object
       required: [type, title, status, detail]
@@ -919,6 +993,8 @@ components:
         attemptCount: {type: integer}
         diedAt: {type: string, format: date-time}
         size: {type: integer, format: int64}
+        type: {type: [string, 'null']}
+        deadLetterQueue: {type: [string, 'null'], description: 'Of another application, if it was taken from one.'}
         discardedAt: {type: [string, 'null'], format: date-time}
         discardedBy: {type: [string, 'null']}
     Edit:
@@ -961,6 +1037,9 @@ components:
         count: {type: integer, format: int64}
         firstAt: {type: string, format: date-time}
         lastAt: {type: string, format: date-time}
+        note:
+          type: [object, 'null']
+          properties: {text: {type: string}, user: {type: string}, at: {type: string, format: date-time}}
     BulkRequest:
       type: object
       description: An empty object means every open dead letter. A blank or null value is refused.
@@ -973,6 +1052,7 @@ components:
         until: {type: string, format: date-time}
         text: {type: string}
         job: {type: string, format: uuid}
+        type: {type: string}
         limit: {type: integer, description: 'Only so many, the oldest.'}
         ratePerSecond: {type: number}
         dryRun: {type: boolean}
@@ -986,10 +1066,11 @@ components:
         filter: {type: object, additionalProperties: {type: string}}
         ratePerSecond: {type: [number, 'null']}
         total: {type: integer, format: int64}
-        conflicts: {type: integer, format: int64, description: 'Matched but left out, as a conflict is replayed only singly.'}
+        conflicts: {type: integer, format: int64, description: 'Matched but left out: conflicts, and those of unknown origin.'}
         sent: {type: integer, format: int64}
         skipped: {type: integer, format: int64, description: Dealt with by someone else before their turn.}
         processed: {type: integer, format: int64}
+        forwarded: {type: integer, format: int64, description: 'Replayed to another application, and not come back.'}
         retrying: {type: integer, format: int64, description: 'Replayed, failed again, and with retries left.'}
         retryError: {type: [string, 'null'], description: The last error of one of those.}
         failedAgain: {type: integer, format: int64}

@@ -45,7 +45,7 @@ class ArchitectureTest {
             Map.entry("handler.email", List.of("handler.webhook")),
             Map.entry("handler.webhook", List.of("handler")),
             Map.entry("reactive", List.of("handler")),
-            Map.entry("consumer", List.of("publish", "handler")),
+            Map.entry("consumer", List.of("publish", "handler", "doctor")),
             Map.entry("doctor", List.of("broker")),
             Map.entry("operations", List.of("publish", "doctor", "handler.email")),
             Map.entry("alert", List.of("broker", "store", "handler.email")),
@@ -95,7 +95,7 @@ class ArchitectureTest {
                 .check(SOURCE);
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.(Acknowledger|DeadLetterConsumer|ShardRouter)")
+                .haveNameNotMatching(".*\\.(Acknowledger|DeadLetterConsumer|ExternalDeadLetters|ShardRouter)")
                 .should()
                 .callMethodWhere(named("settleMessage"))
                 .check(SOURCE);

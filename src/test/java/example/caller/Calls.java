@@ -23,6 +23,8 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Application;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URI;
@@ -58,7 +60,7 @@ public class Calls {
     @POST
     @Path("{method}")
     public byte[] call(@PathParam("method") String name, @QueryParam("url") String url, byte[] arguments)
-            throws IllegalAccessException {
+            throws IllegalAccessException, IOException {
         JsonArray given = JsonText.parse(new String(arguments, UTF_8)).asJsonArray();
         Method method = Arrays.stream(WarrenClient.class.getMethods())
                 .filter(one -> one.getName().equals(name) && one.getParameterCount() == given.size())
@@ -70,6 +72,11 @@ public class Calls {
         Map<String, Object> answer = new HashMap<>();
         try {
             Object result = method.invoke(url == null ? injected : byUrl.computeIfAbsent(url, Calls::built), values);
+            if (result instanceof InputStream stream) {
+                try (stream) {
+                    result = stream.readAllBytes();
+                }
+            }
             answer.put("result", result instanceof byte[] bytes ? new String(bytes, UTF_8) : result);
             answer.put("text", String.valueOf(result));
         } catch (InvocationTargetException e) {

@@ -26,6 +26,9 @@ public final class BrokerLayout {
     /** Where messages end that kill the connection of whoever reads them. Warren never consumes it. */
     public static final String UNREADABLE = "warren.unreadable";
 
+    /** A headers exchange, through which a replay reaches one queue and keeps its routing key. */
+    public static final String REPLAY = "warren.replay";
+
     /** Begins the name of each instance's {@link ReplyQueue}. */
     public static final String REPLIES = "warren.replies.";
 
@@ -87,6 +90,12 @@ public final class BrokerLayout {
 
     static Map<String, Object> arguments(QueueSettings queue, boolean honoursLazy) {
         QueueShape shape = queue.shape();
+        if (queue.holdsDeadLetters()) {
+            // No others, so that its application can still declare it.
+            return queue.keys().text("type").isEmpty()
+                    ? Map.of()
+                    : Map.of("x-queue-type", shape.classic() ? "classic" : "quorum");
+        }
         Map<String, Object> arguments = shape.classic() ? deadLettering("classic", DEAD) : quorum(DEAD);
         if (shape.maxLength() != null) {
             arguments.put("x-max-length", shape.maxLength());

@@ -5,8 +5,10 @@ import static dev.warren.broker.BrokerErrors.rethrowUnless;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.warren.config.QueueSettings;
+import dev.warren.message.Headers;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -112,6 +114,35 @@ public class Declarations {
             rethrowUnless(AMQP.NOT_FOUND, e);
             call(open -> open.exchangeDeclare(exchange, typeIfMissing, true));
             bind(queue, exchange, pattern);
+        }
+    }
+
+    /** Binds the queue to {@link BrokerLayout#REPLAY}, and returns the broker's refusal if there is one. */
+    public Optional<String> bindForReplay(String queue) throws IOException {
+        try {
+            call(open -> open.exchangeDeclare(BrokerLayout.REPLAY, BuiltinExchangeType.HEADERS, true));
+            call(open -> open.queueBind(queue, BrokerLayout.REPLAY, "", Map.of(Headers.REPLAY_TO, queue)));
+            return Optional.empty();
+        } catch (IOException e) {
+            if (BrokerErrors.channelCode(e) == 0) {
+                throw e;
+            }
+            return Optional.of(BrokerErrors.describe(e));
+        }
+    }
+
+    /** AMQP does not tell a queue's type, but only a stream accepts this consumer. */
+    boolean isStream(String queue) throws IOException {
+        Channel probe = connection.createChannel();
+        try {
+            probe.basicQos(1);
+            probe.basicConsume(queue, false, Map.of("x-stream-offset", "next"), new DefaultConsumer(probe));
+            return true;
+        } catch (IOException | ShutdownSignalException e) {
+            rethrowUnless(AMQP.PRECONDITION_FAILED, new IOException(e));
+            return false;
+        } finally {
+            BrokerErrors.closeQuietly(probe);
         }
     }
 

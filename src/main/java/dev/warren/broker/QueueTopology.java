@@ -20,6 +20,8 @@ public final class QueueTopology {
     private static final Logger LOG = Logger.getLogger(QueueTopology.class.getName());
     private static final String SHARD_WEIGHT = "1";
     private static final String UNDECLARED = "The queue has not been declared yet";
+    private static final String STREAM = "The queue is a stream, from which messages cannot be taken."
+            + " Send the dead letters to a classic or a quorum queue";
 
     private final QueueSettings queue;
     private final Declarations broker;
@@ -41,7 +43,7 @@ public final class QueueTopology {
     QueueTopology(QueueSettings queue, Declarations broker, List<BrokerQueue> deadLetterQueues) {
         this.queue = queue;
         this.broker = broker;
-        this.deadLetterQueues = queue.declare() ? deadLetterQueues : List.of();
+        this.deadLetterQueues = queue.ownedByWarren() ? deadLetterQueues : List.of();
         this.configured =
                 BrokerLayout.physicalNames(queue).stream().map(this::named).toList();
     }
@@ -125,7 +127,9 @@ public final class QueueTopology {
             LOG.warning("Queue " + queue.name() + " waits. " + found);
         }
         problem = found;
-        published = List.copyOf(byName.values());
+        if (!STREAM.equals(found)) {
+            published = List.copyOf(byName.values());
+        }
     }
 
     boolean mayHaveLeftovers() {
@@ -152,7 +156,7 @@ public final class QueueTopology {
     private void check(boolean thorough) throws IOException {
         for (BrokerQueue one : byName.values()) {
             boolean due = configured.contains(one)
-                    ? (one.exists() || !queue.declare()) && (thorough || !checkRefused)
+                    ? (one.exists() || !queue.ownedByWarren()) && (thorough || !checkRefused)
                     : one.exists() || thorough;
             if (due) {
                 check(one);
@@ -167,14 +171,14 @@ public final class QueueTopology {
             roundTrip = Duration.ofNanos(System.nanoTime() - start);
             checkRefused = false;
         } catch (IOException e) {
-            if (queue.declare() || BrokerErrors.channelCode(e) != AMQP.ACCESS_REFUSED) {
+            if (queue.ownedByWarren() || BrokerErrors.channelCode(e) != AMQP.ACCESS_REFUSED) {
                 throw e;
             }
             // On 4.2.6 and 4.3.0 an account may consume a queue and yet not ask for it. Consuming shows if it exists.
             one.update(Optional.of(new Declarations.Depth(0, 0)));
             checkRefused = true;
         }
-        if (!queue.declare()) {
+        if (!queue.ownedByWarren()) {
             difference = checkRefused
                     ? "Its ready messages are not counted: this broker asks for configure permission to tell them."
                     : null;
@@ -187,13 +191,19 @@ public final class QueueTopology {
 
     /** Returns why the queue cannot be used, if it cannot. */
     private @Nullable String declare() throws IOException {
-        if (queue.declare()) {
+        if (queue.ownedByWarren()) {
             declareQueues();
+        } else if (queue.declare() && !complete()) {
+            broker.queue(queue.name(), false, false, broker.arguments(queue));
+            check(true);
         }
         if (!complete()) {
             return queue.declare()
                     ? "The queue is not available in the broker"
                     : "The queue does not exist, and declare=false leaves that to its producer";
+        }
+        if (queue.holdsDeadLetters() && broker.isStream(queue.name())) {
+            return STREAM;
         }
         bind();
         // An instance with more shards may have bound them again.

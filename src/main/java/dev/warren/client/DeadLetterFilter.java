@@ -28,6 +28,9 @@ public final class DeadLetterFilter {
     @QueryParam("text")
     private @Nullable String text;
 
+    @QueryParam("type")
+    private @Nullable String type;
+
     /** Like the other setters, it refuses null, which would widen a replay or a discard. */
     public DeadLetterFilter queue(String name) {
         queue = requireNonNull(name, "queue");
@@ -60,6 +63,12 @@ public final class DeadLetterFilter {
         return this;
     }
 
+    /** The whole message type. */
+    public DeadLetterFilter type(String name) {
+        type = requireNonNull(name, "type");
+        return this;
+    }
+
     Map<String, @Nullable Object> members() {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         members.put("queue", queue);
@@ -68,6 +77,7 @@ public final class DeadLetterFilter {
         members.put("since", since);
         members.put("until", until);
         members.put("text", text);
+        members.put("type", type);
         return members;
     }
 }

@@ -61,10 +61,20 @@ public final class Results {
             String group,
             String error,
             int attemptCount,
-            Instant diedAt) {}
+            Instant diedAt,
+            @Nullable String type) {}
 
     public record DeadLetterGroup(
-            String group, String queue, String reason, String error, long count, Instant firstAt, Instant lastAt) {}
+            String group,
+            String queue,
+            String reason,
+            String error,
+            long count,
+            Instant firstAt,
+            Instant lastAt,
+            @Nullable Note note) {}
+
+    public record Note(String text, String user, Instant at) {}
 
     public record DeadLetterDetails(
             UUID id,

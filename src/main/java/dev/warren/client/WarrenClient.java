@@ -1,6 +1,9 @@
 package dev.warren.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warren.OutboundMessage;
+import dev.warren.binding.BodyCodec;
 import dev.warren.client.Results.AuditEntry;
 import dev.warren.client.Results.BulkJob;
 import dev.warren.client.Results.Cancellation;
@@ -19,13 +22,16 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.eclipse.microprofile.rest.client.annotation.RegisterProvider;
 import org.eclipse.microprofile.rest.client.inject.RegisterRestClient;
@@ -156,6 +162,37 @@ public interface WarrenClient {
     @POST
     @Path("api/dead-letters/{id}/restore")
     DeadLetter restore(@PathParam("id") UUID id);
+
+    /** Deletes it for good. */
+    @DELETE
+    @Path("api/dead-letters/{id}")
+    void erase(@PathParam("id") UUID id);
+
+    /** Names the queue in which another application's dead letter failed, and which a replay goes to. */
+    @POST
+    @Path("api/dead-letters/{id}/origin")
+    DeadLetter setOrigin(
+            @PathParam("id") UUID id, @QueryParam("queue") String queue, @QueryParam("wholeCause") boolean wholeCause);
+
+    /** The open dead letters that match, as JSON Lines. Close the stream. */
+    @GET
+    @Path("api/dead-letters/export")
+    @Produces(MediaType.WILDCARD)
+    InputStream export(@BeanParam DeadLetterFilter filter);
+
+    default DeadLetterGroup setNote(String group, String note) {
+        return putNote(group, BodyCodec.toJson(Map.of("note", note)).getBytes(UTF_8));
+    }
+
+    /** The request behind {@link #setNote}. Call that. */
+    @PUT
+    @Path("api/dead-letter-groups/{group}/note")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    DeadLetterGroup putNote(@PathParam("group") String group, byte[] json);
+
+    @DELETE
+    @Path("api/dead-letter-groups/{group}/note")
+    DeadLetterGroup removeNote(@PathParam("group") String group);
 
     @POST
     @Path("api/replays")

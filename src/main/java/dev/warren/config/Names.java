@@ -19,7 +19,7 @@ public final class Names {
     }
 
     /** Leaves room for the names that Warren derives from a queue's. */
-    static boolean usable(String name) {
+    public static boolean usable(String name) {
         return !name.isEmpty()
                 && name.getBytes(UTF_8).length <= 200
                 && !reserved(name)

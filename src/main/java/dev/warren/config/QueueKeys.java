@@ -39,8 +39,12 @@ record QueueKeys(String own, Function<String, @Nullable String> source, boolean 
         return own + "sql";
     }
 
-    /** A default of {@code ordered} or {@code declare} is never dropped: a queue that contradicts it is refused. */
+    /** A default of {@code ordered} or {@code declare} is not dropped: a queue that contradicts it is refused. */
     private boolean defaultFits(String key) {
+        if ((key.equals("type") || QueueSettings.NOT_FOR_DEAD_LETTERS.contains(key))
+                && is(fullKey("handler"), QueueSettings.DEAD_LETTERS)) {
+            return false;
+        }
         return switch (key) {
             case "name" -> false;
             case "handler" -> !javaHandler;

@@ -68,6 +68,13 @@ public record QueueSettings(
             "key",
             "ordered");
 
+    /** The handler of a queue that is another application's dead-letter queue. */
+    public static final String DEAD_LETTERS = "dead-letters";
+
+    /** The keys that have no meaning for such a queue, as it is not Warren's. */
+    static final List<String> NOT_FOR_DEAD_LETTERS = List.of(
+            "max-length", "ttl", "priorities", "lazy", "expires", "auto-delete", "exclusive", "shards", "ordered");
+
     private static final List<Duration> RETRY = Stream.of("0s", "5s", "30s", "2m", "10m", "1h", "6h", "18h")
             .map(text -> Durations.parse(text).orElseThrow())
             .toList();
@@ -138,6 +145,24 @@ public record QueueSettings(
         return !"none".equals(handler);
     }
 
+    /** Whether it is another application's dead-letter queue. */
+    public boolean holdsDeadLetters() {
+        return DEAD_LETTERS.equals(handler);
+    }
+
+    /** Whether the queue's arguments and policies are Warren's to decide. */
+    public boolean ownedByWarren() {
+        return declare && !holdsDeadLetters();
+    }
+
+    /** For a dead-letter queue: where its messages failed, if they do not say. */
+    public Optional<String> origin() {
+        return keys.parsed(
+                "origin",
+                "the name of the queue whose failures come to " + name,
+                text -> Optional.of(text).filter(queue -> Names.usable(queue) && !queue.equals(name)));
+    }
+
     public int prefetch(boolean groupCommit) {
         if (prefetch != null) {
             return prefetch;
@@ -185,6 +210,14 @@ public record QueueSettings(
     }
 
     private void refuseContradictions() {
+        if (holdsDeadLetters()) {
+            origin();
+            for (String key : NOT_FOR_DEAD_LETTERS) {
+                if (keys.text(key).isPresent()) {
+                    throw keys.bad(key, "left out with handler=dead-letters: the queue is another application's");
+                }
+            }
+        }
         if (shape.sharded() && !declare) {
             throw keys.bad("declare", "true with shards: Warren declares the shards and their exchange");
         }

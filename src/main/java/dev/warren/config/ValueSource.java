@@ -38,7 +38,7 @@ public record ValueSource(Kind kind, String path) {
         return text.equalsIgnoreCase("message_id") ? Optional.of(MESSAGE_ID) : Optional.empty();
     }
 
-    static Optional<ValueSource> parseType(String text) {
+    public static Optional<ValueSource> parseType(String text) {
         return text.equalsIgnoreCase("type")
                 ? Optional.of(TYPE)
                 : parse(text).filter(found -> !found.equals(MESSAGE_ID));

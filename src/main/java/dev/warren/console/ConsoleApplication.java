@@ -14,6 +14,7 @@ public class ConsoleApplication extends Application {
                 QueuePages.class,
                 DeadLetterPages.class,
                 BulkPages.class,
+                TriagePages.class,
                 ConsoleFilters.class,
                 ProblemPage.class);
     }

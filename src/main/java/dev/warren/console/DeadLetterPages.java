@@ -13,11 +13,13 @@ import dev.warren.operations.Messages;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
 import dev.warren.operations.Queues;
+import dev.warren.operations.Triage;
 import dev.warren.store.AuditTable.AuditEntry;
 import dev.warren.store.DeadLetterFilter;
 import dev.warren.store.HeldDeadLetters.DeadLetter;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
+import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
 import dev.warren.store.HeldState;
 import dev.warren.store.HeldStatus.MessageStatus;
 import dev.warren.store.Page;
@@ -37,6 +39,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The lists of dead letters, and one message: where it is and, for a dead letter, its details and actions. */
 @Path("/")
@@ -47,6 +50,7 @@ public class DeadLetterPages {
 
     private final PageContext context;
     private final DeadLetters deadLetters;
+    private final Triage triage;
     private final Messages messages;
     private final Queues queues;
     private final BulkJobs jobs;
@@ -56,12 +60,14 @@ public class DeadLetterPages {
     public DeadLetterPages(
             PageContext context,
             DeadLetters deadLetters,
+            Triage triage,
             Messages messages,
             Queues queues,
             BulkJobs jobs,
             Settings settings) {
         this.context = context;
         this.deadLetters = deadLetters;
+        this.triage = triage;
         this.messages = messages;
         this.queues = queues;
         this.jobs = jobs;
@@ -79,7 +85,7 @@ public class DeadLetterPages {
                         "deadLetters",
                         Map.of(
                                 "filter", filter,
-                                "queues", queues.names(context.caller()),
+                                "queues", queueNames(),
                                 "jobs", jobs.recent(context.caller()),
                                 "causes", deadLetters.groups(context.caller(), filter, causes),
                                 "letters",
@@ -96,7 +102,7 @@ public class DeadLetterPages {
                         "discarded",
                         Map.of(
                                 "filter", filter,
-                                "queues", queues.names(context.caller()),
+                                "queues", queueNames(),
                                 "kept", settings.discardedRetention(),
                                 "letters",
                                         deadLetters.list(
@@ -141,6 +147,8 @@ public class DeadLetterPages {
                         editedSize != null,
                         "editable",
                         editable(details),
+                        "note",
+                        triage.cause(context.caller(), details.letter().group()).map(DeadLetterGroup::note),
                         "recipients",
                         deadLetters.recipients(context.caller(), id(), new byte[0]),
                         "parked",
@@ -191,6 +199,16 @@ public class DeadLetterPages {
     @Accepts({"id", "file", "lastEdit"})
     public Response upload() {
         return replayWith(context.file());
+    }
+
+    /** Also those of other applications. */
+    private List<String> queueNames() {
+        return Stream.concat(
+                        queues.names(context.caller()).stream(),
+                        deadLetters.countByQueue(context.caller()).keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private String id() {

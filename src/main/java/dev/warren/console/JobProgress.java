@@ -48,7 +48,7 @@ record JobProgress(BulkJob job) {
 
     /** Replayed, and with no result yet. */
     long underWay() {
-        return replay() ? Math.max(0, job.sent() - job.processed() - failed()) : 0;
+        return replay() ? Math.max(0, job.sent() - job.processed() - job.forwarded() - failed()) : 0;
     }
 
     String label() {
@@ -64,6 +64,9 @@ record JobProgress(BulkJob job) {
         if (underWay() > 0) {
             return "awaiting results";
         }
+        if (job.forwarded() > 0) {
+            return "sent, none has come back";
+        }
         return replay() && job.skipped() == 0 && job.total() > 0 ? "all succeeded" : "done";
     }
 
@@ -71,7 +74,9 @@ record JobProgress(BulkJob job) {
         if (failed() > 0) {
             return "bad";
         }
-        return running() || underWay() > 0 ? "info" : job.state() == JobState.CANCELLED ? "quiet" : "good";
+        return running() || underWay() + job.forwarded() > 0
+                ? "info"
+                : job.state() == JobState.CANCELLED ? "quiet" : "good";
     }
 
     Optional<Duration> timeLeft() {
@@ -88,7 +93,7 @@ record JobProgress(BulkJob job) {
                 Map.entry("good", replay() ? job.processed() : job.sent()),
                 Map.entry("bad", failed()),
                 Map.entry("quiet", job.skipped()),
-                Map.entry("info", underWay()))) {
+                Map.entry("info", underWay() + job.forwarded()))) {
             segments.add(new Segment(part.getKey(), percent(before), percent(part.getValue())));
             before += part.getValue();
         }
@@ -99,7 +104,8 @@ record JobProgress(BulkJob job) {
     int refreshSeconds() {
         Instant ended = job.endedAt();
         boolean busy = ended == null
-                || (underWay() + job.retrying() > 0 && ended.plusSeconds(60).isAfter(Instant.now()));
+                || (underWay() + job.forwarded() + job.retrying() > 0
+                        && ended.plusSeconds(60).isAfter(Instant.now()));
         return busy ? 1 : 15;
     }
 

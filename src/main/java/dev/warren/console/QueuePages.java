@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +78,15 @@ public class QueuePages {
                         .groups(context.caller(), DeadLetterFilter.ALL, largest)
                         .items())
                 .orElse(List.of());
+        Map<String, Long> others =
+                unlessOutage(() -> deadLetters.countByQueue(context.caller())).orElseGet(TreeMap::new);
+        all.forEach(queue -> others.remove(queue.name()));
         return context.render(
                 "overview",
                 Map.of(
                         "status", status,
                         "queues", all,
+                        "otherQueues", others,
                         "warnings", StatusWarning.all(status, all, causes, queues.criticalFindings(context.caller())),
                         "jobs",
                                 unlessOutage(() -> jobs.recent(context.caller()))

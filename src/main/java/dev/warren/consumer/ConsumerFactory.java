@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
 
-/** Makes the three kinds of consumer: for a handler, for the way into a sharded queue, and for {@code warren.dead}. */
+/** Makes the three kinds of consumer: for a handler, for the way into a sharded queue, and for a dead-letter queue. */
 @Singleton
 class ConsumerFactory {
     private static final Logger LOG = Logger.getLogger(ConsumerFactory.class.getName());
@@ -33,6 +33,7 @@ class ConsumerFactory {
     private final DatabaseHealth databaseHealth;
     private final ProcessorFactory processors;
     private final DeadLetterConsumer deadLetters;
+    private final ExternalDeadLetters externalDeadLetters;
     private final ConfirmingSender sender;
     private final ConsumerPools pools;
 
@@ -43,6 +44,7 @@ class ConsumerFactory {
             DatabaseHealth databaseHealth,
             ProcessorFactory processors,
             DeadLetterConsumer deadLetters,
+            ExternalDeadLetters externalDeadLetters,
             ConfirmingSender sender,
             ConsumerPools pools) {
         this.holdTimeout = settings.holdTimeout();
@@ -50,6 +52,7 @@ class ConsumerFactory {
         this.databaseHealth = databaseHealth;
         this.processors = processors;
         this.deadLetters = deadLetters;
+        this.externalDeadLetters = externalDeadLetters;
         this.sender = sender;
         this.pools = pools;
     }
@@ -97,10 +100,18 @@ class ConsumerFactory {
     }
 
     QueueConsumer forDeadLetters(BrokerQueue source, BooleanSupplier wanted) {
+        return forDeadLetters(QueueSettings.ofUnregistered(source.name()), deadLetters, source, wanted);
+    }
+
+    QueueConsumer forExternalDeadLetters(QueueSettings queue, BrokerQueue source, BooleanSupplier wanted) {
+        return forDeadLetters(queue, (batch, run) -> externalDeadLetters.process(queue, batch), source, wanted);
+    }
+
+    private QueueConsumer forDeadLetters(
+            QueueSettings queue, Processor processor, BrokerQueue source, BooleanSupplier wanted) {
         int batch = DeadLetterConsumer.BATCH;
-        QueueSettings queue = QueueSettings.ofUnregistered(source.name());
         ConsumerSpec spec = new ConsumerSpec(
-                queue, wanted, Packs::unopened, any -> null, deadLetters, Optional::empty, 1, batch, batch, 1);
+                queue, wanted, Packs::unopened, any -> null, processor, Optional::empty, 1, batch, batch, 1);
         return create(spec, source, pools.transactional());
     }
 

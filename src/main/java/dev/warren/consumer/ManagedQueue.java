@@ -86,6 +86,12 @@ final class ManagedQueue implements LocalQueue {
             });
             return;
         }
+        if (settings.holdsDeadLetters()
+                && consumers.isEmpty()
+                && !current.brokerQueues().isEmpty()) {
+            consumers.add(factory.forExternalDeadLetters(
+                    settings, current.brokerQueues().get(0), () -> isWanted(0)));
+        }
         Handler handler = assignment.handler();
         for (int i = consumers.size();
                 handler != null && i < current.brokerQueues().size();

@@ -90,6 +90,12 @@ final class QueueMetrics {
         }
     }
 
+    /** For another application's dead-letter queue, whose work is to store them. */
+    void storedDeadLetters(int messages) {
+        requireNonNull(results.get(Result.DEAD)).inc(messages);
+        processed.add(messages);
+    }
+
     void handled(int messages, Duration took) {
         transactions.update(took);
         long latest = took.toNanos() / messages;

@@ -7,38 +7,43 @@ import dev.warren.message.Envelope;
 import dev.warren.message.Headers;
 import dev.warren.message.Texts;
 import dev.warren.store.Reason;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where and why the broker gave up on a message, from its latest {@code x-death} entry.
+ * Where and why the broker gave up on a message, from one entry of its {@code x-death} header.
  *
  * @param envelope with the route by which it came to that queue
+ * @param delivered whether a consumer had it, and it did not only expire or overflow
  */
-record XDeathHeader(String queue, Envelope envelope, KnownOutcome outcome) {
+record XDeathHeader(String queue, Envelope envelope, KnownOutcome outcome, boolean delivered) {
+    /** The latest entry. A message that was moved back from {@code warren.unreadable} has some for Warren's own queues. */
     static XDeathHeader of(Envelope envelope) {
-        Map<?, ?> entry = latestEntry(envelope.headers().get("x-death"));
+        return entries(envelope)
+                .filter(entry ->
+                        !List.of(BrokerLayout.DEAD, BrokerLayout.UNREADABLE).contains(entry.queue()))
+                .findFirst()
+                .orElseGet(() -> read(envelope, Map.of()));
+    }
+
+    /** The latest first. */
+    static Stream<XDeathHeader> entries(Envelope envelope) {
+        List<?> entries = envelope.headers().get("x-death") instanceof List<?> list ? list : List.of();
+        return entries.stream().map(entry -> read(envelope, entry instanceof Map<?, ?> table ? table : Map.of()));
+    }
+
+    private static XDeathHeader read(Envelope envelope, Map<?, ?> entry) {
         String queue = requireNonNullElse(Headers.text(entry.get("queue")), BrokerLayout.DEAD);
+        String reason = String.valueOf(Headers.text(entry.get("reason")));
         return new XDeathHeader(
                 BrokerLayout.logicalName(Texts.clip(queue, 255)),
                 envelope.withRoute(
                         requireNonNullElse(Headers.text(entry.get("exchange")), envelope.exchange()),
                         requireNonNullElse(Headers.text(first(entry.get("routing-keys"))), envelope.routingKey())),
-                outcome(String.valueOf(Headers.text(entry.get("reason")))));
-    }
-
-    /** A message that was moved back from {@code warren.unreadable} has entries for Warren's own queues too. */
-    private static Map<?, ?> latestEntry(@Nullable Object header) {
-        for (Object entry : header instanceof List<?> entries ? entries : List.of()) {
-            if (entry instanceof Map<?, ?> table
-                    && !Arrays.asList(BrokerLayout.DEAD, BrokerLayout.UNREADABLE)
-                            .contains(Headers.text(table.get("queue")))) {
-                return table;
-            }
-        }
-        return Map.of();
+                outcome(reason),
+                !reason.equals("expired") && !reason.equals("maxlen"));
     }
 
     private static @Nullable Object first(@Nullable Object value) {

@@ -15,6 +15,7 @@ record ExpectedQueue(String name, boolean durable, @Nullable Map<String, Object>
     /** The queue and its shards. */
     static Stream<ExpectedQueue> of(QueueSettings queue, Map<String, Object> arguments) {
         return BrokerLayout.physicalNames(queue).stream()
-                .map(name -> new ExpectedQueue(name, !queue.shape().exclusive(), queue.declare() ? arguments : null));
+                .map(name ->
+                        new ExpectedQueue(name, !queue.shape().exclusive(), queue.ownedByWarren() ? arguments : null));
     }
 }

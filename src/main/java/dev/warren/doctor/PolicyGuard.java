@@ -82,7 +82,7 @@ public class PolicyGuard {
                 .values()
                 .forEach(topology -> topology.brokerQueues().forEach(queue -> {
                     queues.put(queue.name(), queue);
-                    if (topology.settings().declare()) {
+                    if (topology.settings().ownedByWarren()) {
                         declared.add(queue.name());
                     }
                 }));

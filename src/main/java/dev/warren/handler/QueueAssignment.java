@@ -7,15 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue and who handles it.
  *
  * @param handlerName a built-in handler's name, {@code none}, or where the application's handler is
- * @param handler null for {@code none}
+ * @param handler null for {@code none} and {@code dead-letters}
  */
 public record QueueAssignment(
         QueueSettings queue, String handlerName, @Nullable Handler handler) {
@@ -26,9 +24,11 @@ public record QueueAssignment(
             Settings settings, List<BuiltInHandler> builtIns, List<ApplicationHandlers.Found> found) {
         Map<String, BuiltInHandler> byName = new TreeMap<>();
         builtIns.forEach(builtIn -> byName.put(builtIn.name(), builtIn));
-        String names = Stream.concat(byName.keySet().stream(), Stream.of(NONE)).collect(Collectors.joining(", "));
+        Map<String, List<String>> keys = new TreeMap<>(Map.of(QueueSettings.DEAD_LETTERS, List.of("origin")));
+        builtIns.forEach(builtIn -> keys.put(builtIn.name(), builtIn.keys()));
+        String names = String.join(", ", keys.keySet()) + ", " + NONE;
         for (QueueSettings queue : settings.queues()) {
-            if (queue.handler() != null && queue.handled() && !byName.containsKey(queue.handler())) {
+            if (queue.handler() != null && queue.handled() && !keys.containsKey(queue.handler())) {
                 throw queue.keys().bad("handler", "one of " + names + "; or left out for a Java handler");
             }
         }
@@ -36,7 +36,7 @@ public record QueueAssignment(
                 found.stream()
                         .map(handler -> settings.javaQueue(handler.queue()))
                         .toList(),
-                builtIns.stream().collect(Collectors.toMap(BuiltInHandler::name, BuiltInHandler::keys)));
+                keys);
 
         Map<String, QueueAssignment> assignments = new TreeMap<>();
         for (ApplicationHandlers.Found handler : found) {

@@ -26,6 +26,9 @@ public final class Headers {
     /** The exchange and routing key that a message had before Warren passed it on to a shard. */
     public static final String ROUTE = "warren-route";
 
+    /** The one queue to which the replay exchange routes a message. */
+    public static final String REPLAY_TO = "warren-replay-to";
+
     /** How often a message in {@code warren.dead} has been left to another application. */
     static final String PASSES = "warren-passes";
 
@@ -49,6 +52,7 @@ public final class Headers {
         return name.equalsIgnoreCase(COPY)
                 || name.equalsIgnoreCase(ROUTE)
                 || name.equalsIgnoreCase(PASSES)
+                || name.equalsIgnoreCase(REPLAY_TO)
                 || name.equals("x-death")
                 || name.startsWith("x-first-death-")
                 || name.startsWith("x-last-death-")

@@ -50,6 +50,19 @@ public final class TransitHeaders {
         return copy.withProperties(properties.build()).withHeader(Headers.COPY, mark.toString());
     }
 
+    /** Another application's dead letter, with its record of failures and without the other marks of its trips. */
+    public static Envelope failed(Envelope envelope) {
+        return envelope.withoutHeaders(name -> Headers.addedInTransit(name) && !name.contains("-death"));
+    }
+
+    /** The replay of such a dead letter. It has no record of failures, so that its consumer starts afresh. */
+    public static Envelope replayOf(Envelope held, CopyMark mark) {
+        Envelope copy =
+                resendable(held.withoutHeaders(FrameworkFailure.headersIn(held).or(Headers::addedInTransit)));
+        return copy.withProperties(copy.properties().builder().expiration(null).build())
+                .withHeader(Headers.COPY, mark.toString());
+    }
+
     /** A copy for a shard, which remembers the route that it came by, and has an id so that a repeat is harmless. */
     public static Envelope passedOn(Envelope envelope, String idIfNone) {
         Envelope copy =

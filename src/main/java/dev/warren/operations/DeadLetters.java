@@ -12,7 +12,9 @@ import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
 import dev.warren.store.HeldDeadLetters.DeadLetterGroup;
 import dev.warren.store.HeldState;
+import dev.warren.store.HeldTypes;
 import dev.warren.store.Page;
+import dev.warren.store.Reason;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -20,6 +22,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,10 @@ public class DeadLetters {
 
     /** The dead or the discarded ones, newest first. */
     public Page<DeadLetter> list(Caller caller, HeldState state, DeadLetterFilter filter, Page.Request page) {
+        // Not for a search, which may take no connection before it is admitted.
+        if (filter.text() == null) {
+            transactions.run(HeldTypes::readSome);
+        }
         return transactions.run(filter, sql -> HeldDeadLetters.list(sql, state, caller.limit(filter), page));
     }
 
@@ -49,7 +57,14 @@ public class DeadLetters {
         return transactions.run(filter, sql -> HeldDeadLetters.groups(sql, caller.limit(filter), page));
     }
 
+    /** The numbers of open dead letters, by the name of their queue, in order. */
+    public Map<String, Long> countByQueue(Caller caller) {
+        return transactions.run(
+                sql -> new TreeMap<>(HeldDeadLetters.countByQueue(sql, caller.limit(DeadLetterFilter.ALL))));
+    }
+
     public DeadLetterDetails details(Caller caller, String id) {
+        transactions.run(HeldTypes::readSome);
         return transactions
                 .run(sql -> HeldDeadLetters.details(sql, find(sql, caller, id).id()))
                 .orElseThrow(() -> Problem.notFound(WHAT, id));
@@ -101,19 +116,20 @@ public class DeadLetters {
     private DeadLetter apply(
             Caller caller, DeadLetterAction action, String id, byte[] newBody, @Nullable Integer lastEdit) {
         DeadLetter changed = transactions.run(sql -> {
-            DeadLetter found = find(sql, caller, id);
-            caller.checkChange(found.queue());
-            UUID row = found.id();
-            DeadLetter letter = HeldDeadLetters.lock(sql, row).orElseThrow(() -> Problem.notFound(WHAT, id));
+            DeadLetter letter = lock(sql, caller, id);
+            UUID row = letter.id();
             if (lastEdit != null && lastEdit != HeldDeadLetters.edits(sql, row).size()) {
                 throw new Problem(
                         409,
                         "edited",
                         "Someone has edited this dead letter meanwhile, so nothing was changed. Copy your text, and load it again.");
             }
+            if (action == DeadLetterAction.REPLAY && letter.reason() == Reason.UNKNOWN_ORIGIN) {
+                throw new Problem(409, "unknown-origin", letter.reason().bulkReplayRefusal());
+            }
             if (!HeldDeadLetters.apply(sql, action, letter)) {
                 String state = switch (letter.state()) {
-                    case UNKNOWN -> "back in its queue";
+                    case UNKNOWN, REPLAYED -> "back in its queue";
                     case DEAD -> "open";
                     default -> letter.state().name().toLowerCase(Locale.ROOT);
                 };
@@ -140,6 +156,14 @@ public class DeadLetters {
         return HeldDeadLetters.find(sql, Parameters.id(id, WHAT))
                 .filter(letter -> caller.mayRead(letter.queue()))
                 .orElseThrow(() -> Problem.notFound(WHAT, id));
+    }
+
+    /** For a change, which the caller must be allowed. Its queue may have been set while this waited for the lock. */
+    static DeadLetter lock(Sql sql, Caller caller, String id) {
+        DeadLetter letter =
+                HeldDeadLetters.lock(sql, find(sql, caller, id).id()).orElseThrow(() -> Problem.notFound(WHAT, id));
+        caller.checkChange(letter.queue());
+        return letter;
     }
 
     /** An edit keeps the message's content encoding, so a plain one is compressed to match. */

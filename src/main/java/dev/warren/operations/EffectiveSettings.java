@@ -5,6 +5,7 @@ import dev.warren.config.QueueSettings;
 import dev.warren.config.QueueShape;
 import dev.warren.store.RegisteredQueue;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -40,6 +41,9 @@ final class EffectiveSettings {
         all.put("shards", Integer.toString(shape.shards()));
         all.put("key", queue.key().toString());
         all.put("ordered", Boolean.toString(queue.ordered()));
+        if (queue.holdsDeadLetters()) {
+            all.keySet().retainAll(List.of("name", "handler", "declare", "bindings", "id", "message-type"));
+        }
         return all;
     }
 }

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * since ignoring it would widen a filter.
  */
 public final class Parameters {
-    public static final String FILTER = "queue reason group since until text job";
+    public static final String FILTER = "queue reason group since until text job type";
     public static final String PAGE = "cursor limit";
     public static final Parameters NONE = new Parameters(Map.of());
 
@@ -49,8 +49,6 @@ public final class Parameters {
     private static final String IDS = "ids";
 
     private static final int MAX_LENGTH = 1_000;
-    private static final String JSON_EXPECTED =
-            "The body must be a JSON object, such as {\"queue\": \"orders\"}; {} means all.";
 
     private final Map<String, List<String>> values;
 
@@ -79,16 +77,21 @@ public final class Parameters {
         return given;
     }
 
-    /** A null member is refused too. */
+    /** A filter, in which a null member is refused too. */
     public static Parameters ofJson(byte[] body) {
+        return ofJson(body, "{\"queue\": \"orders\"}; {} means all");
+    }
+
+    public static Parameters ofJson(byte[] body, String example) {
+        String expected = "The body must be a JSON object, such as " + example + ".";
         JsonValue json;
         try {
             json = new JsonScanner(new Envelope("", "", new AMQP.BasicProperties(), body).text()).readAll();
         } catch (UnreadableMessage e) {
-            throw Problem.invalid(e.getMessage() + " " + JSON_EXPECTED);
+            throw Problem.invalid(e.getMessage() + " " + expected);
         }
         if (!(json instanceof JsonObject members)) {
-            throw Problem.invalid(JSON_EXPECTED);
+            throw Problem.invalid(expected);
         }
         Parameters given = new Parameters(new LinkedHashMap<>());
         members.forEach((name, value) -> {
@@ -174,6 +177,7 @@ public final class Parameters {
                 parsed("until", Times.FORMAT, Times::parse),
                 parsed("text", "valid text of at most " + MAX_LENGTH + " characters", Optional::of),
                 parsed("job", "a bulk job's id", Parameters::uuid),
+                text("type"),
                 Destinations.ALL);
     }
 

@@ -4,10 +4,12 @@ import dev.warren.store.Database;
 import dev.warren.store.DatabaseException;
 import dev.warren.store.DatabaseHealth;
 import dev.warren.store.DeadLetterFilter;
+import dev.warren.store.HeldTypes;
 import dev.warren.store.Sql;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -41,6 +43,9 @@ class Transactions {
 
     /** For work that applies a filter, which reads every body if it has a text. */
     <T> T run(DeadLetterFilter filter, Function<Sql, T> work) {
+        if (filter.type() != null) {
+            readTypes();
+        }
         return filter.text() == null
                 ? run(work)
                 : holding(
@@ -53,6 +58,16 @@ class Transactions {
     <T> T run(Function<Sql, T> work) {
         requireDatabase();
         return holding(connections, MAX_WAIT, "requests", () -> repeatAfterDeadlock(work));
+    }
+
+    /** A filter would miss the dead letters whose type has not been read. */
+    void readTypes() {
+        Instant deadline = Instant.now().plus(MAX_WAIT);
+        while (run(HeldTypes::readSome)) {
+            if (Instant.now().isAfter(deadline)) {
+                throw Problem.unavailable("The types of the dead letters are still being read. Try again.");
+            }
+        }
     }
 
     private void requireDatabase() {

@@ -55,6 +55,7 @@ public class Relay {
     private final ConfirmingSender sender;
     private final QueueRegistry registry;
     private final ReplySender replies;
+    private final ExternalReplays externalReplays;
     private final Duration limit;
     private final Semaphore nudges = new Semaphore(0);
     private final FailingDestinations failing;
@@ -67,12 +68,14 @@ public class Relay {
             ConfirmingSender sender,
             QueueRegistry registry,
             ReplySender replies,
+            ExternalReplays externalReplays,
             Settings settings) {
         this.database = database;
         this.databaseHealth = databaseHealth;
         this.sender = sender;
         this.registry = registry;
         this.replies = replies;
+        this.externalReplays = externalReplays;
         this.limit = settings.publishTimeout().multipliedBy(3);
         this.failing = new FailingDestinations(limit);
     }
@@ -132,8 +135,11 @@ public class Relay {
         // Many messages with one key have to leave this transaction the time to record what was sent.
         Instant stopAt = Instant.now().plus(limit.dividedBy(3));
         Set<UUID> behind = DueMessages.behindOthers(sql, claimed);
-        List<Due> rows =
-                claimed.stream().filter(row -> !behind.contains(row.id())).toList();
+        Map<Due, Confirm> unbound = externalReplays.bind(claimed);
+        record(sql, List.copyOf(unbound.keySet()), List.copyOf(unbound.values()));
+        List<Due> rows = claimed.stream()
+                .filter(row -> !behind.contains(row.id()) && !(row.external() && unbound.containsKey(row)))
+                .toList();
         // A copy that overtakes another parks again, so only first deliveries wait for each other's confirms.
         List<Confirm> confirms = sender.sendInOrder(
                 rows.stream().map(this::envelope).toList(),
@@ -146,6 +152,9 @@ public class Relay {
     }
 
     private Envelope envelope(Due row) {
+        if (row.external()) {
+            return ExternalReplays.envelope(row);
+        }
         QueueSettings queue = registry.settings(row.queue());
         CopyMark mark = row.mark();
         Envelope envelope = mark == null
@@ -171,13 +180,15 @@ public class Relay {
                     && ReplyMessages.isReply(row.envelope())
                     && replies.countIfFinal(row.envelope(), confirm)) {
                 delivered.add(row);
+            } else if (row.external() && confirm.status() == PublishStatus.UNROUTABLE) {
+                ExternalReplays.returnToDeadLetters(sql, row, confirm);
             } else if (!confirm.accepted()) {
                 failures.add(failure(row, confirm));
             } else if (row.mark() == null) {
                 delivered.add(row);
             } else {
                 QueueSettings queue = registry.settings(row.queue());
-                (queue == null || queue.handled() ? sent : forwarded).add(row);
+                (!row.external() && (queue == null || queue.handled()) ? sent : forwarded).add(row);
             }
         }
         byDestination.forEach((destination, answers) -> failing.record(destination, answers, Instant.now()));

@@ -14,6 +14,7 @@ public class ApiApplication extends Application {
                 RequestResource.class,
                 QueueResource.class,
                 DeadLetterResource.class,
+                TriageResource.class,
                 ApiFilters.class,
                 ProblemMapper.class);
     }

@@ -11,6 +11,7 @@ import dev.warren.operations.DeadLetters;
 import dev.warren.operations.EndpointRules.Accepts;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Problem;
+import dev.warren.operations.ResultJson;
 import dev.warren.store.HeldDeadLetters.DeadLetterAction;
 import dev.warren.store.HeldDeadLetters.DeadLetterDetails;
 import dev.warren.store.HeldState;
@@ -70,13 +71,12 @@ public class DeadLetterResource {
     @Path("dead-letters/{id}")
     public Response one(@PathParam("id") String id, @Context HttpServletRequest request) {
         DeadLetterDetails details = letters.details(caller(request), id);
-        return ok(JsonResponses.members(details.letter())
-                .addAll(JsonResponses.members(details).remove("letter"))
+        return ok(ResultJson.flattened(details)
                 .add(
                         "recipients",
                         JsonText.PROVIDER.createArrayBuilder(
                                 letters.recipients(caller(request), id, new byte[0]).stream()
-                                        .map(one -> JsonResponses.members(one).build())
+                                        .map(one -> ResultJson.members(one).build())
                                         .toList()))
                 .build());
     }

@@ -12,6 +12,7 @@ import dev.warren.operations.Messages;
 import dev.warren.operations.Overview;
 import dev.warren.operations.Parameters;
 import dev.warren.operations.Queues;
+import dev.warren.operations.ResultJson;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.json.JsonObjectBuilder;
@@ -52,11 +53,11 @@ public class QueueResource {
     @GET
     @Path("queues/{queue}")
     public Response one(@PathParam("queue") String queue, @Context HttpServletRequest request) {
-        JsonObjectBuilder members = JsonResponses.members(queues.one(caller(request), queue))
-                .add("settings", JsonResponses.members(queues.settings(caller(request), queue)))
+        JsonObjectBuilder members = ResultJson.members(queues.one(caller(request), queue))
+                .add("settings", ResultJson.members(queues.settings(caller(request), queue)))
                 .addNull("prefetchAdvice");
         queues.advice(caller(request), queue)
-                .ifPresent(advice -> members.add("prefetchAdvice", JsonResponses.members(advice)));
+                .ifPresent(advice -> members.add("prefetchAdvice", ResultJson.members(advice)));
         return ok(members.build());
     }
 

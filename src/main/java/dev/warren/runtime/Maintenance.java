@@ -4,7 +4,9 @@ import dev.warren.alert.Alerts;
 import dev.warren.config.Settings;
 import dev.warren.doctor.PolicyGuard;
 import dev.warren.store.AbandonedTransactions;
+import dev.warren.store.Database;
 import dev.warren.store.DatabaseHealth;
+import dev.warren.store.HeldTypes;
 import dev.warren.store.Retention;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -18,10 +20,12 @@ import java.util.function.BooleanSupplier;
 class Maintenance {
     private static final Duration GAUGE_INTERVAL = Duration.ofSeconds(5);
     private static final Duration ABANDONED_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration TYPES_INTERVAL = Duration.ofSeconds(5);
     private static final Duration PURGE_INTERVAL = Duration.ofMinutes(1);
 
     private final Settings settings;
     private final DatabaseHealth database;
+    private final Database store;
     private final Retention retention;
     private final AbandonedTransactions abandoned;
     private final TopologyCoordinator topology;
@@ -33,6 +37,7 @@ class Maintenance {
     Maintenance(
             Settings settings,
             DatabaseHealth database,
+            Database store,
             Retention retention,
             AbandonedTransactions abandoned,
             TopologyCoordinator topology,
@@ -41,6 +46,7 @@ class Maintenance {
             Alerts alerts) {
         this.settings = settings;
         this.database = database;
+        this.store = store;
         this.retention = retention;
         this.abandoned = abandoned;
         this.topology = topology;
@@ -54,6 +60,10 @@ class Maintenance {
         loops.start("policy guard", policyGuard::step);
         loops.start("purge", () -> database.isUp() ? purge() : Duration.ofSeconds(1));
         loops.start("check for abandoned transactions", this::endAbandonedTransactions);
+        // Ahead of time, so that a filter by type need not wait for it.
+        loops.start(
+                "dead letter types",
+                () -> database.isUp() && store.transaction(HeldTypes::readSome) ? Duration.ZERO : TYPES_INTERVAL);
         loops.start("gauge refresh", () -> running.getAsBoolean() ? refreshGauges() : Duration.ofMillis(200));
         if (alerts.areOn()) {
             loops.start("alerts", () -> running.getAsBoolean() ? alerts.step() : Duration.ofMillis(200));

@@ -54,6 +54,16 @@ public final class AuditTable {
         add(sql, user, "cancel", message.queue(), exchange, message.id(), "message " + message.messageId());
     }
 
+    /** A bulk action's entry ends in a list of causes, and one of those may quote a message that is erased. */
+    static void eraseCause(Sql sql, String queue, String cause) {
+        String in = " in " + queue + ": ";
+        String listed = in + cause + ";";
+        sql.execute("""
+                update warren.audit set detail = left(replace(detail || ';', ?, ?), -1)
+                where action like 'bulk-%' and strpos(detail || ';', ?) > 0
+                """, listed, in + "(erased);", listed);
+    }
+
     /**
      * Which entries are meant. A null matches all. A bulk action is also found by the dead letters that it changed.
      *

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param group the id of a group, in hex
  * @param text what the message id, the last error or the body contains
  * @param job a bulk job that has changed them
+ * @param type the message type; see {@link HeldTypes}
  * @param allowed the caller's queues; not a request parameter
  */
 public record DeadLetterFilter(
@@ -26,12 +27,13 @@ public record DeadLetterFilter(
         @Nullable Instant until,
         @Nullable String text,
         @Nullable UUID job,
+        @Nullable String type,
         Destinations allowed) {
     public static final DeadLetterFilter ALL =
-            new DeadLetterFilter(null, null, null, null, null, null, null, Destinations.ALL);
+            new DeadLetterFilter(null, null, null, null, null, null, null, null, Destinations.ALL);
 
     public DeadLetterFilter limitedTo(Destinations queues) {
-        return new DeadLetterFilter(queue, reason, group, since, until, text, job, queues);
+        return new DeadLetterFilter(queue, reason, group, since, until, text, job, type, queues);
     }
 
     /** The parts that are set, as request parameters. */
@@ -46,12 +48,13 @@ public record DeadLetterFilter(
         put.accept("until", until);
         put.accept("text", text);
         put.accept("job", job);
+        put.accept("type", type);
         return given;
     }
 
     /** Whether {@code warren.dead_count} can answer for it. */
     boolean byCauseAlone() {
-        return since == null && until == null && text == null && job == null;
+        return since == null && until == null && text == null && job == null && type == null;
     }
 
     Where causes() {
@@ -65,6 +68,7 @@ public record DeadLetterFilter(
     Where rows(HeldState state) {
         Where where = Where.of("state = '" + state.word() + "'")
                 .and(causes())
+                .and("message_type = ?", type)
                 .and("died_at >= ?", since)
                 .and("died_at <= ?", until)
                 .and("id in (select held_id from warren.job_letter where job_id = ?)", job);

@@ -47,6 +47,7 @@ public final class DueMessages {
      *
      * @param destination its queue, or its exchange and routing key
      * @param mark what the copy carries; null for a scheduled message, which has not been delivered before
+     * @param external whether it is another application's dead letter
      */
     public record Due(
             UUID id,
@@ -55,7 +56,8 @@ public final class DueMessages {
             Envelope envelope,
             @Nullable CopyMark mark,
             @Nullable ByteBuffer orderKey,
-            int sendFailures) {}
+            int sendFailures,
+            boolean external) {}
 
     public record Failure(Due row, String cause, Duration backoff) {}
 
@@ -74,7 +76,7 @@ public final class DueMessages {
                 select id, sum(size) over (order by due_at, seq) - size as before from claimed) as fitting,
             lateral (
                 select id, seq, state, queue, generation, order_key, send_failures, exchange, routing_key, properties,
-                       coalesce(edited_body, body) as body, %s as destination
+                       coalesce(edited_body, body) as body, %s as destination, dead_letter_queue is not null as external
                 from warren.held where held.id = fitting.id offset 0) as held
             where before < ? order by seq
             """;
@@ -265,6 +267,7 @@ public final class DueMessages {
                 HeldRow.envelope(row, row.getBytes("body")),
                 scheduled ? null : new CopyMark(id, row.getInt("generation")),
                 orderKey == null ? null : ByteBuffer.wrap(orderKey),
-                row.getInt("send_failures"));
+                row.getInt("send_failures"),
+                row.getBoolean("external"));
     }
 }

@@ -41,7 +41,7 @@ public record FailedAttempt(String error, @Nullable String stackTrace, Duration 
         return ErrorGrouping.of(error);
     }
 
-    long causeGroup(String queue, Reason reason) {
+    static long causeGroup(String queue, Reason reason, String error) {
         return Ids.hash((queue + '\0' + reason.word() + '\0' + cause(error)).getBytes(UTF_8));
     }
 }

@@ -1,6 +1,7 @@
 package dev.warren.store;
 
 import dev.warren.message.Envelope;
+import dev.warren.store.CauseNotes.Note;
 import dev.warren.store.HeldStatus.Attempt;
 import dev.warren.store.HeldStatus.MessageState;
 import dev.warren.store.PagedQuery.SortKey;
@@ -12,18 +13,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code warren.held} that are or were dead letters, and their counts in {@code warren.dead_count}. */
 public final class HeldDeadLetters {
-    private static final String GROUP = "lpad(to_hex(cause_group), 16, '0') as group";
+    private static final String GROUP = "lpad(to_hex(%s.cause_group), 16, '0') as group";
+    private static final String EDITS =
+            "held_id, number, at, actor as user, octet_length(body) as size from warren.edit";
     private static final String COLUMNS = """
             id, queue, message_id, %s, reason, %s, error, attempt_count, died_at, octet_length(body) as size,
+            nullif(message_type, '') as type, dead_letter_queue,
             case state when 'discarded' then changed_at end as discarded_at,
             case state when 'discarded' then (
                 select actor from warren.audit where subject in (held.id, held.job_id) and action in ('discard', 'bulk-discard')
-                order by audit.id desc limit 1) end as discarded_by""".formatted(HeldStatus.STATE, GROUP);
+                order by audit.id desc limit 1) end as discarded_by""".formatted(HeldStatus.STATE, GROUP.formatted("held"));
     private static final String BY_ID = "select " + COLUMNS + " from warren.held where id = ? and died_at is not null";
 
     /**
@@ -32,6 +37,7 @@ public final class HeldDeadLetters {
      * @param group the id of its {@link DeadLetterGroup}
      * @param error the last one
      * @param size of the body as it was received, in bytes
+     * @param deadLetterQueue set if it is another application's, and was taken from there
      */
     public record DeadLetter(
             UUID id,
@@ -44,6 +50,8 @@ public final class HeldDeadLetters {
             int attemptCount,
             Instant diedAt,
             long size,
+            @Nullable String type,
+            @Nullable String deadLetterQueue,
             @Nullable Instant discardedAt,
             @Nullable String discardedBy) {}
 
@@ -86,7 +94,8 @@ public final class HeldDeadLetters {
             String error,
             long count,
             Instant firstAt,
-            Instant lastAt) {}
+            Instant lastAt,
+            @Nullable Note note) {}
 
     /** What can be done to a dead letter, singly or in bulk. */
     public enum DeadLetterAction {
@@ -140,7 +149,7 @@ public final class HeldDeadLetters {
                 select cause_group, count(*), min(died_at) as first_at, max(died_at) as last_at
                 from warren.held where %s group by cause_group""");
         String details = """
-                select %s, page.count, * from (
+                select %s, page.count, latest.*, earliest, note.text, note.actor as user, note.at from (
                     select queue, reason, error, died_at as latest from warren.held
                     where state = 'dead' and cause_group = page.cause_group and died_at <= page.last_at
                     order by died_at desc limit 1) as latest, (
@@ -149,7 +158,8 @@ public final class HeldDeadLetters {
                         where %s and state = 'dead' and cause_group = page.cause_group and first_died_at is not null)) as earliest
                     from warren.held
                     where state = 'dead' and cause_group = page.cause_group and died_at >= page.first_at
-                    order by died_at limit 1) as earliest""".formatted(GROUP, filter.byCauseAlone());
+                    order by died_at limit 1) as earliest
+                left join warren.cause_note as note on note.cause_group = page.cause_group""".formatted(GROUP.formatted("page"), filter.byCauseAlone());
         return PagedQuery.of(groups, "desc", SortKey.number("count"), SortKey.number("cause_group"))
                 .costly(true)
                 .read(
@@ -164,33 +174,62 @@ public final class HeldDeadLetters {
                                 row.getString("error"),
                                 row.getLong("count"),
                                 Sql.instant(row, "earliest"),
-                                Sql.instant(row, "latest")));
+                                Sql.instant(row, "latest"),
+                                row.getString("text") == null
+                                        ? null
+                                        : Rows.as(Note.class).read(row)));
+    }
+
+    /** The numbers of open dead letters, by queue. */
+    public static Map<String, Long> countByQueue(Sql sql, DeadLetterFilter filter) {
+        Where counts = filter.causes()
+                .in("select queue, sum(change) from warren.dead_count where %s group by queue having sum(change) > 0");
+        return Rows.byName(sql, counts.text(), row -> row.getLong(2), counts.with());
     }
 
     /** Also after a replay or a discard, for as long as the row is kept. */
     public static Optional<DeadLetterDetails> details(Sql sql, UUID id) {
-        List<Edit> edits = edits(sql, id);
-        List<Attempt> attempts = HeldStatus.attempts(sql, id, true);
+        return details(sql, new UUID[] {id}).stream().findFirst();
+    }
+
+    /** Newest first. */
+    static List<DeadLetterDetails> details(Sql sql, UUID[] ids) {
+        Map<UUID, List<Edit>> edits = byLetter(sql, EDITS, Edit.class, ids);
+        Map<UUID, List<Attempt>> attempts = byLetter(sql, "* from warren.attempt", Attempt.class, ids);
+        Sql.RowReader<DeadLetter> letters = Rows.as(DeadLetter.class);
         String query = """
                 select %s, %s as key, octet_length(edited_body)::bigint as edited_size, exchange, routing_key, properties
-                from warren.held where id = ? and died_at is not null
+                from warren.held where id = any (?::uuid[]) and died_at is not null order by died_at desc, id desc
                 """.formatted(COLUMNS, HeldPending.KEY);
-        return sql.first(
+        return sql.query(
                 query,
                 row -> {
+                    DeadLetter letter = letters.read(row);
                     Envelope envelope = HeldRow.envelope(row, new byte[0]);
                     return new DeadLetterDetails(
-                            Rows.as(DeadLetter.class).read(row),
+                            letter,
                             row.getObject("edited_size", Long.class),
                             row.getBytes("key") == null ? null : Sql.text(row, "key"),
                             envelope.exchange(),
                             envelope.routingKey(),
                             DisplayedProperties.properties(envelope.properties()),
                             DisplayedProperties.table(envelope.headers()),
-                            attempts,
-                            edits);
+                            attempts.getOrDefault(letter.id(), List.of()),
+                            edits.getOrDefault(letter.id(), List.of()));
                 },
-                id);
+                (Object) ids);
+    }
+
+    private static <T extends Record> Map<UUID, List<T>> byLetter(Sql sql, String select, Class<T> type, UUID... ids) {
+        Sql.RowReader<T> reader = Rows.as(type);
+        return sql
+                .query(
+                        "select " + select + " where held_id = any (?::uuid[]) order by number",
+                        row -> Map.entry(row.getObject("held_id", UUID.class), reader.read(row)),
+                        (Object) ids)
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
     /** At most so many bytes from the start of the body as it was received or, if {@code edited}, of its edit. */
@@ -212,10 +251,7 @@ public final class HeldDeadLetters {
 
     /** Oldest first. */
     public static List<Edit> edits(Sql sql, UUID id) {
-        return sql.query(
-                "select number, at, actor as user, octet_length(body) as size from warren.edit where held_id = ? order by number",
-                Rows.as(Edit.class),
-                id);
+        return byLetter(sql, EDITS, Edit.class, id).getOrDefault(id, List.of());
     }
 
     public static Optional<byte[]> editBody(Sql sql, UUID id, int number) {
@@ -243,7 +279,7 @@ public final class HeldDeadLetters {
                 insert into warren.edit (held_id, number, actor, body)
                 select ?, count(*) + 1, ?, ? from warren.edit where held_id = ?
                 """, id, user, body, id);
-        sql.execute("update warren.held set edited_body = nullif(?, body) where id = ?", body, id);
+        sql.execute("update warren.held set edited_body = nullif(?, body), message_type = null where id = ?", body, id);
     }
 
     /** Applies the action to a locked dead letter, unless its state does not allow that. */
@@ -284,7 +320,7 @@ public final class HeldDeadLetters {
         return sql.query("""
                 select queue, %s, reason, sum(change)::bigint as count from warren.dead_count
                 group by queue, cause_group, reason having sum(change) > 0
-                """.formatted(GROUP), Rows.as(AlertTable.CauseCount.class));
+                """.formatted(GROUP.formatted("dead_count")), Rows.as(AlertTable.CauseCount.class));
     }
 
     /** Adds up the rows that the triggers append. */

@@ -181,7 +181,9 @@ public final class HeldMessages {
                 hold.progress(),
                 attempt == null ? null : attempt.error(),
                 reason == null ? null : reason.word(),
-                reason == null || attempt == null ? null : Long.valueOf(attempt.causeGroup(queue, reason)),
+                reason == null || attempt == null
+                        ? null
+                        : Long.valueOf(FailedAttempt.causeGroup(queue, reason, attempt.error())),
                 reason != null);
         return values.toArray();
     }

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** What {@code warren.held} says of one message id, and how many messages it holds. */
 public final class HeldStatus {
     /** The column {@code state} as a {@link MessageState}. */
-    static final String STATE =
-            "case state when 'sent' then 'retrying' when 'forwarded' then 'unknown' else state end as state";
+    static final String STATE = """
+            case when state = 'sent' then 'retrying' when state <> 'forwarded' then state
+                 when dead_letter_queue is null then 'unknown' else 'replayed' end as state""";
 
     /** Where a message is, as far as the database knows. */
     public enum MessageState {
@@ -24,6 +25,8 @@ public final class HeldStatus {
         DEAD,
         DISCARDED,
         PROCESSED,
+        /** Back in another application's queue, which does not report a success. */
+        REPLAYED,
         /** Still in the broker, or never seen. */
         UNKNOWN
     }
@@ -103,7 +106,7 @@ public final class HeldStatus {
                 queue,
                 id,
                 row.closed() && processedAt != null ? MessageState.PROCESSED : row.state(),
-                attempts(sql, row.id(), false),
+                attempts(sql, row.id()),
                 row.dueAt(),
                 processedAt == null && row.state() == MessageState.PROCESSED ? row.changedAt() : processedAt,
                 row.died() ? row.id() : null);
@@ -170,10 +173,10 @@ public final class HeldStatus {
                 """);
     }
 
-    static List<Attempt> attempts(Sql sql, UUID row, boolean withTraces) {
+    private static List<Attempt> attempts(Sql sql, UUID row) {
         return sql.query("""
-                select number, failed_at, millis, instance, error, case when ? then stack_trace end as stack_trace
+                select number, failed_at, millis, instance, error, null as stack_trace
                 from warren.attempt where held_id = ? order by number
-                """, Rows.as(Attempt.class), withTraces, row);
+                """, Rows.as(Attempt.class), row);
     }
 }

@@ -18,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 public final class JobTable {
     private static final String SELECT = """
             select *, actor as user, rate as rate_per_second from warren.job, lateral (
-                select coalesce(sum(processed), 0)::bigint as processed, coalesce(sum(failed_again), 0)::bigint as failed_again
+                select coalesce(sum(processed), 0)::bigint as processed, coalesce(sum(failed_again), 0)::bigint as failed_again,
+                       coalesce(sum(forwarded), 0)::bigint as forwarded
                 from warren.job_count where job_id = job.id) as counts, lateral (
                 select count(*) as retrying, min(error) as retry_error from warren.held
                 where job_id = job.id and failures > 0 and state in ('retrying', 'sent')) as failing
             """;
+
+    /** See {@link Reason#bulkReplayRefusal}. */
+    private static final String LEFT_OUT = "reason in ('conflict', 'unknown-origin')";
 
     /**
      * Which dead letters a job is to cover, and how fast.
@@ -39,7 +43,6 @@ public final class JobTable {
             @Nullable UUID selection,
             long limit,
             @Nullable Double ratePerSecond) {
-        /** A conflict is replayed only singly. */
         private Where rows() {
             if (selection != null) {
                 return Where.of(
@@ -48,7 +51,7 @@ public final class JobTable {
                         .and("state = ?", action.from().word())
                         .and(Where.queueIn("queue", filter.allowed()));
             }
-            return action == DeadLetterAction.REPLAY ? matching().and(Where.of("reason <> 'conflict'")) : matching();
+            return action == DeadLetterAction.REPLAY ? matching().and(Where.of("not " + LEFT_OUT)) : matching();
         }
 
         private Where matching() {
@@ -62,10 +65,11 @@ public final class JobTable {
      *
      * @param id null for a dry run
      * @param total the dead letters that it covers
-     * @param conflicts those that matched but are left out
+     * @param conflicts those that matched but are left out: conflicts, and those of unknown origin
      * @param sent those that it has replayed, discarded or restored so far
      * @param skipped those that someone else had dealt with by their turn
      * @param processed replayed ones that were handled, or that reached a queue which Warren does not consume
+     * @param forwarded replayed ones of another application that have not come back; their outcome is not known
      * @param failedAgain replayed ones that became dead letters again
      * @param retrying replayed ones that have failed again, and have retries left
      * @param retryError the last error of one of those
@@ -83,6 +87,7 @@ public final class JobTable {
             long sent,
             long skipped,
             long processed,
+            long forwarded,
             long failedAgain,
             long retrying,
             @Nullable String retryError,
@@ -115,6 +120,7 @@ public final class JobTable {
                 request.ratePerSecond(),
                 total,
                 sum(conflicts(sql, request)),
+                0,
                 0,
                 0,
                 0,
@@ -212,7 +218,7 @@ public final class JobTable {
     /** By queue. */
     private static Map<String, Long> conflicts(Sql sql, BulkRequest request) {
         Where query = request.matching()
-                .in("select queue, count(*) from warren.held where %s and reason = 'conflict' group by 1");
+                .in("select queue, count(*) from warren.held where %s and " + LEFT_OUT + " group by 1");
         return request.action() == DeadLetterAction.REPLAY
                 ? Rows.byName(sql, query.text(), row -> row.getLong(2), query.with())
                 : Map.of();
@@ -305,7 +311,7 @@ public final class JobTable {
                     delete from warren.job_count
                     where job_id in (select job_id from warren.job_count group by 1 having count(*) > 1)
                     returning *)
-                insert into warren.job_count select job_id, sum(processed), sum(failed_again) from taken group by 1
+                insert into warren.job_count select job_id, sum(processed), sum(failed_again), sum(forwarded) from taken group by 1
                 """);
         sql.execute("delete from warren.job_count where not exists (select from warren.job where id = job_id)");
     }

@@ -47,6 +47,14 @@ public final class StoredReplies {
                         entry.reply().body()));
     }
 
+    /** The id stays handled, as if its handler had returned nothing. */
+    static void delete(Sql sql, String queue, String id) {
+        sql.execute(
+                "update warren.inbox set reply_properties = null, reply_body = null where queue = ? and message_key = ?",
+                queue,
+                Ids.indexKey(id));
+    }
+
     /** Finds a held row by its content or, for a copy, by {@code rowId}, as an operator may have edited the body. */
     public static Status status(Sql sql, QueueSettings queue, String id, Fingerprint content, @Nullable UUID rowId) {
         sql.preferIndexes();

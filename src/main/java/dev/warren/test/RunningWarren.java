@@ -147,6 +147,7 @@ final class RunningWarren implements AutoCloseable {
             case DEAD -> "is a dead letter";
             case DISCARDED -> "was discarded";
             case PROCESSED -> "was processed at " + status.processedAt();
+            case REPLAYED -> "was replayed to another application's queue";
             case UNKNOWN -> "is not in the database, so it is in the broker, is being handled, or was never sent";
         };
         return "It " + place + ". "

@@ -29,6 +29,8 @@ class QueueDefaultsTest {
             shards=4                  | declare=false  | declare=false
             shards=4                  | expires=1h     | expires=1h
             expires=1h                | shards=4       | shards=4
+            ttl=1h;shards=4;type=quorum | handler=dead-letters | handler=dead-letters
+            ordered=true              | handler=dead-letters | handler=dead-letters
             handler=sql               | workers=2      | handler=sql;workers=2
             """)
     void aQueueTakesTheDefaultsThatFitIt(String defaults, String own, String given) {
@@ -42,6 +44,8 @@ class QueueDefaultsTest {
             name=orders         | workers=2  | unknown key warren.queue-defaults.name
             ordered=true        | ttl=1h     | warren.queue-defaults.ordered is "true"
             ordered=true;ttl=1h | workers=1  | warren.queue-defaults.ordered is "true"
+            handler=dead-letters | ttl=1h    | warren.queue.q.ttl is "1h"
+            handler=dead-letters | origin=q  | warren.queue.q.origin is "q"
             declare=false       | shards=2   | warren.queue-defaults.declare is "false"
             """)
     void aWrongDefaultIsRefusedByItsOwnName(String defaults, String own, String message) {

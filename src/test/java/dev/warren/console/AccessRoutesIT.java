@@ -102,7 +102,16 @@ class AccessRoutesIT {
             team.letter("same-in-both");
             team.schedule("exchanges/" + team.exchange(), "same-in-both");
         }
-        Stream.of("queue", "exchange", "letter", "discard", "replay", "scheduled", "pending", "pendingForExchange")
+        Stream.of(
+                        "queue",
+                        "exchange",
+                        "letter",
+                        "group",
+                        "discard",
+                        "replay",
+                        "scheduled",
+                        "pending",
+                        "pendingForExchange")
                 .forEach(what -> OTHERS.put(what, OTHER.make(what)));
         // The replay has to end before the other team's state can stay as it is.
         until(() -> API.get("/api/replays/" + OTHERS.get("replay")).json().getInt("failedAgain") == 1);
@@ -166,7 +175,9 @@ class AccessRoutesIT {
     private static String withoutNames(Api.Answer answer) {
         return answer.status()
                 + answer.text()
-                        .replaceAll("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|classified-\\p{XDigit}{8}", "")
+                        .replaceAll(
+                                "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|classified-\\p{XDigit}{8}|\\p{XDigit}{16}",
+                                "")
                         .replaceAll(OTHER.word() + "|" + NONE.word(), "");
     }
 

@@ -26,12 +26,13 @@ record Team(String word) {
     String make(String what) {
         String id = Script.id(word);
         if (equals(NONE) && !what.matches("queue|exchange")) {
-            return UUID.randomUUID().toString();
+            return what.equals("group") ? "0".repeat(16) : UUID.randomUUID().toString();
         }
         return switch (what) {
             case "queue" -> queue();
             case "exchange" -> exchange();
             case "letter" -> letter(id);
+            case "group" -> API.get("/api/dead-letters/" + letter(id)).json().getString("group");
             case "replay", "discard" -> {
                 letter(id);
                 yield job(what, id);

@@ -175,6 +175,14 @@ abstract class ClientCases {
                         .getString("error"))
                 .isEqualTo("no retry can help");
         assertThat(result("deadLetterBody", id)).hasToString("\"permanent\"");
+        String group = first("deadLetterGroups", filter, null).getString("group");
+        assertThat(object("setNote", group, "Jürgen knows").getValue("/note/text"))
+                .hasToString("\"Jürgen knows\"");
+        assertThat(object("removeNote", group).toString()).doesNotContain("Jürgen");
+        assertThat(result("export", filter).toString()).contains(id, "cGVybWFuZW50");
+        assertThat(call(servers.stock.api().base(), "setOrigin", id, "other", false)
+                        .getString("problem"))
+                .isEqualTo("409 not-open");
         assertThat(object("discard", id).getString("state")).isEqualTo("discarded");
         assertThat(call(servers.stock.api().base(), "replay", id).getString("problem"))
                 .isEqualTo("409 not-open");
@@ -189,6 +197,8 @@ abstract class ClientCases {
                 assertThat(object("replayProgress", job).getInt("failedAgain")).isEqualTo(1));
         result("replayEdited", id, "fine");
         servers.stock.api().awaitState("payload", "by-client", "processed");
+        call(servers.stock.api().base(), "erase", id);
+        servers.stock.api().get("/api/dead-letters/" + id).expect(404);
     }
 
     private static String failure(String url, Map<String, ?> message) {

@@ -43,6 +43,7 @@ class ParametersTest {
                         null,
                         null,
                         null,
+                        null,
                         Destinations.ALL));
     }
 
