@@ -6,7 +6,7 @@
 
   <groupId>dev.warren</groupId>
   <artifactId>warren-bench-quarkus</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
