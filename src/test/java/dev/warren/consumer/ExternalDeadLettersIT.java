@@ -77,7 +77,7 @@ class ExternalDeadLettersIT {
         publish(null, "bad");
         JsonObject first = awaitLetters(1).get(0);
         String letter = "/api/dead-letters/" + first.getString("id");
-        assertThat(first.getString("type")).isEqualTo("shop.Order");
+        assertThat(API.get(letter).json().getString("type")).isEqualTo("shop.Order");
         assertThat(first.getString("deadLetterQueue")).isEqualTo(DLQ);
         assertThat(first.getString("error"))
                 .endsWith(republishes ? "MessageConversionException: Cannot read bad" : "rejected the message.");
