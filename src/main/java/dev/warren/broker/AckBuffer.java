@@ -1,5 +1,7 @@
 package dev.warren.broker;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import dev.warren.broker.UnackedDelivery.AckAction;
@@ -35,10 +37,10 @@ final class AckBuffer {
     private final Queue<UnackedDelivery> unacked = new ConcurrentLinkedQueue<>();
     private final AtomicInteger unackedCount = new AtomicInteger();
 
+    private final AtomicLong currentUpTo = new AtomicLong(Long.MAX_VALUE);
     private final Set<UnackedDelivery> settled = new HashSet<>();
     private boolean urgent;
     private long lastAckInOrder;
-    private volatile long currentUpTo = Long.MAX_VALUE;
 
     AckBuffer(Channel channel, int prefetch, LongConsumer releaseBytes, LongSupplier nanoTime) {
         this.channel = channel;
@@ -59,15 +61,15 @@ final class AckBuffer {
     }
 
     boolean isCurrent(long tag) {
-        return tag <= currentUpTo;
+        return tag <= currentUpTo.get();
     }
 
     void retire() {
-        currentUpTo = 0;
+        retireAfter(0);
     }
 
-    synchronized void retireAfter(long tag) {
-        currentUpTo = Math.min(currentUpTo, tag);
+    void retireAfter(long tag) {
+        currentUpTo.accumulateAndGet(tag, Math::min);
     }
 
     /** A nack goes out at once, since a later ack would otherwise cover its delivery. An ack waits for {@link #flush}. */

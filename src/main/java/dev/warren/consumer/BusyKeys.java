@@ -1,5 +1,13 @@
 package dev.warren.consumer;
 
+import java.util.LinkedHashMap;
+import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -15,8 +23,14 @@ final class BusyKeys {
     private static final long MAX_WAITING_BYTES = 4 << 20;
 
     private final Function<ReceivedMessage, @Nullable String> keyOf;
-    private final Map<String, List<ReceivedMessage>> waiting = new HashMap<>();
     private final IdentityHashMap<List<ReceivedMessage>, List<String>> keysOfBatch = new IdentityHashMap<>();
+
+    /** For each key of a running batch, the messages that wait for it. */
+    private final Map<String, Deque<ReceivedMessage>> busy = new HashMap<>();
+
+    /** The same for keys that are free again. None of these is empty. */
+    private final Map<String, Deque<ReceivedMessage>> freed = new LinkedHashMap<>();
+
     private long waitingBytes;
 
     BusyKeys(Function<ReceivedMessage, @Nullable String> keyOf) {
@@ -27,9 +41,9 @@ final class BusyKeys {
         return waitingBytes >= MAX_WAITING_BYTES;
     }
 
-    /** Keeps the message, and returns true, if a running batch has its key. */
+    /** Keeps the message, and returns true, if a running batch has its key. Call it only while nothing is freed. */
     boolean holdIfBusy(ReceivedMessage message) {
-        List<ReceivedMessage> behind = waiting.isEmpty() ? null : waiting.get(keyOf.apply(message));
+        Deque<ReceivedMessage> behind = busy.isEmpty() ? null : busy.get(keyOf.apply(message));
         if (behind != null) {
             behind.add(message);
             waitingBytes += message.envelope().heapBytes();
@@ -37,25 +51,46 @@ final class BusyKeys {
         return behind != null;
     }
 
+    boolean hasFreed() {
+        return !freed.isEmpty();
+    }
+
+    ReceivedMessage firstFreed() {
+        return freed.values().iterator().next().getFirst();
+    }
+
+    ReceivedMessage removeFirstFreed() {
+        Iterator<Deque<ReceivedMessage>> keys = freed.values().iterator();
+        Deque<ReceivedMessage> behind = keys.next();
+        ReceivedMessage first = behind.removeFirst();
+        if (behind.isEmpty()) {
+            keys.remove();
+        }
+        waitingBytes -= first.envelope().heapBytes();
+        return first;
+    }
+
     void acquire(List<ReceivedMessage> batch) {
         for (ReceivedMessage message : batch) {
             String key = keyOf.apply(message);
-            if (key != null && waiting.putIfAbsent(key, new ArrayList<>()) == null) {
+            if (key != null && !busy.containsKey(key)) {
+                busy.put(key, requireNonNullElseGet(freed.remove(key), ArrayDeque::new));
                 keysOfBatch.computeIfAbsent(batch, first -> new ArrayList<>()).add(key);
             }
         }
     }
 
-    /** Returns the messages that waited for this batch, in order within each key. */
-    List<ReceivedMessage> release(List<ReceivedMessage> batch) {
-        List<ReceivedMessage> released = new ArrayList<>();
-        keysOfBatch.getOrDefault(batch, List.of()).forEach(key -> released.addAll(waiting.remove(key)));
-        keysOfBatch.remove(batch);
-        released.forEach(message -> waitingBytes -= message.envelope().heapBytes());
-        return released;
+    void release(List<ReceivedMessage> batch) {
+        for (String key : requireNonNullElse(keysOfBatch.remove(batch), List.<String>of())) {
+            Deque<ReceivedMessage> behind = requireNonNull(busy.remove(key));
+            if (!behind.isEmpty()) {
+                freed.put(key, behind);
+            }
+        }
     }
 
     Stream<ReceivedMessage> firstOfEachKey() {
-        return waiting.values().stream().flatMap(behind -> behind.stream().limit(1));
+        return Stream.concat(busy.values().stream(), freed.values().stream())
+                .flatMap(behind -> behind.stream().limit(1));
     }
 }

@@ -61,6 +61,9 @@ class ConsumerFactory {
         int shards = queue.shape().shards();
         int workers = handler.serial() ? 1 : (queue.workers() + shards - 1) / shards;
         ConsumerPool pool = handler.isRemote() ? pools.remote() : pools.transactional();
+        if (handler.serial()) {
+            pool.makeSerial(queue.name());
+        }
         if (workers > pool.limit()) {
             LOG.warning(() -> "Queue " + queue.name() + " has " + workers + " workers, but this instance runs at most "
                     + pool.limit() + " such at once. Raise WARREN_THREADS or WARREN_DB_POOL_SIZE.");

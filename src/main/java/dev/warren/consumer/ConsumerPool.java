@@ -1,5 +1,9 @@
 package dev.warren.consumer;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +30,7 @@ final class ConsumerPool {
     private final Executor executor;
     private final int limit;
     private final Map<String, Integer> runningByQueue = new HashMap<>();
+    private final Set<String> serialQueues = new HashSet<>();
     private final List<Task> waiting = new ArrayList<>();
     private final Map<Thread, Task> byThread = new HashMap<>();
     private int running;
@@ -49,6 +54,11 @@ final class ConsumerPool {
         return work -> submit(new Task(queue, work));
     }
 
+    /** From now on the queue has one slot at most, over all its shards. */
+    synchronized void makeSerial(String queue) {
+        serialQueues.add(queue);
+    }
+
     /** Whether a task that has run for that long should end, and be submitted again if it has more to do. */
     boolean shouldYield(long nanos) {
         return nanos > (tasksAreWaiting ? TIME_SLICE_WHILE_OTHERS_WAIT : TIME_SLICE);
@@ -69,21 +79,31 @@ final class ConsumerPool {
     }
 
     private void dispatch() {
-        while (!waiting.isEmpty()) {
-            Task next = Collections.min(waiting, Comparator.comparingInt(this::slotsOf));
+        for (Task next; (next = nextInTurn()) != null; ) {
             int reserved = slotsOf(next) == 0 ? 0 : Math.min(limit / 4, idleQueues);
             if (running >= limit - reserved) {
                 break;
             }
             waiting.remove(next);
-            count(next, 1);
-            try {
-                executor.execute(() -> run(next));
-            } catch (RejectedExecutionException serverIsStopping) {
-                count(next, -1); // its messages go back to the broker with their channel
-            }
+            start(next);
         }
         tasksAreWaiting = !waiting.isEmpty();
+    }
+
+    private @Nullable Task nextInTurn() {
+        return waiting.stream()
+                .filter(task -> slotsOf(task) == 0 || !serialQueues.contains(task.queue()))
+                .min(Comparator.comparingInt(this::slotsOf))
+                .orElse(null);
+    }
+
+    private void start(Task task) {
+        count(task, 1);
+        try {
+            executor.execute(() -> run(task));
+        } catch (RejectedExecutionException serverIsStopping) {
+            count(task, -1); // its messages go back to the broker with their channel
+        }
     }
 
     private void run(Task task) {

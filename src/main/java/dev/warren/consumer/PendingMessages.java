@@ -40,13 +40,14 @@ final class PendingMessages {
         this.batchSize = Math.min(FIRST_BATCH_SIZE, maxBatchSize);
     }
 
+    /** Apart from messages that wait for the key of a running batch. */
     boolean isEmpty() {
-        return size == 0;
+        return size == 0 && !busyKeys.hasFreed();
     }
 
     /** Whether {@link #take} may find a message. */
     boolean hasNext() {
-        return size > 0 && !busyKeys.isFull();
+        return busyKeys.hasFreed() || (size > 0 && !busyKeys.isFull());
     }
 
     /** The messages of one delivery. */
@@ -64,6 +65,9 @@ final class PendingMessages {
 
     /** Takes back what a worker could not settle, apart from what the broker will deliver again. */
     void putBack(List<ReceivedMessage> messages, boolean inFront) {
+        if (!messages.isEmpty()) {
+            moveFreedToFront();
+        }
         for (int i = 0; i < messages.size(); i++) {
             ReceivedMessage message = messages.get(inFront ? messages.size() - 1 - i : i);
             if (message.isWanted()) {
@@ -78,16 +82,18 @@ final class PendingMessages {
 
     /** Whether a worker should wait a moment for a fuller batch, which it does only while a backlog streams in. */
     boolean isWorthGathering() {
-        return streaming && size < Math.min(batchSize, gatherUpTo);
+        return streaming && !busyKeys.hasFreed() && size < Math.min(batchSize, gatherUpTo);
     }
 
     /** The next messages whose keys are free, as many as their limits and the heap allow, and at most {@code max}. */
     List<ReceivedMessage> take(int max) {
         List<ReceivedMessage> batch = new ArrayList<>();
         int limit = Math.min(max, batchSize);
-        for (long bytes = 0; hasNext() && batch.size() < limit && bytes < MAX_BATCH_BYTES; size--) {
-            ReceivedMessage next = next();
-            if (!busyKeys.holdIfBusy(next)) {
+        long bytes = 0;
+        while (hasNext() && batch.size() < limit && bytes < MAX_BATCH_BYTES) {
+            boolean freed = busyKeys.hasFreed();
+            ReceivedMessage next = freed ? busyKeys.firstFreed() : first();
+            if (freed ? next.isWanted() : !busyKeys.holdIfBusy(next)) {
                 limit = Math.min(limit, next.maxBatch());
                 if (batch.size() >= limit) {
                     break;
@@ -98,9 +104,10 @@ final class PendingMessages {
                         + next.envelope().expandedBytes()
                         + (next.mark() == null ? 0 : Headers.MAX_BYTES);
             }
-            if (++takenFromFirst == lists.getFirst().size()) {
-                lists.removeFirst();
-                takenFromFirst = 0;
+            if (freed) {
+                busyKeys.removeFirstFreed();
+            } else {
+                removeFirst();
             }
         }
         busyKeys.acquire(batch);
@@ -110,7 +117,7 @@ final class PendingMessages {
 
     /** Frees the keys of a batch that has ended. Call it before putting back what that batch left, which goes first. */
     void release(List<ReceivedMessage> batch) {
-        putBack(busyKeys.release(batch), true);
+        busyKeys.release(batch);
     }
 
     /** Batches grow while they are quick, so that a slow handler is not given more than its timeout allows. */
@@ -155,17 +162,34 @@ final class PendingMessages {
 
     /** Forgets what the broker will deliver again, but no attempt that has been made and is still to be recorded. */
     void dropReturned() {
+        moveFreedToFront();
         dropTaken();
         lists.removeIf(list -> !list.get(0).isWanted());
         size = lists.stream().mapToInt(List::size).sum();
     }
 
-    private ReceivedMessage next() {
+    private ReceivedMessage first() {
         return lists.getFirst().get(takenFromFirst);
     }
 
+    private void removeFirst() {
+        size--;
+        if (++takenFromFirst == lists.getFirst().size()) {
+            lists.removeFirst();
+            takenFromFirst = 0;
+        }
+    }
+
     private Stream<ReceivedMessage> foremost() {
-        return Stream.concat(isEmpty() ? Stream.empty() : Stream.of(next()), busyKeys.firstOfEachKey());
+        return Stream.concat(size == 0 ? Stream.empty() : Stream.of(first()), busyKeys.firstOfEachKey());
+    }
+
+    private void moveFreedToFront() {
+        List<ReceivedMessage> freed = new ArrayList<>();
+        while (busyKeys.hasFreed()) {
+            freed.add(busyKeys.removeFirstFreed());
+        }
+        putBack(freed, true);
     }
 
     private void dropTaken() {

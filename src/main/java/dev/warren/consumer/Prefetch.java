@@ -40,9 +40,9 @@ final class Prefetch {
         set(Math.min(current / 4, Subscriptions.affordablePrefetch(largestBytes)), now);
     }
 
-    /** With one delivery for each worker, none waits. */
+    /** With one delivery for each worker none waits, unless they are packs or share a key. */
     void shrinkToWaitLess(long now) {
-        set(Math.max(Math.min(current, workers), current / 4), now);
+        set(Math.max(current > workers ? workers : 1, current / 4), now);
     }
 
     /** Returns true if it has grown, which takes a new subscription. */

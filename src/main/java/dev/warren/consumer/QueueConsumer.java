@@ -125,8 +125,7 @@ final class QueueConsumer {
                 left = gatherUntil - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
-        List<ReceivedMessage> batch =
-                mayStartBatch() ? pending.take(backoff.cause() == null ? spec.maxBatch() : 1) : List.of();
+        List<ReceivedMessage> batch = mayStartBatch() ? nextBatch() : List.of();
         if (batch.isEmpty()) {
             return null;
         }
@@ -143,6 +142,17 @@ final class QueueConsumer {
         return run;
     }
 
+    /** Reading a key from a body can run out of memory, and later messages must not overtake what was taken by then. */
+    private List<ReceivedMessage> nextBatch() {
+        try {
+            return pending.take(backoff.cause() == null ? spec.maxBatch() : 1);
+        } catch (RuntimeException | Error e) {
+            backoff.failed(returnAll(e), System.nanoTime());
+            pending.dropReturned();
+            return List.of();
+        }
+    }
+
     /** Whatever goes wrong, even for want of memory, no message is lost and the queue goes on. */
     private BatchResult process(BatchRun run) {
         try {
@@ -150,10 +160,15 @@ final class QueueConsumer {
         } catch (DatabaseException e) {
             return recovery.afterOwnFailure(run.batch(), run, e);
         } catch (RuntimeException | Error e) {
-            FAILURES.log("Queue " + spec.queue().name(), "a worker failed, and its messages go back to the broker", e);
-            subscriber.retire();
-            return BatchResult.waiting(List.of(), "A worker failed: " + Texts.reason(e));
+            return BatchResult.waiting(List.of(), returnAll(e));
         }
+    }
+
+    /** Returns the cause, for the queue's status. */
+    private String returnAll(Throwable failure) {
+        subscriber.retire();
+        FAILURES.log("Queue " + spec.queue().name(), "a worker failed, and its messages go back to the broker", failure);
+        return "A worker failed: " + Texts.reason(failure);
     }
 
     /** Returns false to a thread that comes back after the queue has gone on without it. */

@@ -38,12 +38,13 @@ final class ChannelMethod {
                 // The worker's transaction has to stay open until the ack or nack.
                 stage.toCompletableFuture().get();
             }
+            if (sends && result != null && !(result instanceof Message)) {
+                return message.withPayload(result); // its receiver acks it
+            }
             if (!acksItself) {
                 message.ack().toCompletableFuture().get();
             }
-            return !sends || result == null
-                    ? null
-                    : result instanceof Message<?> next ? next : message.withPayload(result);
+            return sends ? (Message<?>) result : null;
         } catch (InvocationTargetException | ExecutionException e) {
             throw requireNonNullElse(e.getCause(), e);
         }

@@ -1,5 +1,8 @@
 package dev.warren.reactive;
 
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.spi.CreationalContext;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.warren.config.Settings;
@@ -36,12 +39,14 @@ class ChannelRegistry implements ApplicationHandlers {
     private final ChannelSender sender;
     private final Provider<Settings> settings;
     private final Map<Bean<?>, Object> instances = new HashMap<>();
+    private final CreationalContext<?> dependents;
     private final List<ChannelSettings> incoming = new CopyOnWriteArrayList<>();
     private final Map<String, OutgoingChannel> outgoing = new ConcurrentHashMap<>();
 
     @Inject
     ChannelRegistry(BeanManager beans, HandlerInvoker invoker, ChannelSender sender, Provider<Settings> settings) {
         this.beans = beans;
+        this.dependents = beans.createCreationalContext(null);
         this.methods = beans.getExtension(ChannelExtension.class).methods();
         this.graph = new ChannelGraph(
                 List.copyOf(methods.keySet()), key -> ConfigProvider.getConfig().getOptionalValue(key, String.class));
@@ -84,11 +89,16 @@ class ChannelRegistry implements ApplicationHandlers {
                 method,
                 instances.computeIfAbsent(
                         requireNonNull(methods.get(method)),
-                        bean -> beans.getReference(bean, bean.getBeanClass(), beans.createCreationalContext(bean))));
+                        bean -> beans.getReference(bean, bean.getBeanClass(), dependents)));
     }
 
     void stop(@Observes Shutdown event) {
         outgoing.values().forEach(OutgoingChannel::stop);
+    }
+
+    @PreDestroy
+    void destroyDependentBeans() {
+        dependents.release();
     }
 
     /** A stream that has ended in an error never runs again, and only a restart fixes that. */

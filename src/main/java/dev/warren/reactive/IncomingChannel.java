@@ -1,5 +1,7 @@
 package dev.warren.reactive;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Handler;
 import dev.warren.handler.HandlerInvoker;
@@ -20,14 +22,15 @@ import org.eclipse.microprofile.reactive.messaging.Message;
  * time, and need not keep it on the thread of its transaction.
  */
 final class IncomingChannel implements Handler {
+    private static final Outcome.Outage HUNG = new Outcome.Outage("The channel still runs a method that ignored its timeout");
+
     final HandlerParameter parameter;
     private final List<ChannelMethod> chain;
     private final Consumer<Message<?>> end;
     private final HandlerInvoker invoker;
     private final boolean groupCommit;
     private final boolean serial;
-    private final Lock serialCall = new ReentrantLock(true);
-    private volatile Instant serialCallDeadline = Instant.MAX;
+    private final AtomicBoolean inSerialCall = new AtomicBoolean();
 
     IncomingChannel(QueueSettings queue, List<ChannelMethod> chain, Consumer<Message<?>> end, HandlerInvoker invoker) {
         this.parameter = HandlerParameter.of(ChannelGraph.payloadType(chain.get(0).method));
@@ -39,24 +42,17 @@ final class IncomingChannel implements Handler {
         this.serial = queue.keys().text("workers").isEmpty() || queue.workers() == 1;
     }
 
-    /** Even a serial channel can meet a second caller: another shard's worker, or the one after a call that hangs. */
+    /** A serial channel has a second caller only after its queue has given up on the first. */
     @Override
-    public Outcome handle(InboundMessage message) throws InterruptedException {
-        if (!serial) {
-            return call(message);
-        }
-        while (!serialCall.tryLock(100, TimeUnit.MILLISECONDS)) {
-            Optional<Outcome.Outage> hung = probe();
-            if (hung.isPresent()) {
-                return hung.get();
-            }
+    public Outcome handle(InboundMessage message) {
+        if (serial && inSerialCall.getAndSet(true)) {
+            return HUNG;
         }
         try {
-            serialCallDeadline = message.deadline();
-            return call(message);
+            HandlerInvoker.Call<Throwable> call = payload -> new ChannelMessage().deliver(payload, chain, end);
+            return invoker.invoke(message, chain.get(0).method, parameter, call);
         } finally {
-            serialCallDeadline = Instant.MAX;
-            serialCall.unlock();
+            inSerialCall.set(false);
         }
     }
 
@@ -72,13 +68,6 @@ final class IncomingChannel implements Handler {
 
     @Override
     public Optional<Outcome.Outage> probe() {
-        return Instant.now().isAfter(serialCallDeadline)
-                ? Optional.of(new Outcome.Outage("The channel still runs a method that ignored its timeout"))
-                : Optional.empty();
-    }
-
-    private Outcome call(InboundMessage message) {
-        HandlerInvoker.Call<Throwable> call = payload -> new ChannelMessage().deliver(payload, chain, end);
-        return invoker.invoke(message, chain.get(0).method, parameter, call);
+        return inSerialCall.get() ? Optional.of(HUNG) : Optional.empty();
     }
 }

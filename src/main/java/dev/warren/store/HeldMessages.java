@@ -103,6 +103,7 @@ public final class HeldMessages {
 
     /** Notes, or with null withdraws the note, that an instance is about to run a suspect message. */
     public static int markStarted(Sql sql, CopyMark copy, @Nullable UUID instance) {
+        sql.preferIndexes();
         return sql.execute(
                 "update warren.held set started_by = ?::uuid where id = ? and generation = ?",
                 instance,

@@ -60,6 +60,17 @@ class ConsumerPoolTest {
         assertThat(running).hasSize(36);
     }
 
+    @Test
+    void theShardsOfASerialQueueTakeTurns() {
+        pool.makeSerial("serial");
+        List.of("serial", "serial", "other").forEach(this::submit);
+        assertThat(running).hasSize(2);
+
+        running.get(0).run();
+
+        assertThat(running).hasSize(3);
+    }
+
     @ParameterizedTest
     @CsvSource({",, 35, 125, 5", "200, 128, 72, 24, 20", "10, 33, 1, 1, 1"})
     void connectionsAndThreadsAreSharedOut(

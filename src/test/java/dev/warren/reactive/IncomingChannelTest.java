@@ -59,11 +59,7 @@ class IncomingChannelTest {
     }
 
     private static Outcome nackedWith(Supplier<Throwable> reason) {
-        try {
-            return channel(Map.of(), message -> message.nack(reason.get())).handle(HandlerFixtures.of("text"));
-        } catch (InterruptedException e) {
-            throw new AssertionError(e);
-        }
+        return channel(Map.of(), message -> message.nack(reason.get())).handle(HandlerFixtures.of("text"));
     }
 
     private static IncomingChannel channel(Map<String, String> settings, Receiver receiver) {
