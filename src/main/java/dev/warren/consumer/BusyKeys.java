@@ -1,16 +1,16 @@
 package dev.warren.consumer;
 
-import java.util.LinkedHashMap;
-import java.util.Iterator;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import static java.util.Objects.requireNonNullElseGet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

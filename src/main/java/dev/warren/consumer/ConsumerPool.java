@@ -1,18 +1,16 @@
 package dev.warren.consumer;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the queues' workers on the {@code ManagedExecutorService}, at most {@code limit} at once. A free slot goes to the

@@ -167,7 +167,8 @@ final class QueueConsumer {
     /** Returns the cause, for the queue's status. */
     private String returnAll(Throwable failure) {
         subscriber.retire();
-        FAILURES.log("Queue " + spec.queue().name(), "a worker failed, and its messages go back to the broker", failure);
+        FAILURES.log(
+                "Queue " + spec.queue().name(), "a worker failed, and its messages go back to the broker", failure);
         return "A worker failed: " + Texts.reason(failure);
     }
 

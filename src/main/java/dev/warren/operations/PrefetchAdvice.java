@@ -19,6 +19,8 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
     /** A worker that holds more work than this keeps it from the others. */
     private static final double MAX_PREFETCHED_MILLIS = 5_000;
 
+    private static final double MOSTLY_COMMIT_MILLIS = 5;
+
     static Optional<PrefetchAdvice> of(RegisteredQueue queue) {
         List<QueueReport> measured = queue.reports().stream()
                 .filter(report -> !report.handling().isZero())
@@ -56,6 +58,10 @@ public record PrefetchAdvice(int prefetch, int advised, double handlingMillis, d
             advised = enough;
             text = "Each worker holds " + Math.round(prefetch * handling / 1000)
                     + " s of work that others cannot take. A smaller prefetch would spread it, and be as fast.";
+        }
+        if (advised == prefetch && backlog && !limited && !groupCommit && handling < MOSTLY_COMMIT_MILLIS) {
+            text += " A message takes little more than its commit. If its handler is your own, and writes only to the"
+                    + " database, group commit would clear this backlog several times as fast.";
         }
         return new PrefetchAdvice(prefetch, advised, handling, roundTrip, text);
     }

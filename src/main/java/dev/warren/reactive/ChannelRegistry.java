@@ -1,14 +1,13 @@
 package dev.warren.reactive;
 
-import jakarta.annotation.PreDestroy;
-import jakarta.enterprise.context.spi.CreationalContext;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.warren.config.Settings;
 import dev.warren.handler.ApplicationHandlers;
 import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.SignatureRules;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.spi.CreationalContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.inject.Produces;

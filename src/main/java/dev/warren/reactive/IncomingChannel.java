@@ -1,19 +1,14 @@
 package dev.warren.reactive;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import dev.warren.config.QueueSettings;
 import dev.warren.handler.Handler;
 import dev.warren.handler.HandlerInvoker;
 import dev.warren.handler.HandlerParameter;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 
@@ -22,7 +17,8 @@ import org.eclipse.microprofile.reactive.messaging.Message;
  * time, and need not keep it on the thread of its transaction.
  */
 final class IncomingChannel implements Handler {
-    private static final Outcome.Outage HUNG = new Outcome.Outage("The channel still runs a method that ignored its timeout");
+    private static final Outcome.Outage HUNG =
+            new Outcome.Outage("The channel still runs a method that ignored its timeout");
 
     final HandlerParameter parameter;
     private final List<ChannelMethod> chain;

@@ -27,6 +27,16 @@ class PrefetchAdviceTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"2, false, true, true", "2, true, true, false", "2, false, false, false", "50, false, true, false"})
+    void suggestsGroupCommitForABacklogOfQuickMessages(
+            double handling, boolean group, boolean backlog, boolean suggested) {
+        assertThat(PrefetchAdvice.of(50, handling, 1, group, false, backlog)
+                        .text()
+                        .contains("group commit would"))
+                .isEqualTo(suggested);
+    }
+
+    @ParameterizedTest
     @CsvSource({"10, 2, 250", "500, 100, 500"})
     void smallGroupsMayCallForALargerPrefetchButNeverASmallerOne(int prefetch, double handling, int advised) {
         assertThat(PrefetchAdvice.of(prefetch, handling, 1, true, false, false).advised())
