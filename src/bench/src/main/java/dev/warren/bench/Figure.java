@@ -13,6 +13,7 @@ enum Figure {
     CHANNEL_GROUP("Warren, channel with group commit", "messages/s"),
     QUARKUS("SmallRye on Quarkus + JPA, a transaction a message", "messages/s"),
     SPRING("Spring AMQP + JPA, a transaction a message", "messages/s"),
+    SPRING_TUNED("Spring AMQP + JPA, a transaction a message, shared acks", "messages/s"),
     SPRING_BATCH("Spring AMQP + JPA, hand-written batches", "messages/s"),
     BY_HAND("amqp-client + JDBC by hand", "messages/s"),
     NO_OP("amqp-client, a consumer that does nothing", "messages/s"),

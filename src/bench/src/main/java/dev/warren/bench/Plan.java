@@ -34,6 +34,7 @@ final class Plan {
                             .in("types"),
                     drain("jpa", WARREN, Figure.JPA, FEW).in("drain"),
                     drain("spring", SPRING, Figure.SPRING, FEW).in("drain", "channels"),
+                    drain("spring-tuned", SPRING, Figure.SPRING_TUNED, FEW).in("drain"),
                     drain("channel", WARREN, Figure.CHANNEL, FEW).in("channels"),
                     drain("quarkus", QUARKUS, Figure.QUARKUS, FEW).in("channels"),
                     drain("channel-group", WARREN, Figure.CHANNEL_GROUP, MANY).in("channels"),

@@ -21,6 +21,7 @@ record Target(Figure figure, @Nullable Figure against, double least, double most
             atLeast(Figure.JPA_GROUP, 0.75, Figure.BY_HAND),
             atLeast(Figure.JPA_TYPES, 0.95, Figure.JPA_GROUP),
             atLeast(Figure.JPA, 1.3, Figure.SPRING),
+            atLeast(Figure.JPA, 1, Figure.SPRING_TUNED),
             atLeast(Figure.CHANNEL, 1, Figure.SPRING),
             atLeast(Figure.CHANNEL_GROUP, 8, Figure.SPRING),
             atLeast(Figure.CHANNEL, 1, Figure.QUARKUS),

@@ -81,9 +81,11 @@ class SpringListeners {
         } else {
             container.setConcurrentConsumers(8);
             container.setPrefetchCount(250);
-            // Each message still has its own call and transaction, but up to 50 share an ack, as they do in Warren.
-            container.setBatchSize(50);
-            container.setReceiveTimeout(100);
+            if (queue.startsWith("spring-tuned")) {
+                // Each message still has its own call and transaction, but several share an ack, as they do in Warren.
+                container.setBatchSize(50);
+                container.setReceiveTimeout(100);
+            }
             container.setMessageListener(this::place);
         }
         return container;
