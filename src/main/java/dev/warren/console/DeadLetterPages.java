@@ -235,7 +235,7 @@ public class DeadLetterPages {
             return context.render(
                     Response.status(invalid.status()),
                     "invalidTime",
-                    Map.of("problem", invalid, "filter", rest, "queues", queues.names(context.caller()), "path", path));
+                    Map.of("problem", invalid, "filter", rest, "queues", queueNames(), "path", path));
         }
         return sent.toMap().equals(filter.given())
                 ? page.apply(filter)

@@ -86,6 +86,11 @@ class ConsoleHabitsIT {
         browser.find("[type=file]")
                 .sendKeys(Files.writeString(folder.resolve("new"), "[]").toString());
         clickTwice("/dead-letter/upload", "edit", "replay");
+
+        String group = API.awaitDeadLetter(QUEUE, id).getString("group");
+        browser.open("/console/note?group=" + group);
+        browser.find("[name=note]").sendKeys("seen");
+        clickTwice("/console/note", "note");
     }
 
     @Test

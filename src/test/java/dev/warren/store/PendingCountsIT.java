@@ -42,6 +42,8 @@ class PendingCountsIT {
     @Test
     void aHundredTimesAsManyMessagesCostNoMoreRows() throws SQLException {
         migrate();
+        insert(10, "dead", "0");
+        database.execute("update warren.held set died_at = now(), error = 'refused'");
         insert(100, "scheduled", "1 h");
         insert(100, "retrying", "1 h");
         long few = rowsRead();
@@ -54,8 +56,10 @@ class PendingCountsIT {
 
     private long rowsRead() throws SQLException {
         compact();
+        database.execute("analyze warren.held");
         return transaction(sql -> {
             sql.planEachCall();
+            HeldDeadLetters.groups(sql, DeadLetterFilter.ALL, Page.Request.first(3));
             HeldStatus.counts(sql);
             HeldStatus.relayBacklog(sql, Destinations.ALL);
             return Rows.number(sql, Where.of("""
