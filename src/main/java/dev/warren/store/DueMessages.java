@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The held rows that the relay sends: scheduled messages, and copies for another attempt. */
@@ -63,7 +65,7 @@ public final class DueMessages {
 
     private static final String INSERT = """
             insert into warren.held
-                (id, state, queue, message_id, message_key, body_hash, order_key, due_at, exchange, routing_key, properties, body)
+                (id, state, queue, message_id, message_key, body_hash, order_key, exchange, routing_key, properties, body, due_at)
             """;
     private static final String DESTINATION =
             "case queue when '' then exchange || decode('00', 'hex') || routing_key else convert_to(queue, 'UTF8') end";
@@ -91,32 +93,21 @@ public final class DueMessages {
         Map<Boolean, List<Scheduled>> delayed =
                 messages.stream().collect(Collectors.partitioningBy(message -> message.dueAt() != null));
         sql.batch(
-                INSERT + "values (?, 'scheduled', ?, ?, ?, ?, ?::bytea, coalesce(?::timestamptz, now()), ?, ?, ?, ?)",
+                INSERT + "values (?, 'scheduled', ?, ?, ?, ?, ?::bytea, ?, ?, ?, ?, now())",
                 delayed.getOrDefault(false, List.of()),
-                message -> values(message, 0, null));
-        scheduleDelayed(sql, delayed.getOrDefault(true, List.of()));
-    }
-
-    private static void scheduleDelayed(Sql sql, List<Scheduled> messages) {
-        if (messages.isEmpty()) {
-            return;
-        }
-        // In this order, the round trip can only lengthen a delay.
-        Instant here = Instant.now();
-        Instant there = sql.first("select clock_timestamp() as at", row -> Sql.instant(row, "at"))
-                .orElseThrow();
+                message -> values(message, 0));
         // A select, because the driver would merge "values" into one statement, which cannot meet a row twice.
-        sql.batch(
-                INSERT + """
-                select ?, 'scheduled', ?, ?, ?, ?, ?::bytea, ?::timestamptz, ?, ?, ?, ?
+        // Never due in the past, where the message would overtake those that are due.
+        Instant now = Instant.now();
+        sql.batch(INSERT + """
+                select ?, 'scheduled', ?, ?, ?, ?, ?::bytea, ?, ?, ?, ?,
+                       greatest(?::timestamptz, clock_timestamp() + ? * interval '1 microsecond')
                 on conflict (queue, message_key, body_hash) where state = 'scheduled' and body_hash <> 0
                 do update set due_at = excluded.due_at, properties = excluded.properties where excluded.due_at < held.due_at
-                """,
-                messages,
-                message -> values(
-                        message,
-                        contentHash(message.envelope()),
-                        requireNonNull(message.dueAt()).inDatabase(here, there)));
+                """, delayed.getOrDefault(true, List.of()), message -> {
+            DueTime due = requireNonNull(message.dueAt());
+            return values(message, contentHash(message.envelope()), due.time(), due.delayMicros(now));
+        });
     }
 
     /** Deletes the scheduled rows that cannot have been sent. Returns whether that was all of them; empty if none exist. */
@@ -226,20 +217,21 @@ public final class DueMessages {
                 """, row -> Duration.ofMillis(row.getLong(1)));
     }
 
-    private static @Nullable Object[] values(Scheduled message, long hash, @Nullable Instant dueAt) {
+    private static @Nullable Object[] values(Scheduled message, long hash, Object... due) {
         Envelope envelope = message.envelope();
-        return Sql.values(
+        @Nullable
+        Object[] columns = Sql.values(
                 Ids.next(),
                 message.queue(),
                 message.id().getBytes(UTF_8),
                 Ids.indexKey(message.id()),
                 hash,
                 message.orderKey(),
-                dueAt,
                 envelope.exchange().getBytes(UTF_8),
                 envelope.routingKey().getBytes(UTF_8),
                 WireForm.encode(envelope.properties()),
                 envelope.body());
+        return Stream.concat(Arrays.stream(columns), Arrays.stream(due)).toArray();
     }
 
     /** Covers all that makes two messages with one id different ones, and is never 0. */

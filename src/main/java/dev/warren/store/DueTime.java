@@ -1,7 +1,7 @@
 package dev.warren.store;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /**
  * When a delayed message is due. The database's clock decides that, and an instance's may differ from it.
@@ -9,9 +9,13 @@ import java.time.Instant;
  * @param endsDelay whether {@code at} was worked out from a delay, on this instance's clock
  */
 public record DueTime(Instant at, boolean endsDelay) {
-    /** Takes one moment on both clocks. Never in the past, where the message would overtake those that are due. */
-    Instant inDatabase(Instant instanceNow, Instant databaseNow) {
-        Instant due = endsDelay ? at.plus(Duration.between(instanceNow, databaseNow)) : at;
-        return due.isAfter(databaseNow) ? due : databaseNow;
+    /** The time that it waits for, which is long past for a delay. The database cannot hold every earlier one. */
+    Instant time() {
+        return endsDelay || at.isBefore(Instant.EPOCH) ? Instant.EPOCH : at;
+    }
+
+    /** What is left of its delay, if it has one. */
+    long delayMicros(Instant now) {
+        return endsDelay && at.isAfter(now) ? ChronoUnit.MICROS.between(now, at) : 0;
     }
 }

@@ -43,6 +43,12 @@ class DueTimeIT {
                 .isEqualTo(3);
         assertThat(hoursUntilDue(message.withDeliverAt(Instant.EPOCH).withId("past")))
                 .isZero();
+        assertThat(hoursUntilDue(message.withDeliverAt(Instant.MIN).withId("earliest")))
+                .isZero();
+        assertThat(hoursUntilDue(message.withDelay(Duration.ofHours(-2)).withId("negative")))
+                .isZero();
+        assertThat(hoursUntilDue(message.withDelay(Duration.ofDays(3_000)).withId("long")))
+                .isEqualTo(72_000);
     }
 
     private long hoursUntilDue(OutboundMessage message) {
