@@ -62,6 +62,12 @@ public final class AuditTable {
                 update warren.audit set detail = left(replace(detail || ';', ?, ?), -1)
                 where action like 'bulk-%' and strpos(detail || ';', ?) > 0
                 """, listed, in + "(erased);", listed);
+        // A long entry was cut, perhaps inside that cause.
+        sql.execute("""
+                update warren.audit set detail = left(detail, -kept - 1) || '(erased)'
+                from (select kept, ? || left(?, kept) || '…' as ending from generate_series(1, length(?)) as kept) as cuts
+                where action like 'bulk-%' and detail like '%…' and right(detail, length(ending)) = ending
+                """, in, cause, cause);
     }
 
     /**
