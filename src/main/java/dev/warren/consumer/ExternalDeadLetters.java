@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.warren.broker.UnackedDelivery;
 import dev.warren.broker.UnackedDelivery.AckAction;
-import dev.warren.config.Names;
 import dev.warren.config.QueueSettings;
 import dev.warren.doctor.ExchangeRoutes;
 import dev.warren.message.CopyMark;
@@ -54,7 +53,8 @@ class ExternalDeadLetters {
         BiFunction<String, String, Set<String>> routes = exchanges.asOfNow();
         List<Read> all = batch.stream()
                 .map(message -> new Read(
-                        message.delivery(), ExternalFailure.of(message.envelope(), source, this::mayBeOrigin, routes)))
+                        message.delivery(),
+                        ExternalFailure.of(message.envelope(), source, registry::mayBeOrigin, routes)))
                 .toList();
         database.transaction(sql -> {
             Set<Long> seen = new HashSet<>();
@@ -73,11 +73,6 @@ class ExternalDeadLetters {
         all.forEach(read -> read.delivery().settleMessage(AckAction.ACK));
         metrics.of(source.name()).storedDeadLetters(all.size());
         return BatchResult.done(all.size());
-    }
-
-    private boolean mayBeOrigin(String queue) {
-        QueueSettings known = registry.settings(queue);
-        return Names.usable(queue) && (known == null || !known.holdsDeadLetters());
     }
 
     /**

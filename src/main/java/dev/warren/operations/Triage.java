@@ -1,7 +1,5 @@
 package dev.warren.operations;
 
-import dev.warren.config.Names;
-import dev.warren.config.QueueSettings;
 import dev.warren.publish.Relay;
 import dev.warren.store.AuditTable;
 import dev.warren.store.CauseNotes;
@@ -67,8 +65,7 @@ public class Triage {
             DeadLetter letter = DeadLetters.lock(sql, caller, id);
             String queue = given.required("queue").strip();
             caller.checkChange(queue);
-            QueueSettings known = registry.settings(queue);
-            if (!Names.usable(queue) || (known != null && known.holdsDeadLetters())) {
+            if (!registry.mayBeOrigin(queue)) {
                 throw Problem.invalid("The parameter \"queue\" must name the queue in which the message failed.");
             }
             if (letter.deadLetterQueue() == null || letter.state() != MessageState.DEAD) {

@@ -1,5 +1,6 @@
 package dev.warren.store;
 
+import dev.warren.config.Names;
 import dev.warren.config.QueueSettings;
 import dev.warren.config.ThisInstance;
 import jakarta.inject.Inject;
@@ -55,6 +56,12 @@ public class QueueRegistry {
         return own != null
                 ? own.settings()
                 : stored(name).map(RegisteredQueue::settings).orElse(null);
+    }
+
+    /** Whether another application's dead letter can have failed in a queue of that name. */
+    public boolean mayBeOrigin(String name) {
+        QueueSettings known = settings(name);
+        return Names.usable(name) && (known == null || !known.holdsDeadLetters());
     }
 
     /** The queue as the database had it when last read. */
