@@ -22,19 +22,20 @@ import java.util.stream.Stream;
  * The webhook, or one mail address. Alerts go straight to the built-in handler, and need neither broker nor database.
  *
  * @param mail whether it takes all its alerts in one message, and few messages
- * @param send returns whether the destination has taken the alerts
+ * @param send returns false if the alerts are to be tried again
  */
 record AlertDestination(String name, boolean mail, Predicate<List<Alert>> send) {
     private static final FailureLog FAILURES = new FailureLog(Logger.getLogger(AlertDestination.class.getName()));
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int MAX_LISTED = 50;
 
-    /** {@code console} is its address, or empty. */
+    /** {@code console} is its address, or empty. An alert that is refused for good is dropped, so that later ones are sent. */
     static AlertDestination webhook(Handler handler, String console) {
         return new AlertDestination("webhook", false, alerts -> {
             Alert alert = alerts.get(0);
             return send(
                     handler,
+                    Outcome.Failed::permanent,
                     alert.id(),
                     JsonText.PROVIDER
                             .createObjectBuilder()
@@ -61,6 +62,7 @@ record AlertDestination(String name, boolean mail, Predicate<List<Alert>> send) 
                             "\n\n", "", unlisted > 0 ? "\n\nAnd " + unlisted + " more. " + console : ""));
             return send(
                     handler,
+                    failed -> false, // the next mail has the later alerts too
                     address + alerts.stream().map(Alert::id).toList(),
                     JsonText.PROVIDER
                             .createObjectBuilder()
@@ -90,7 +92,7 @@ record AlertDestination(String name, boolean mail, Predicate<List<Alert>> send) 
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    private static boolean send(Handler handler, String id, JsonObjectBuilder body) {
+    private static boolean send(Handler handler, Predicate<Outcome.Failed> givesUp, String id, JsonObjectBuilder body) {
         AMQP.BasicProperties json = new AMQP.BasicProperties.Builder()
                 .contentType("application/json")
                 .build();
@@ -104,8 +106,12 @@ record AlertDestination(String name, boolean mail, Predicate<List<Alert>> send) 
         }
         if ((outcome instanceof Outcome.Outage outage ? outage.ifOthersSucceed() : outcome)
                 instanceof Outcome.Failed failed) {
-            FAILURES.log("An alert was not delivered, and is tried again", failed.error(), failed.cause());
-            return false;
+            boolean dropped = givesUp.test(failed);
+            FAILURES.log(
+                    "An alert was not delivered, and is " + (dropped ? "dropped" : "tried again"),
+                    failed.error(),
+                    failed.cause());
+            return dropped;
         }
         return true;
     }
