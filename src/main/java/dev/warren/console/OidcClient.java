@@ -215,7 +215,11 @@ final class OidcClient {
 
     private HTTPResponse send(HTTPRequest request) throws IOException {
         configure(request);
-        return request.send();
+        HTTPResponse response = request.send();
+        if (response.getStatusCode() >= HTTPResponse.SC_SERVER_ERROR) {
+            throw new IOException("it answered HTTP " + response.getStatusCode());
+        }
+        return response;
     }
 
     private void configure(HTTPRequest request) {

@@ -86,6 +86,16 @@ class SingleSignOnIT {
     }
 
     @Test
+    void aProviderThatFailsToTellTheGroupsIsAnOutage() throws Exception {
+        PROVIDER.answerOnce("userinfo", 503, "{}");
+
+        Api.Answer answer = signOn("u-4", "{}").expect(503);
+
+        assertThat(answer.text()).contains("answered HTTP 503").doesNotContain("no role");
+        assertThat(answer.cookies()).isEmpty();
+    }
+
+    @Test
     void aPersonWithHundredsOfGroupsGetsCookiesThatFit() throws Exception {
         String groups =
                 IntStream.range(0, 300).mapToObj(i -> "\"group-" + i + "\",").collect(Collectors.joining());
