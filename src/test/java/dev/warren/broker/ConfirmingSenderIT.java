@@ -32,7 +32,7 @@ class ConfirmingSenderIT {
         try (TestBroker broker = new TestBroker();
                 Proxy proxy = new Proxy(broker.port())) {
             broker.with(channel -> channel.queueDeclare("orders", true, false, false, null));
-            proxy.editReplies(this::spoilConfirm);
+            proxy.editReplies(this::spoilConfirms);
             Map<String, String> keys =
                     Map.of("warren.broker.uri", broker.uriVia(proxy.port()), "warren.publish.timeout", "1s");
             Settings settings = Settings.read(keys.keySet(), keys::get, Set.of());
@@ -58,12 +58,13 @@ class ConfirmingSenderIT {
                 .status();
     }
 
-    /** A frame has its channel at byte 1, its method at 7, and the confirmed message's number at 11. */
-    private void spoilConfirm(ByteBuffer frame) {
-        if (!closed.get() && frame.limit() > 11 && frame.getShort(1) == 1) {
-            if (frame.getInt(7) == BASIC_ACK) {
-                frame.putLong(11, 0);
-            } else if (frame.getInt(7) == CHANNEL_CLOSE_OK) {
+    /** A frame has its channel at byte 1, its size at 3, its method at 7, and the confirmed message's number at 11. */
+    private void spoilConfirms(ByteBuffer frames) {
+        for (int at = 0; !closed.get() && at + 11 < frames.limit(); at += 8 + frames.getInt(at + 3)) {
+            int method = frames.getShort(at + 1) == 1 ? frames.getInt(at + 7) : 0;
+            if (method == BASIC_ACK) {
+                frames.putLong(at + 11, 0);
+            } else if (method == CHANNEL_CLOSE_OK) {
                 closed.set(true);
             }
         }
