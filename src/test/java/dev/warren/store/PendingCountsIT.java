@@ -54,6 +54,24 @@ class PendingCountsIT {
         assertThat(rowsRead()).isPositive().isLessThanOrEqualTo(few + 10);
     }
 
+    @Test
+    void aCancelReadsOnlyItsOwnRowsThoughTheStatisticsKnowOfNone() throws SQLException {
+        migrate();
+        database.execute("alter table warren.held set (autovacuum_enabled = false)");
+        insert(20_000, "scheduled", "1 h");
+        database.execute("analyze warren.held");
+        database.execute("update warren.held set queue = 'timers' where seq <= 1000");
+
+        long read = transaction(sql -> {
+            assertThat(DueMessages.cancel(sql, "timers", "absent")).isEmpty();
+            return Rows.number(sql, Where.of("""
+                    select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname like 'held%'
+                    """));
+        });
+
+        assertThat(read).isZero();
+    }
+
     private long rowsRead() throws SQLException {
         compact();
         database.execute("analyze warren.held");
@@ -95,7 +113,7 @@ class PendingCountsIT {
         database.execute("""
                 insert into warren.held (id, state, queue, message_id, message_key, body_hash, due_at, reason, cause_group,
                                          exchange, routing_key, properties, body)
-                select gen_random_uuid(), ?, 'q', '', uuid_send(gen_random_uuid()), 0, now() + ?::interval, 'permanent', 1,
+                select gen_random_uuid(), ?, 'q', '', gen_random_uuid()::text::bytea, 0, now() + ?::interval, 'permanent', 1,
                        '', '', '', ''
                 from generate_series(1, ?)
                 """, state, delay, count);
