@@ -34,6 +34,7 @@ final class WriteCheck {
     /** A consumer's parser takes no more. */
     private static final int MAX_DEPTH = 998;
 
+    private static final String TOO_DEEP = "is nested too deeply, or contains itself.";
     private static final Pattern EMPTY_OBJECT = Pattern.compile("\\{\\s*}");
 
     /** Their getters tell of anything but their content: a StringBuilder is {"empty":false}. */
@@ -70,7 +71,12 @@ final class WriteCheck {
     WriteCheck(Object body, @Nullable JsonbProbe probe) {
         this.body = body;
         this.probe = probe;
-        visit(body);
+        try {
+            visit(body);
+        } catch (StackOverflowError beforeTheLimit) {
+            // Frames differ in size with the JIT compiler's work, and the caller may have used much of the stack.
+            throw refusal(TOO_DEEP);
+        }
     }
 
     boolean hasNumberFormat() {
@@ -117,7 +123,7 @@ final class WriteCheck {
 
     private void visit(Object step, @Nullable Object value) {
         path.add(step);
-        refuseIf(path.size() > MAX_DEPTH, "is nested too deeply, or contains itself.");
+        refuseIf(path.size() > MAX_DEPTH, TOO_DEEP);
         visit(value);
         path.remove(path.size() - 1);
     }
