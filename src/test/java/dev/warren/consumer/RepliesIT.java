@@ -196,7 +196,10 @@ class RepliesIT {
         first.send("script", first.properties(id).replyTo(id), steps("reply"));
         until(() -> repliesInOutbox(id) == 1);
 
+        // The broker confirms what reaches a queue while that is being deleted, so nothing is sent meanwhile.
+        DATABASE.execute("update warren.held set due_at = now() + interval '1 h' where queue = ?", id);
         BROKER.with(channel -> channel.queueDelete(id));
+        DATABASE.execute("update warren.held set due_at = now() where queue = ?", id);
 
         until(() -> repliesInOutbox(id) == 0);
         assertThat(dropped()).isEqualTo(before + 1);
