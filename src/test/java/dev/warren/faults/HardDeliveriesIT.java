@@ -11,6 +11,8 @@ import dev.warren.message.Pack;
 import dev.warren.testing.*;
 import dev.warren.testing.Script;
 import dev.warren.testing.TestBroker;
+import dev.warren.testing.Waiting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -103,7 +105,10 @@ class HardDeliveriesIT extends FaultTestBase {
                     until(() -> BROKER.ready("script-group") == 501);
                     return null;
                 }));
-        until(() -> DATABASE.number("select count(*) from effect") == before + 4_500);
+        // Decoding and copying all those headers takes minutes on busy cores.
+        Waiting.patiently()
+                .atMost(Duration.ofMinutes(5))
+                .until(() -> DATABASE.number("select count(*) from effect") == before + 4_500);
         assertThat(SERVER.console()).doesNotContain("OutOfMemoryError");
     }
 
