@@ -66,7 +66,7 @@ class ManyQueuesIT {
                         warren.queue.script.retry=1h
                         warren.queue.script-ordered.retry=0s,1h
                         warren.queue.script-other.workers=12
-                        warren.queue.script-other.timeout=500ms
+                        warren.queue.script-other.timeout=3s
                         warren.queue.script-other.retry=none
                         warren.queue.children.handler=sql
                         warren.queue.children.sql=insert into child values (:parent)
@@ -205,8 +205,11 @@ class ManyQueuesIT {
     @Test
     void failuresOnAClassicQueueAreRetriedSideBySide() {
         List<String> ids = List.of(id("classic"), id("classic"), id("classic"));
-        ids.forEach(id -> API.publish("script-ordered", id, steps("throw", "gate")));
-        ids.forEach(id -> SCRIPT.awaitCalls(id, 2));
+        // Each reaches its gate before the next is sent, or two might share a group.
+        for (String id : ids) {
+            API.publish("script-ordered", id, steps("throw", "gate"));
+            SCRIPT.awaitCalls(id, 2);
+        }
         assertThat(ids)
                 .allMatch(id -> API.message("script-ordered", id)
                                 .getJsonArray("attempts")
