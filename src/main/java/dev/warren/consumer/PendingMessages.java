@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,19 +128,13 @@ final class PendingMessages {
 
     /** By {@link System#nanoTime}, or {@code now} if there is none. */
     long oldestReceivedAt(long now) {
-        return now
-                - foremost()
-                        .mapToLong(message -> now - message.delivery().receivedAt())
-                        .max()
-                        .orElse(0);
+        return oldest().map(message -> message.delivery().receivedAt()).orElse(now);
     }
 
     /** The delivery of the oldest message, if that is a pack of which some members have been taken. */
     @Nullable
     UnackedDelivery startedPack() {
-        return foremost()
-                .min(Comparator.comparingLong(message -> message.delivery().receivedAt()))
-                .filter(message -> message.member() > 1)
+        return oldest().filter(message -> message.member() > 1)
                 .map(ReceivedMessage::delivery)
                 .orElse(null);
     }
@@ -180,8 +175,9 @@ final class PendingMessages {
         }
     }
 
-    private Stream<ReceivedMessage> foremost() {
-        return Stream.concat(size == 0 ? Stream.empty() : Stream.of(first()), busyKeys.firstOfEachKey());
+    private Optional<ReceivedMessage> oldest() {
+        return Stream.concat(size == 0 ? Stream.empty() : Stream.of(first()), busyKeys.firstOfEachKey())
+                .min(Comparator.comparingLong(message -> message.delivery().receivedAt()));
     }
 
     private void moveFreedToFront() {

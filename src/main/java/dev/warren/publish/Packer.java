@@ -8,7 +8,6 @@ import dev.warren.message.Headers;
 import dev.warren.message.MessageIdentity;
 import dev.warren.message.Pack;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,18 +43,17 @@ final class Packer {
      * a pack arrives whole or not at all.
      */
     static List<Transmission> singly(List<PreparedMessage> messages, List<Integer> indexes) {
-        Map<Address, List<Integer>> byKey = new HashMap<>();
-        if (indexes.size() > MAX_ONE_BY_ONE) {
-            byKey = indexes.stream()
-                    .filter(i -> mayPackUnasked(messages.get(i).queue()))
-                    .collect(Collectors.groupingBy(i -> addressWithKey(messages.get(i))));
-            byKey.values().removeIf(ofKey -> ofKey.size() <= MAX_ONE_BY_ONE);
+        if (indexes.size() <= MAX_ONE_BY_ONE) {
+            return indexes.stream().map(i -> alone(messages, i)).toList();
         }
+        Map<Address, List<Integer>> byKey = indexes.stream()
+                .filter(i -> mayPackUnasked(messages.get(i).queue()))
+                .collect(Collectors.groupingBy(i -> addressWithKey(messages.get(i))));
+        byKey.values().removeIf(ofKey -> ofKey.size() <= MAX_ONE_BY_ONE);
         Packer packer = new Packer(messages);
         for (int i : indexes) {
-            PreparedMessage message = messages.get(i);
-            if (!byKey.containsKey(addressWithKey(message))) {
-                packer.transmissions.add(new Transmission(message.routed(), message.orderKey(), List.of(i)));
+            if (!byKey.containsKey(addressWithKey(messages.get(i)))) {
+                packer.transmissions.add(alone(messages, i));
             }
         }
         byKey.forEach(packer::pack);
@@ -68,6 +66,11 @@ final class Packer {
         Packer packer = new Packer(messages);
         byAddress.forEach(packer::pack);
         return packer.transmissions;
+    }
+
+    private static Transmission alone(List<PreparedMessage> messages, int index) {
+        PreparedMessage message = messages.get(index);
+        return new Transmission(message.routed(), message.orderKey(), List.of(index));
     }
 
     /** Only Warren can read a pack, and a length limit counts it as one message. */

@@ -11,7 +11,7 @@ import org.flywaydb.core.api.MigrationState;
 final class UpgradeCheck {
     /** An instance reports every second, and removes its row when it stops. None could while the database was down. */
     private static final String RUNNING = """
-            select from warren.instance where greatest(seen_at, pg_postmaster_start_time()) > now() - interval '10 s'""";
+            select from warren.instance where greatest(seen_at, pg_postmaster_start_time()) > now() - interval '%d ms'""".formatted(Leases.INSTANCE_TIMEOUT.toMillis());
 
     private UpgradeCheck() {}
 
