@@ -62,7 +62,7 @@ final class BatchRun {
         return started;
     }
 
-    /** The claim that the handler is working on, or failed at; null if that is not a single one. */
+    /** The claim that the handler is working on, or failed at; null if several were started and none stands out. */
     @Nullable
     Claim current() {
         return started.size() == 1 ? started.get(0) : current;
@@ -77,6 +77,7 @@ final class BatchRun {
     }
 
     synchronized void startHandler(List<Claim> claims, Runnable abort) {
+        // A mail or call that timed out is made again in this run if another copy has stored that attempt meanwhile.
         state = state == State.TIMED_OUT ? State.ON_TIME : state;
         started = claims;
         inHandler = true;

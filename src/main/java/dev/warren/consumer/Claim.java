@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row the message's held row, if it has failed or been parked before
  * @param inserted whether this transaction has put its id in the inbox
- * @param outcome set if the action is {@link Action#RECORD_OUTCOME}
+ * @param outcome what this transaction is to store, if the action is {@link Action#RECORD_OUTCOME}. It comes from the
+ *     handler, from the claim itself, or from {@link ReceivedMessage#outcome}, which an earlier transaction left.
  */
 record Claim(
         ReceivedMessage message,

@@ -69,7 +69,9 @@ final class ClaimPolicy {
      */
     Claim decide(Claim identified, @Nullable Long inboxHash, @Nullable HeldRow sameMessage) {
         ReceivedMessage message = identified.message();
-        boolean stale = sameMessage != null && isStale(message, sameMessage, 0) && !isSentAgain(message, sameMessage);
+        boolean stale = sameMessage != null
+                && isStale(message, sameMessage, HeldRow.ORIGINAL_GENERATION)
+                && !isSentAgain(message, sameMessage);
         HeldRow row = sameMessage == null || stale ? identified.row() : sameMessage;
         KnownOutcome known = isStoredAlready(message.outcome(), row) ? null : message.outcome();
         Claim claim = new Claim(

@@ -86,9 +86,9 @@ final class HandlerRunner {
                     : callEach(sql, due, run, deadline);
             commitCheck.flush(sql, handler.usesEntities());
         } catch (HandlerFailure e) {
-            failure = e.outcome();
+            failure = e.outcome(); // thrown again below, once a time-out or a lost connection is ruled out
         } catch (Throwable e) {
-            // It is recorded only if this message ran alone.
+            // It is recorded only if that first message is the one blamed.
             failure = handler.outcomeOf(e, due.get(0).envelope());
         } finally {
             run.stopHandler();
@@ -107,7 +107,7 @@ final class HandlerRunner {
     private List<Outcome> callEach(Sql sql, List<Claim> due, BatchRun run, Instant deadline) {
         List<Outcome> outcomes = new ArrayList<>(due.size());
         for (Claim claim : due) {
-            run.setCurrent(claim);
+            run.setCurrent(claim); // stays set after a throw, and is then the one that RollbackRecovery blames
             Outcome outcome = call(claim, span(claim).endWithTransaction(), deadline);
             if (outcome instanceof Outcome.Handled) {
                 requireCommittable(sql);
@@ -166,6 +166,7 @@ final class HandlerRunner {
         try {
             outcome = span.call(() -> handler.handle(inbound(claim, deadline)));
         } catch (Throwable e) {
+            // A built-in handler's. HandlerInvoker has turned what an application's method threw into an outcome.
             outcome = Outcome.thrown(e);
         }
         if (!(outcome instanceof Outcome.Handled)) {

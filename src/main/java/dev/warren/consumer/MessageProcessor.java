@@ -15,7 +15,7 @@ import java.util.List;
  *   <li>A handler throws. The transaction rolls back, and the message comes back with that failure as its {@link
  *       KnownOutcome}. The second transaction stores it as a retry or a dead letter, and does not call the handler.
  *   <li>One message of several fails. They come back in smaller batches until it is the first to run, and only it is
- *       charged.
+ *       charged. A {@code BatchHandler} may instead undo that message's work itself, and then the others commit.
  *   <li>The connection breaks during the commit. The batch comes back, and the claim finds out whether its ids are in the inbox.
  * </ul>
  */

@@ -37,7 +37,7 @@ record ReceivedMessage(
         return new ReceivedMessage(delivery, member, envelope, mark, outcome, Integer.MAX_VALUE, 0, false, false);
     }
 
-    /** The id of a message that has none. It stays the same, so a commit whose reply was lost does not run it again. */
+    /** The id of a message that has none. It lasts as long as this delivery, which covers a commit whose reply was lost. */
     String generatedId() {
         return member == 0 ? delivery.generatedId() : delivery.generatedId() + "-" + member;
     }

@@ -30,7 +30,7 @@ final class RollbackPolicy {
     enum Decision {
         /** Process the batch again, at no cost to any message. */
         RUN_AGAIN,
-        /** The same, and count it against {@link #MAX_FREE_RETRIES}. */
+        /** The same, and count it against the failing message's {@link #MAX_FREE_RETRIES}. */
         USE_FREE_RETRY,
         /** Process it again once the database is back, at no cost. */
         AWAIT_DATABASE,
@@ -55,12 +55,16 @@ final class RollbackPolicy {
         if (cause.mayBeDatabaseOutage() && !databaseUp) {
             return Decision.AWAIT_DATABASE;
         }
-        Decision blame = firstFailed ? Decision.RECORD_FAILURE : Decision.SPLIT;
         return switch (cause) {
             case STOPPING, LOCK_CONFLICT -> Decision.RUN_AGAIN;
             case OWN_STATEMENT_FAILED -> Decision.WAIT;
-            case CONNECTION_LOST -> freeRetries < MAX_FREE_RETRIES ? Decision.USE_FREE_RETRY : blame;
-            case HANDLER_FAILED, OTHER_CONNECTION_LOST -> blame;
+            case CONNECTION_LOST, HANDLER_FAILED, OTHER_CONNECTION_LOST -> {
+                if (!firstFailed) {
+                    yield Decision.SPLIT;
+                }
+                boolean free = cause == Cause.CONNECTION_LOST && freeRetries < MAX_FREE_RETRIES;
+                yield free ? Decision.USE_FREE_RETRY : Decision.RECORD_FAILURE;
+            }
         };
     }
 

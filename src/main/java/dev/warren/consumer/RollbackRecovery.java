@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +29,15 @@ final class RollbackRecovery {
         if (thrown instanceof HandlerFailure failure) {
             return apply(failure.rollbackCause(), failure.outcome(), batch, run);
         }
-        boolean handlerRan = !run.started().isEmpty();
-        if (handlerRan && thrown == null) {
+        boolean ranInThisTransaction = !run.started().isEmpty();
+        if (ranInThisTransaction && thrown == null) {
             return apply(Cause.HANDLER_FAILED, HandlerRunner.MARKED_FOR_ROLLBACK, batch, run);
         }
-        if (handlerRan && thrown != null && transaction.failedAtCommit()) {
+        if (ranInThisTransaction && thrown != null && transaction.failedAtCommit()) {
             // The container does not say why. Constraints were checked before the commit, so it is likely the network.
             return apply(Cause.CONNECTION_LOST, Outcome.thrown(thrown), batch, run);
         }
+        // Also a lost commit of an earlier transaction's failure. The next claim sees whether that was stored.
         return afterOwnFailure(batch, run, thrown);
     }
 
@@ -71,9 +73,7 @@ final class RollbackRecovery {
         int blamed = failedAt == null ? -1 : indexOf(failedAt.message(), batch);
         return switch (decision) {
             case RUN_AGAIN -> BatchResult.again(batch);
-            case USE_FREE_RETRY ->
-                BatchResult.again(
-                        batch.stream().map(ReceivedMessage::withFreeRetry).toList());
+            case USE_FREE_RETRY -> BatchResult.again(isolate(batch, blamed, ReceivedMessage::withFreeRetry));
             // A handler may have failed because of this very outage, and hidden that.
             case AWAIT_DATABASE ->
                 BatchResult.again(batch.stream()
@@ -82,12 +82,20 @@ final class RollbackRecovery {
             case SPLIT -> BatchResult.again(RollbackPolicy.split(batch, blamed));
             case WAIT -> BatchResult.waiting(RollbackPolicy.split(batch, -1), ((Outcome.Failed) outcome).error());
             case RECORD_FAILURE -> {
-                List<ReceivedMessage> next = new ArrayList<>(RollbackPolicy.split(batch, blamed));
                 KnownOutcome failure = requireNonNull(failedAt).attempted(outcome, run.took());
-                next.set(blamed, next.get(blamed).withOutcome(failure));
-                yield new BatchResult(next, outcome instanceof Outcome.Outage ? 0 : 1, null, Duration.ZERO);
+                // Any answer but an outage shows that the destination is up, and so ends the queue's back-off.
+                int answeredCalls = outcome instanceof Outcome.Outage ? 0 : 1;
+                List<ReceivedMessage> next = isolate(batch, blamed, message -> message.withOutcome(failure));
+                yield new BatchResult(next, answeredCalls, null, Duration.ZERO);
             }
         };
+    }
+
+    private static List<ReceivedMessage> isolate(
+            List<ReceivedMessage> batch, int blamed, UnaryOperator<ReceivedMessage> charge) {
+        List<ReceivedMessage> next = new ArrayList<>(RollbackPolicy.split(batch, blamed));
+        next.set(blamed, charge.apply(next.get(blamed)));
+        return next;
     }
 
     private static int indexOf(ReceivedMessage message, List<ReceivedMessage> batch) {

@@ -101,8 +101,8 @@ public class Database {
         try (execution) {
             transactions.run(execution);
             return execution.result(null);
-        } catch (Exception refusedCommit) {
-            return execution.result(refusedCommit);
+        } catch (Exception containerFailure) {
+            return execution.result(containerFailure);
         }
     }
 

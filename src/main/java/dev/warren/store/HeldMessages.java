@@ -144,7 +144,7 @@ public final class HeldMessages {
                     envelope.routingKey().getBytes(UTF_8),
                     WireForm.encodeReceived(envelope.properties()),
                     envelope.body(),
-                    entry.hold().state() == HeldState.SENT ? 0 : 1,
+                    entry.hold().state() == HeldState.SENT ? HeldRow.ORIGINAL_GENERATION : 1,
                     one.attemptCount(),
                     one.attemptCount());
         });

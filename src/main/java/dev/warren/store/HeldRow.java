@@ -40,6 +40,9 @@ public record HeldRow(
             id, queue, message_id, run_as, state, generation, failures, attempt_count, order_key, suspect, started_by,
             progress, exchange, routing_key, properties, requesters""";
 
+    /** Stands for the delivery that the producer sent, which has no mark. A row awaits that after a requeue. */
+    public static final int ORIGINAL_GENERATION = 0;
+
     /** Whether a copy of that generation is the one to run. It may arrive before the relay has noted it as sent. */
     public boolean awaits(int copyGeneration) {
         return generation == copyGeneration

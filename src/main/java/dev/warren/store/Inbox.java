@@ -72,7 +72,7 @@ public class Inbox {
         return known;
     }
 
-    /** The cheapest claim, which also sets the transaction's time-outs. It fails if the id is handled or held. */
+    /** The cheapest claim, which also sets the transaction's time-outs. Returns false if the id is handled or held. */
     public boolean claimNew(Sql sql, String queue, String id, Fingerprint content, Duration timeout) {
         long millis = Sql.millis(timeout);
         Object[] parameters = {

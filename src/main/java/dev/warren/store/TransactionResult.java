@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * to its commit was lost.
  *
  * @param cause null if it committed, or was marked for rollback without an exception
+ * @param failedAtCommit whether the container threw, and not the work
  */
 public record TransactionResult<T>(
         boolean committed, @Nullable T returned, @Nullable Throwable cause, boolean failedAtCommit) {

@@ -50,11 +50,14 @@ class TransactionRunner {
             }
         }
 
-        TransactionResult<T> result(@Nullable Exception refusedCommit) {
+        TransactionResult<T> result(@Nullable Exception containerFailure) {
             return thrown != null
                     ? new TransactionResult<>(false, null, thrown, false)
                     : new TransactionResult<>(
-                            committed && refusedCommit == null, returned, refusedCommit, refusedCommit != null);
+                            committed && containerFailure == null,
+                            returned,
+                            containerFailure,
+                            containerFailure != null);
         }
 
         boolean wasAborted() {

@@ -23,6 +23,7 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RollbackPolicyTest {
     @ParameterizedTest
@@ -34,6 +35,7 @@ class RollbackPolicyTest {
             OTHER_CONNECTION_LOST, false, true,  0, AWAIT_DATABASE
             CONNECTION_LOST,       true,  true,  4, USE_FREE_RETRY
             CONNECTION_LOST,       true,  true,  5, RECORD_FAILURE
+            CONNECTION_LOST,       true,  false, 0, SPLIT
             CONNECTION_LOST,       true,  false, 5, SPLIT
             CONNECTION_LOST,       false, true,  5, AWAIT_DATABASE
             LOCK_CONFLICT,         true,  false, 9, RUN_AGAIN
@@ -90,6 +92,21 @@ class RollbackPolicyTest {
         assertThat(result.unsettled())
                 .singleElement()
                 .matches(message -> message.outcome() == null && message.freeRetries() == 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aMessageThatBreaksItsConnectionUsesNoFreeRetryOfTheOthers(int breaking) {
+        List<ReceivedMessage> batch = messages(3);
+        List<Claim> claims =
+                batch.stream().map(message -> claim(queue(), message, null)).toList();
+        BatchRun run = started(batch, claims);
+        run.setCurrent(claims.get(breaking));
+        assertThat(afterNoCommit(run, new HandlerFailure(Outcome.retry("no"), Cause.CONNECTION_LOST), false)
+                        .unsettled())
+                .filteredOn(message -> index(message) != breaking)
+                .extracting(ReceivedMessage::freeRetries)
+                .containsExactly(0, 0);
     }
 
     @Test
