@@ -55,7 +55,7 @@ class AnnotatedHandlers implements ApplicationHandlers {
                         .distinct()
                         .sorted()
                         .collect(Collectors.joining(", ")),
-                Dispatcher.of(methods, queue.messageType(), queue.ordered(), invoker),
+                Dispatcher.of(methods, queue, settings.eventsExchange(), invoker),
                 methods.stream()
                         .flatMap(method -> method.parameter().eventTypes().stream())
                         .toList());

@@ -1,7 +1,6 @@
 package dev.warren.handler;
 
 import dev.warren.Delivery;
-import dev.warren.config.ValueSource;
 import dev.warren.message.UnreadableMessage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,8 +16,8 @@ final class BatchDispatcher extends Dispatcher implements BatchHandler {
 
     private final boolean ordered;
 
-    BatchDispatcher(List<HandlerMethod> methods, ValueSource typeSource, boolean ordered, HandlerInvoker invoker) {
-        super(methods, typeSource, invoker);
+    BatchDispatcher(List<HandlerMethod> methods, MethodTable table, boolean ordered, HandlerInvoker invoker) {
+        super(methods, table, invoker);
         this.ordered = ordered;
     }
 

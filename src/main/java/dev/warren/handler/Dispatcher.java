@@ -1,7 +1,7 @@
 package dev.warren.handler;
 
+import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
-import dev.warren.config.ValueSource;
 import dev.warren.message.Envelope;
 import dev.warren.message.UnreadableMessage;
 import java.util.List;
@@ -12,18 +12,19 @@ public class Dispatcher implements Handler {
     final HandlerInvoker invoker;
     private final boolean groupCommit;
 
-    Dispatcher(List<HandlerMethod> methods, ValueSource typeSource, HandlerInvoker invoker) {
-        this.table = new MethodTable(methods, typeSource);
+    Dispatcher(List<HandlerMethod> methods, MethodTable table, HandlerInvoker invoker) {
+        this.table = table;
         this.invoker = invoker;
         this.groupCommit = methods.stream().allMatch(HandlerMethod::groupCommit);
     }
 
     /** Takes all methods of one queue. Throws {@link SettingException} if a message's type cannot choose among them. */
     public static Dispatcher of(
-            List<HandlerMethod> methods, ValueSource typeSource, boolean ordered, HandlerInvoker invoker) {
+            List<HandlerMethod> methods, QueueSettings queue, String eventsExchange, HandlerInvoker invoker) {
+        MethodTable table = new MethodTable(methods, queue, eventsExchange);
         return methods.stream().anyMatch(HandlerMethod::takesList)
-                ? new BatchDispatcher(methods, typeSource, ordered, invoker)
-                : new Dispatcher(methods, typeSource, invoker);
+                ? new BatchDispatcher(methods, table, queue.ordered(), invoker)
+                : new Dispatcher(methods, table, invoker);
     }
 
     /** Returns the outcome, also if no method takes the message, its body does not bind, or the method throws. */

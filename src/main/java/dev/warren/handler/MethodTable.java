@@ -1,6 +1,7 @@
 package dev.warren.handler;
 
 import dev.warren.MessageTypes;
+import dev.warren.config.QueueSettings;
 import dev.warren.config.SettingException;
 import dev.warren.config.ValueSource;
 import dev.warren.message.Envelope;
@@ -9,6 +10,7 @@ import dev.warren.message.UnreadableMessage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +19,26 @@ final class MethodTable {
     private static final String SPRING_HEADER = "__TypeId__";
 
     private final ValueSource source;
+    private final String eventsExchange;
     private final @Nullable HandlerMethod only;
+
+    /** The events that {@link #only} has the queue bound for. Empty if it has none, or the settings bind more. */
+    private final List<String> subscribedTypes;
+
     private final Map<String, HandlerMethod> byType = new HashMap<>();
 
     /** For a type that is a Java class name. A null value marks a simple name that two methods share. */
     private final Map<String, @Nullable HandlerMethod> bySimpleName = new HashMap<>();
 
     /** Throws {@link SettingException} unless each type has one method. */
-    MethodTable(List<HandlerMethod> methods, ValueSource source) {
-        this.source = source;
+    MethodTable(List<HandlerMethod> methods, QueueSettings queue, String eventsExchange) {
+        this.source = queue.messageType();
+        this.eventsExchange = eventsExchange;
         only = methods.size() == 1 ? methods.get(0) : null;
+        boolean boundBySettings =
+                queue.bindings().stream().anyMatch(binding -> binding.exchange().equals(eventsExchange));
+        subscribedTypes =
+                only == null || boundBySettings ? List.of() : only.parameter().eventTypes();
         if (only == null) {
             methods.forEach(method -> method.parameter().bodyClasses().forEach(type -> add(type, method)));
         }
@@ -50,6 +62,7 @@ final class MethodTable {
     /** Throws {@link UnreadableMessage} if no method takes the message. */
     HandlerMethod methodFor(Envelope envelope) {
         if (only != null) {
+            refuseEventOfRemovedMethod(envelope);
             return only;
         }
         String type = envelope.value(source);
@@ -70,8 +83,17 @@ final class MethodTable {
         return method;
     }
 
+    /** Such events may still be queued when one method is left, which would take them for its own. */
+    private void refuseEventOfRemovedMethod(Envelope envelope) {
+        if (!subscribedTypes.isEmpty()
+                && envelope.exchange().equals(eventsExchange)
+                && !subscribedTypes.contains(envelope.routingKey())) {
+            throw unknown("No method takes the event " + Texts.forLog(envelope.routingKey()));
+        }
+    }
+
     private UnreadableMessage unknown(String problem) {
-        return new UnreadableMessage(
-                problem + ". The known types are " + String.join(", ", new TreeSet<>(byType.keySet())) + ".");
+        Set<String> known = new TreeSet<>(only == null ? byType.keySet() : subscribedTypes);
+        return new UnreadableMessage(problem + ". The known types are " + String.join(", ", known) + ".");
     }
 }

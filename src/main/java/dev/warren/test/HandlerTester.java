@@ -126,7 +126,7 @@ public final class HandlerTester {
         }
         MessagePreparer preparer = new MessagePreparer(name -> queue, settings);
         return withFormats(() -> {
-            Dispatcher dispatcher = Dispatcher.of(ofQueue, queue.messageType(), queue.ordered(), INVOKER);
+            Dispatcher dispatcher = Dispatcher.of(ofQueue, queue, OutboundMessage.DEFAULT_EVENTS_EXCHANGE, INVOKER);
             InboundMessage inbound = received(preparer.prepare(message), queue, attempt);
             try (TestTransaction transaction = new TestTransaction()) {
                 HandlerResult result = resultOf(

@@ -119,6 +119,17 @@ class DispatcherTest {
     }
 
     @Test
+    void anEventThatARemovedMethodSubscribedToIsNotTakenForTheOnlyMethodsOwn() {
+        Dispatcher dispatcher = dispatcher(Map.of(), "placed");
+
+        assertPermanent(dispatcher.handle(event("order.cancelled", 1)), "order.cancelled", "order.placed");
+        dispatcher.handle(event("order.placed", 2));
+        dispatcher(Map.of("bindings", "events:order.#"), "placed").handle(event("order.imported", 3));
+
+        assertThat(calls).containsExactly("placed 2", "placed 3");
+    }
+
+    @Test
     void methodsThatNoTypeTellsApartAreRefused() {
         assertThatThrownBy(() -> dispatcher(Map.of(), "placed", "placedList"))
                 .isInstanceOf(SettingException.class)
@@ -232,7 +243,12 @@ class DispatcherTest {
                 .filter(method -> List.of(names).contains(method.getName()))
                 .map(method -> new HandlerMethod(method, argument -> method.invoke(new Methods(), argument)))
                 .toList();
-        return Dispatcher.of(methods, queue.messageType(), queue.ordered(), BeanValidation.invoker(null));
+        return Dispatcher.of(methods, queue, "events", BeanValidation.invoker(null));
+    }
+
+    private static InboundMessage event(String type, int n) {
+        Envelope envelope = message(type, n).envelope().withRoute("events", type);
+        return new InboundMessage("test", "id", null, envelope, 1, null, Instant.MAX);
     }
 
     private static InboundMessage message(String type, int n) {
