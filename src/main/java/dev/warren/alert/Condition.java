@@ -57,7 +57,11 @@ record Condition(String key, String title, String detail, String page, Duration 
         List<QueueReport> connected =
                 queue.reports().stream().filter(QueueReport::connected).toList();
         List<QueueReport> reports = connected.isEmpty() ? queue.reports() : connected;
-        boolean waiting = !queue.paused() && reports.stream().anyMatch(report -> report.cause() != null);
+        // An application that has crashed cannot be told from one that has dropped the queue.
+        boolean abandoned = reports.isEmpty()
+                && queue.settings().handled()
+                && !queue.settings().shape().temporary();
+        boolean waiting = !queue.paused() && (abandoned || reports.stream().anyMatch(report -> report.cause() != null));
         Instant limit = now.minus(settings.backlog());
         String page = "/queue?name=" + encode(queue.name());
         List<Condition> all = new ArrayList<>();
@@ -65,7 +69,9 @@ record Condition(String key, String title, String detail, String page, Duration 
             all.add(new Condition(
                     "waiting:" + queue.name(),
                     "Queue " + queue.name() + " is waiting",
-                    "It cannot handle its messages, as in an outage of its destination. The console has the cause.",
+                    abandoned
+                            ? "No instance that has it is running. If it was removed on purpose, forget it in the console."
+                            : "It cannot handle its messages, as in an outage of its destination. The console has the cause.",
                     page,
                     settings.outage()));
         }

@@ -53,7 +53,13 @@ class ConditionTest {
         assertThat(of(false, report("no broker", false, 0), report(null, true, 0)))
                 .isEmpty();
         assertThat(due(of(false, report("no such queue", false, 0)))).containsExactly("waiting:a&b");
-        assertThat(of(false)).as("a queue that was removed").isEmpty();
+    }
+
+    @Test
+    void aQueueWhoseApplicationHasStoppedIsWaitingUnlessItIsPaused() {
+        assertThat(due(of(false))).containsExactly("waiting:a&b");
+        assertThat(of(false).get(0).detail()).contains("No instance", "forget it");
+        assertThat(of(true)).isEmpty();
     }
 
     /** The keys of the alerts after an hour of these. */
