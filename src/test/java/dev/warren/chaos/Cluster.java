@@ -1,5 +1,7 @@
 package dev.warren.chaos;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
@@ -99,6 +101,24 @@ final class Cluster implements AutoCloseable {
     void restart() {
         nodes.forEach(node -> node.start("--no-wait"));
         nodes.forEach(PrivateService::start);
+    }
+
+    /** What the queues count, and what the channels do. A queue that counts more has lost a delivery on its way. */
+    String whereMessagesAre() {
+        PrivateService node = nodes.get(0);
+        String queues = node.ctl(
+                "list_queues",
+                "-q",
+                "-p",
+                broker.virtualHost(),
+                "name",
+                "messages_ready",
+                "messages_unacknowledged",
+                "consumers",
+                "leader");
+        String channels = node.ctl("list_channels", "-q", "name", "messages_unacknowledged", "messages_unconfirmed");
+        return queues
+                + channels.lines().filter(line -> !line.endsWith("\t0\t0")).collect(joining("\n"));
     }
 
     TestBroker broker() {

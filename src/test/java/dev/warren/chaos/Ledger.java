@@ -69,6 +69,14 @@ record Ledger(DatabaseServers postgres) {
                 """.formatted(ONWARD));
     }
 
+    /** The held messages that are on their way, counted by queue, state and why they could not be sent. */
+    List<Object> pending() {
+        return postgres.database().column("""
+                select concat_ws(' ', count(*), queue, state, send_error) from warren.held
+                where state not in ('dead', 'discarded') group by queue, state, send_error
+                """);
+    }
+
     /** Failed attempts that no handler asked for, counted by their error. */
     List<Object> strayAttempts() {
         return postgres.database().column("""

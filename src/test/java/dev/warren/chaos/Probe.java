@@ -26,14 +26,16 @@ final class Probe {
     private final Traffic traffic;
     private final Ledger ledger;
     private final Receivers receivers;
+    private final Cluster cluster;
     private final PrintStream out;
     private long next;
 
-    Probe(Traffic traffic, Ledger ledger, Receivers receivers, long firstNumber, PrintStream out) {
+    Probe(Traffic traffic, Ledger ledger, ChaosEnvironment environment, long firstNumber, PrintStream out) {
         this.out = out;
         this.traffic = traffic;
         this.ledger = ledger;
-        this.receivers = receivers;
+        this.receivers = environment.receivers;
+        this.cluster = environment.cluster;
         this.next = firstNumber;
     }
 
@@ -50,6 +52,8 @@ final class Probe {
             missing.removeIf(message -> arrived.contains(message.number()));
             if (System.nanoTime() - start > Report.RECOVERY_LIMIT.toNanos() && !reported.getAndSet(true)) {
                 out.println("  Still waiting for " + missing.stream().collect(groupingBy(Message::queue, counting())));
+                out.println("  Held in the database: " + ledger.pending());
+                out.println(cluster.whereMessagesAre().indent(4));
             }
             return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
                     || (missing.isEmpty()

@@ -53,7 +53,7 @@ final class Run {
         this.messages = plan.messages();
         this.out = out;
         ledger = new Ledger(environment.postgres);
-        probe = new Probe(traffic, ledger, environment.receivers, messages, out);
+        probe = new Probe(traffic, ledger, environment, messages, out);
     }
 
     /** The services keep their data in {@code directory}. All that this starts has stopped when it returns. */
