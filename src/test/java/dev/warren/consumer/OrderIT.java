@@ -123,6 +123,7 @@ class OrderIT {
         String byName = id("by-name");
         String direct = id("direct");
         BROKER.with(channel -> {
+            channel.confirmSelect();
             for (int i = 10; i < 40; i++) {
                 byte[] body = (i == 15 ? failsOnAttempt() : "{}").getBytes(UTF_8);
                 channel.basicPublish(
@@ -139,6 +140,7 @@ class OrderIT {
                         persistent().messageId(direct + i).build(),
                         body);
             }
+            channel.waitForConfirmsOrDie(60_000); // or closing the channel may drop the last ones
             return null;
         });
 

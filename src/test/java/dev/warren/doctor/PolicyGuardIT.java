@@ -54,7 +54,36 @@ class PolicyGuardIT {
     }
 
     @Test
-    void withoutItTheRiskIsADifferenceAndACriticalFinding() {
+    void aQueueThatAPolicyLimitsRefusesMoreAndDropsNothing() {
+        try (LocalSupervisor local =
+                new LocalSupervisor(broker.uri(), broker.managementUri().toString())) {
+            local.manage("orders", Map.of());
+            local.supervisor.step();
+            policy("{\"max-length\":10,\"overflow\":\"drop-head\"}");
+            new PolicyGuard(local.settings, local.supervisor).step();
+            until(() -> broker.manage("GET", "queues/" + broker.virtualHost() + "/orders", null)
+                    .asJsonObject()
+                    .getString("policy", "")
+                    .equals("warren.guard.orders"));
+
+            int confirmed = broker.with(channel -> {
+                channel.confirmSelect();
+                int count = 0;
+                for (int i = 0; i < 30; i++) {
+                    channel.basicPublish("", "orders", TestBroker.persistent().build(), new byte[0]);
+                    count += channel.waitForConfirms(60_000) ? 1 : 0;
+                }
+                return count;
+            });
+
+            assertThat(confirmed).isBetween(10, 29);
+            assertThat(broker.ready("orders")).isEqualTo(confirmed);
+            assertThat(broker.ready("warren.dead")).isZero();
+        }
+    }
+
+    @Test
+    void withoutThatRightTheRiskIsADifferenceAndACriticalFinding() {
         String user = broker.virtualHost();
         broker.manage("PUT", "users/" + user, "{\"password\":\"secret\",\"tags\":\"monitoring\"}");
         try (LocalSupervisor local = new LocalSupervisor(

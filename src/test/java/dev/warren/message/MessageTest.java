@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -52,6 +53,18 @@ class MessageTest {
         assertThatThrownBy(() -> Pack.open(cut, Headers.KEY))
                 .isInstanceOf(UnreadableMessage.class)
                 .hasMessageContaining("corrupt");
+    }
+
+    @Test
+    void aCopyDoesNotInheritTheBrokersCountsOfItsOriginal() {
+        Map<String, Object> headers = Map.of("x-delivery-count", 5L, "x-acquired-count", 5L, "tenant", "a");
+        Envelope returned = envelope(NONE.builder().headers(headers).build(), new byte[0]);
+
+        for (Envelope copy : List.of(
+                TransitHeaders.passedOn(returned, "id"),
+                TransitHeaders.copyOf(TransitHeaders.arrived(returned), new CopyMark(new UUID(1, 2), 3)))) {
+            assertThat(copy.headers()).containsKey("tenant").doesNotContainKeys("x-delivery-count", "x-acquired-count");
+        }
     }
 
     @Property(seed = "3")
