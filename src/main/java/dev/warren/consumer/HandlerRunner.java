@@ -98,6 +98,9 @@ final class HandlerRunner {
             boolean stopping = run.state() == BatchRun.State.CANCELLED;
             throw new HandlerFailure(run.timedOut(thrown), stopping ? Cause.STOPPING : Cause.HANDLER_FAILED);
         }
+        if (thrown != null && DatabaseException.isDiskFull(thrown)) {
+            throw new HandlerFailure(new Outcome.Outage("The database's disk is full."));
+        }
         if (failure != null) {
             throw new HandlerFailure(failure, causeOf(thrown, sql));
         }

@@ -82,6 +82,21 @@ class DatabaseOutageIT extends FaultTestBase {
         awaitOneEffectAndNoAttemptSpent("script", ids);
     }
 
+    @Test
+    void aFullDiskThatRefusesOnlyTheHandlersWritesIsAnOutage() {
+        DATABASE.execute(
+                "create function no_space() returns trigger language plpgsql as $$ begin raise disk_full; end $$");
+        List<String> ids;
+        try {
+            DATABASE.execute("create trigger no_space before insert on effect execute function no_space()");
+            ids = publish("script", 1, "{}");
+            awaitWaiting("script", "disk is full");
+        } finally {
+            DATABASE.execute("drop function no_space cascade");
+        }
+        awaitOneEffectAndNoAttemptSpent("script", ids);
+    }
+
     /** The server never hears that the caught connections are gone, so their transactions still hold their claims. */
     @Test
     void workGoesOnAfterTheNetworkWasSilent() throws SQLException {
