@@ -1,5 +1,7 @@
 package dev.warren.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
@@ -11,6 +13,10 @@ import dev.warren.config.ThisInstance;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,6 +33,7 @@ public final class BrokerConnection {
     private final ConnectionProducer connections;
     private volatile @Nullable Connection connection;
     private volatile @Nullable Socket socket;
+    private volatile @Nullable BrokerUri connectedTo;
     private volatile @Nullable String blockedBy;
     private volatile String lastError = "not connected yet";
     private volatile Instant changedAt = ThisInstance.STARTED_AT;
@@ -81,15 +88,32 @@ public final class BrokerConnection {
 
     /** Tries each node once, unless it is open already. */
     public boolean open() {
-        if (isOpen()) {
-            return true;
+        if (!isOpen() && openToOneOf(connections.nodesToTry())) {
+            connections.worked(requireNonNull(connectedTo));
         }
+        return isOpen();
+    }
+
+    /** The same, but it keeps off the other's node, and as long as it can off the one that the other would try next. */
+    void openApartFrom(BrokerConnection other) {
+        BrokerUri taken = other.connectedTo;
+        if (isOpen() && Objects.equals(connectedTo, taken)) {
+            close();
+        }
+        if (!isOpen()) {
+            List<BrokerUri> nodes = new ArrayList<>(connections.nodesToTry());
+            nodes.removeIf(node -> node.equals(taken));
+            Collections.reverse(nodes);
+            openToOneOf(nodes);
+        }
+    }
+
+    private boolean openToOneOf(List<BrokerUri> nodes) {
         closeSocket();
         Set<String> errors = new TreeSet<>();
-        for (BrokerUri node : connections.nodesToTry()) {
+        for (BrokerUri node : nodes) {
             try {
                 connect(node);
-                connections.worked(node);
                 return true;
             } catch (IOException | TimeoutException | ShutdownSignalException e) {
                 closeSocket();
@@ -151,6 +175,7 @@ public final class BrokerConnection {
         opened.addShutdownListener(signal -> lost(node, signal));
         version =
                 BrokerVersion.parse(String.valueOf(opened.getServerProperties().get("version")));
+        connectedTo = node;
         connection = opened;
         changedAt = Instant.now();
         LOG.info(() -> name + " is connected to " + node);

@@ -44,33 +44,60 @@ public class ConfirmingSender {
 
     private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
     private static final int MAX_CHANNELS = 64;
+    private static final int MAX_VIA_SPARE = 10_000;
     private static final int MAX_BATCHED_BYTES = 16 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
     private static final Confirm REQUESTER_GONE =
             new Confirm(PublishStatus.UNROUTABLE, "No requester waits at this direct reply-to address.");
 
-    private final BrokerConnection connection;
+    private record ChannelPool(BrokerConnection connection, Deque<ConfirmChannel> idle) {
+        ChannelPool(BrokerConnection connection) {
+            this(connection, new ConcurrentLinkedDeque<>());
+        }
+
+        ConfirmChannel take() throws IOException {
+            ConfirmChannel channel;
+            while ((channel = idle.poll()) != null) {
+                if (channel.isOpen()) {
+                    return channel;
+                }
+            }
+            return new ConfirmChannel(connection.createChannel());
+        }
+    }
+
+    private record Write(BrokerConnection connection, long deadline) {}
+
+    private final ChannelPool main;
+    private final ChannelPool spare;
     private final DirectReplyTo directReplyTo;
     private final Duration timeout;
     private final PublishBatcher batcher = new PublishBatcher(Duration.ofMillis(10));
     private final Semaphore permits = new Semaphore(MAX_CHANNELS);
-    private final Deque<ConfirmChannel> idle = new ConcurrentLinkedDeque<>();
-    private final Map<Thread, Long> writingUntil = new ConcurrentHashMap<>();
+    private final Map<Thread, Write> writes = new ConcurrentHashMap<>();
+
+    /** The queues and exchanges that missed a confirm on the main connection. Nodes lag for some queues, and not for all. */
+    private final Set<String> viaSpare = ConcurrentHashMap.newKeySet();
 
     @Resource
     ManagedThreadFactory threads;
 
     @Inject
-    ConfirmingSender(@Publishing BrokerConnection connection, DirectReplyTo directReplyTo, Settings settings) {
-        this.connection = connection;
+    ConfirmingSender(
+            @Publishing BrokerConnection connection,
+            SpareConnections spares,
+            DirectReplyTo directReplyTo,
+            Settings settings) {
+        this.main = new ChannelPool(connection);
+        this.spare = new ChannelPool(spares.of(connection));
         this.directReplyTo = directReplyTo;
         this.timeout = settings.publishTimeout();
     }
 
     /** Why a publish would be refused now, if it would. */
     public Optional<String> problem() {
-        return connection.problem();
+        return main.connection().problem();
     }
 
     /**
@@ -122,9 +149,12 @@ public class ConfirmingSender {
     /** Frees publishers that are stuck writing to a broker that has stopped reading. What they sent is unconfirmed. */
     public void freeStuckWriters() {
         long now = System.nanoTime();
-        if (writingUntil.values().stream().anyMatch(deadline -> now - deadline > 0) && connection.isOpen()) {
-            LOG.warning("The broker has stopped reading what Warren publishes. Closing that connection.");
-            connection.closeSocket();
+        for (Write write : writes.values()) {
+            if (now - write.deadline() > 0 && write.connection().isOpen()) {
+                LOG.warning("The broker has stopped reading what Warren publishes. Closing that connection.");
+                write.connection().closeSocket();
+                return;
+            }
         }
     }
 
@@ -147,7 +177,9 @@ public class ConfirmingSender {
     }
 
     private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline deadline) {
-        Optional<String> problem = connection.problem();
+        String destination = destinationOf(messages.get(0));
+        ChannelPool pool = viaSpare.contains(destination) && spare.connection().isOpen() ? spare : main;
+        Optional<String> problem = problem();
         if (problem.isPresent() || !takePermit(deadline)) {
             return notSent(messages, problem.orElse(TOO_SLOW.detail()));
         }
@@ -156,29 +188,30 @@ public class ConfirmingSender {
         boolean closing = false;
         try {
             List<CompletableFuture<Confirm>> pending = new ArrayList<>(messages.size());
-            writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
+            noteWrite(pool);
             try {
-                channel = idleOrNewChannel();
+                channel = pool.take();
                 for (Envelope message : messages) {
                     // For each message, so that a large batch that moves along is not taken for a stuck one.
-                    writingUntil.put(Thread.currentThread(), System.nanoTime() + timeout.toNanos());
+                    noteWrite(pool);
                     pending.add(
                             !deadline.isOver()
                                     ? channel.publish(message)
                                     : CompletableFuture.completedFuture(TOO_SLOW));
                 }
             } finally {
-                writingUntil.remove(Thread.currentThread());
+                writes.remove(Thread.currentThread());
             }
             confirms = pending.stream()
                     .map(confirm -> await(confirm, deadline))
                     .collect(Collectors.toCollection(ArrayList::new));
             if (deadline.isOver() && channel.awaitsConfirm()) {
+                avoid(pool, destination);
                 closeAndReleasePermit(channel);
                 closing = true;
             } else {
                 channel.reset();
-                idle.push(channel);
+                pool.idle().push(channel);
             }
         } catch (IOException | ShutdownSignalException e) {
             return notSent(messages, "No channel to the broker could be opened: " + BrokerErrors.describe(e));
@@ -197,6 +230,18 @@ public class ConfirmingSender {
             }
         }
         return confirms;
+    }
+
+    private static String destinationOf(Envelope message) {
+        return message.exchange().isEmpty() ? message.routingKey() : message.exchange();
+    }
+
+    private void avoid(ChannelPool pool, String destination) {
+        if (pool.equals(spare)) {
+            viaSpare.remove(destination);
+        } else if (spare.connection().isOpen() && viaSpare.size() < MAX_VIA_SPARE) {
+            viaSpare.add(destination);
+        }
     }
 
     /**
@@ -230,14 +275,8 @@ public class ConfirmingSender {
         }
     }
 
-    private ConfirmChannel idleOrNewChannel() throws IOException {
-        ConfirmChannel channel;
-        while ((channel = idle.poll()) != null) {
-            if (channel.isOpen()) {
-                return channel;
-            }
-        }
-        return new ConfirmChannel(connection.createChannel());
+    private void noteWrite(ChannelPool pool) {
+        writes.put(Thread.currentThread(), new Write(pool.connection(), System.nanoTime() + timeout.toNanos()));
     }
 
     private Confirm await(CompletableFuture<Confirm> confirm, PublishDeadline deadline) {

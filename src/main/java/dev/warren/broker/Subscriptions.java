@@ -9,6 +9,8 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -20,14 +22,25 @@ public class Subscriptions {
 
     private static final Duration MAX_ISOLATION = Duration.ofMinutes(1);
 
+    private static final Duration MAX_IDLE = Duration.ofMinutes(1);
+    private static final Duration MIN_IDLE = Duration.ofSeconds(5);
+    private static final int MAX_RENEWALS_PER_SECOND = 4;
+
     private final BrokerConnection shared;
+    private final BrokerConnection spare;
     private final ConnectionProducer connections;
     private final Duration isolation;
+    private final Set<String> queueNames = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesHeld = new AtomicLong();
 
     @Inject
-    Subscriptions(@Consuming BrokerConnection shared, ConnectionProducer connections, Settings settings) {
+    Subscriptions(
+            @Consuming BrokerConnection shared,
+            SpareConnections spares,
+            ConnectionProducer connections,
+            Settings settings) {
         this.shared = shared;
+        this.spare = spares.of(shared);
         this.connections = connections;
         this.isolation = Collections.min(List.of(MAX_ISOLATION, settings.holdTimeout()));
     }
@@ -42,11 +55,30 @@ public class Subscriptions {
      */
     public boolean needsIsolation(BrokerQueue queue) {
         Instant since = Instant.now().minus(isolation);
-        return shared.undecodableAt().isAfter(since) || queue.undecodableAt().isAfter(since);
+        return shared.undecodableAt().isAfter(since)
+                || spare.undecodableAt().isAfter(since)
+                || queue.undecodableAt().isAfter(since);
     }
 
-    public Subscription open(BrokerQueue queue, int prefetch, Consumer<UnackedDelivery> receiver) throws IOException {
-        return new Subscription(this, shared.createChannel(), prefetch, () -> {}).start(queue, receiver);
+    /**
+     * How long a subscription may get nothing before it starts anew, since the broker can fail it in silence. RabbitMQ 3.10
+     * does when a queue is deleted and made again at once. For a cluster, see {@link SpareConnections}.
+     */
+    public Duration maxIdle() {
+        return spare.isOpen() ? maxIdleInCluster(queueNames.size()) : MAX_IDLE;
+    }
+
+    static Duration maxIdleInCluster(int queues) {
+        Duration spread = Duration.ofSeconds(queues / MAX_RENEWALS_PER_SECOND);
+        return Collections.min(List.of(MAX_IDLE, Collections.max(List.of(MIN_IDLE, spread))));
+    }
+
+    /** With {@code onOtherNode} it uses the spare connection, if that is open. */
+    public Subscription open(BrokerQueue queue, int prefetch, boolean onOtherNode, Consumer<UnackedDelivery> receiver)
+            throws IOException {
+        queueNames.add(queue.name());
+        BrokerConnection connection = onOtherNode && spare.isOpen() ? spare : shared;
+        return new Subscription(this, connection.createChannel(), prefetch, () -> {}).start(queue, receiver);
     }
 
     /** With a prefetch of one on a connection of its own, so that the bad message takes no other down with it. */

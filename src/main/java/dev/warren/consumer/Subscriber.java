@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one broker queue's subscription open while it is wanted, and replaces it when it is no longer fit. */
 final class Subscriber {
-    /** RabbitMQ 3.10 tells a consumer nothing if its queue is deleted and made again at once. An idle one starts anew. */
-    private static final long MAX_IDLE = Duration.ofMinutes(1).toNanos();
-
     private static final long RETRY_DELAY = Duration.ofMillis(500).toNanos();
     private static final Duration UNDECODABLE_DELAY = Duration.ofSeconds(4);
 
@@ -31,6 +28,7 @@ final class Subscriber {
     private volatile boolean callingBroker;
     private volatile long retryAt = System.nanoTime();
     private boolean isolated;
+    private boolean onOtherNode;
     private int incarnation;
     private long lastActive;
 
@@ -111,7 +109,7 @@ final class Subscriber {
             try {
                 subscription = isolated
                         ? subscriptions.openIsolated(source, receiver)
-                        : subscriptions.open(source, prefetch.current(), receiver);
+                        : subscriptions.open(source, prefetch.current(), onOtherNode, receiver);
                 failure = null;
             } catch (IOException e) {
                 failure = "The queue cannot be consumed: " + BrokerErrors.describe(e);
@@ -170,7 +168,10 @@ final class Subscriber {
         if (renewable && heldTooLong && !stalled) {
             prefetch.shrinkToWaitLess(now);
         }
-        return renewable && (heldTooLong || now - lastActive > MAX_IDLE || (!stalled && prefetch.grow(now)));
+        boolean idleTooLong = now - lastActive > subscriptions.maxIdle().toNanos();
+        // Closing returns what a node has lost on its way here, and that node would lose it again.
+        onOtherNode ^= renewable && idleTooLong;
+        return renewable && (heldTooLong || idleTooLong || (!stalled && prefetch.grow(now)));
     }
 
     private void callBroker(Runnable call) {

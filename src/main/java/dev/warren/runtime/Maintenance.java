@@ -1,6 +1,7 @@
 package dev.warren.runtime;
 
 import dev.warren.alert.Alerts;
+import dev.warren.broker.SpareConnections;
 import dev.warren.config.Settings;
 import dev.warren.doctor.PolicyGuard;
 import dev.warren.store.AbandonedTransactions;
@@ -30,6 +31,7 @@ class Maintenance {
     private final AbandonedTransactions abandoned;
     private final TopologyCoordinator topology;
     private final PolicyGuard policyGuard;
+    private final SpareConnections spares;
     private final Gauges gauges;
     private final Alerts alerts;
 
@@ -42,6 +44,7 @@ class Maintenance {
             AbandonedTransactions abandoned,
             TopologyCoordinator topology,
             PolicyGuard policyGuard,
+            SpareConnections spares,
             Gauges gauges,
             Alerts alerts) {
         this.settings = settings;
@@ -51,6 +54,7 @@ class Maintenance {
         this.abandoned = abandoned;
         this.topology = topology;
         this.policyGuard = policyGuard;
+        this.spares = spares;
         this.gauges = gauges;
         this.alerts = alerts;
     }
@@ -58,6 +62,7 @@ class Maintenance {
     void start(BackgroundLoops loops, BooleanSupplier running) {
         loops.start("topology", topology::step);
         loops.start("policy guard", policyGuard::step);
+        loops.start("spare connections", spares::step);
         loops.start("purge", () -> database.isUp() ? purge() : Duration.ofSeconds(1));
         loops.start("check for abandoned transactions", this::endAbandonedTransactions);
         // Ahead of time, so that a filter by type need not wait for it.
@@ -73,6 +78,7 @@ class Maintenance {
     /** After the loops have stopped. */
     void close() {
         alerts.close();
+        spares.close();
     }
 
     private Duration refreshGauges() {

@@ -23,6 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class LocalSupervisor implements AutoCloseable {
     public final Settings settings;
     public final BrokerSupervisor supervisor;
+    public final SpareConnections spares;
+    public final Subscriptions subscriptions;
     final AtomicInteger channelsOpened = new AtomicInteger();
 
     /** Whether to refuse passive declares as RabbitMQ 4.2.6 does, but for the names that match. */
@@ -47,8 +49,10 @@ public final class LocalSupervisor implements AutoCloseable {
             }
         };
         consuming = connections.consuming();
-        supervisor = new BrokerSupervisor(
-                connections.publishing(), consuming, new Declarations(consuming, connections), connections);
+        BrokerConnection publishing = connections.publishing();
+        supervisor = new BrokerSupervisor(publishing, consuming, new Declarations(consuming, connections), connections);
+        spares = new SpareConnections(publishing, consuming, connections);
+        subscriptions = new Subscriptions(consuming, spares, connections, settings);
     }
 
     public QueueTopology manage(String queue, Map<String, String> keys) {
@@ -68,6 +72,7 @@ public final class LocalSupervisor implements AutoCloseable {
 
     @Override
     public void close() {
+        spares.close();
         supervisor.close();
     }
 

@@ -1,7 +1,5 @@
 package dev.warren.chaos;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
@@ -103,22 +101,12 @@ final class Cluster implements AutoCloseable {
         nodes.forEach(PrivateService::start);
     }
 
-    /** What the queues count, and what the channels do. A queue that counts more has lost a delivery on its way. */
-    String whereMessagesAre() {
-        PrivateService node = nodes.get(0);
-        String queues = node.ctl(
-                "list_queues",
-                "-q",
-                "-p",
-                broker.virtualHost(),
-                "name",
-                "messages_ready",
-                "messages_unacknowledged",
-                "consumers",
-                "leader");
-        String channels = node.ctl("list_channels", "-q", "name", "messages_unacknowledged", "messages_unconfirmed");
-        return queues
-                + channels.lines().filter(line -> !line.endsWith("\t0\t0")).collect(joining("\n"));
+    /** The replicas that have asked their leader for missing entries, and wait for them, by node. */
+    String stalledReplicas() {
+        return nodes.get(0).ctl("eval", """
+                [{Node, lists:last(string:split(atom_to_list(element(1, Replica)), "_"))}
+                 || Node <- [node() | nodes()], Replica <- rpc:call(Node, ets, tab2list, [ra_state]),
+                    element(2, Replica) == await_condition].""").replaceAll("\\s+", "");
     }
 
     TestBroker broker() {

@@ -73,7 +73,7 @@ record Ledger(DatabaseServers postgres) {
     List<Object> pending() {
         return postgres.database().column("""
                 select concat_ws(' ', count(*), queue, state, send_error) from warren.held
-                where state not in ('dead', 'discarded') group by queue, state, send_error
+                where state in ('scheduled', 'retrying', 'sent', 'parked') group by queue, state, send_error
                 """);
     }
 

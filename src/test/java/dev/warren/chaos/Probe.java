@@ -53,7 +53,7 @@ final class Probe {
             if (System.nanoTime() - start > Report.RECOVERY_LIMIT.toNanos() && !reported.getAndSet(true)) {
                 out.println("  Still waiting for " + missing.stream().collect(groupingBy(Message::queue, counting())));
                 out.println("  Held in the database: " + ledger.pending());
-                out.println(cluster.whereMessagesAre().indent(4));
+                out.println("  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas());
             }
             return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
                     || (missing.isEmpty()

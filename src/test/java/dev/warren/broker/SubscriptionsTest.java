@@ -1,0 +1,14 @@
+package dev.warren.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SubscriptionsTest {
+    @ParameterizedTest
+    @CsvSource({"1, 5", "20, 5", "200, 50", "1000, 60"})
+    void manyIdleQueuesAreSubscribedToAnewLessOften(int queues, int seconds) {
+        assertThat(Subscriptions.maxIdleInCluster(queues)).hasSeconds(seconds);
+    }
+}
