@@ -87,7 +87,8 @@ final class MethodTable {
     private void refuseEventOfRemovedMethod(Envelope envelope) {
         if (!subscribedTypes.isEmpty()
                 && envelope.exchange().equals(eventsExchange)
-                && !subscribedTypes.contains(envelope.routingKey())) {
+                && !subscribedTypes.contains(envelope.routingKey())
+                && subscribedTypes.stream().noneMatch(type -> type.equals(envelope.value(source)))) {
             throw unknown("No method takes the event " + Texts.forLog(envelope.routingKey()));
         }
     }

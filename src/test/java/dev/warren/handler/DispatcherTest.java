@@ -126,7 +126,10 @@ class DispatcherTest {
         dispatcher.handle(event("order.placed", 2));
         dispatcher(Map.of("bindings", "events:order.#"), "placed").handle(event("order.imported", 3));
 
-        assertThat(calls).containsExactly("placed 2", "placed 3");
+        Envelope boundByHand = message("order.placed", 4).envelope().withRoute("events", "order.placed.eu");
+        dispatcher.handle(new InboundMessage("test", "id", null, boundByHand, 1, null, Instant.MAX));
+
+        assertThat(calls).containsExactly("placed 2", "placed 3", "placed 4");
     }
 
     @Test
