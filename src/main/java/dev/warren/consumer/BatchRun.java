@@ -64,7 +64,7 @@ final class BatchRun {
 
     /** The claim that the handler is working on, or failed at; null if several were started and none stands out. */
     @Nullable
-    Claim current() {
+    Claim blamed() {
         return started.size() == 1 ? started.get(0) : current;
     }
 

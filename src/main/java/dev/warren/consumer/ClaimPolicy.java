@@ -107,7 +107,8 @@ final class ClaimPolicy {
 
     /** Whether the row has counted this failed attempt, so that only the reply to that commit was lost. */
     private static boolean isStoredAlready(@Nullable KnownOutcome known, @Nullable HeldRow row) {
-        return known != null && known.isFromHandler() && !known.isHandled() && known.attempt() != Claim.attempt(row);
+        boolean rowHasMovedOn = known != null && known.attempt() != Claim.attempt(row);
+        return known != null && known.isFromHandler() && !known.isHandled() && rowHasMovedOn;
     }
 
     /** A mail or call that has gone out is recorded whatever has become of its row meanwhile. */

@@ -98,8 +98,8 @@ final class HandlerRunner {
             boolean stopping = run.state() == BatchRun.State.CANCELLED;
             throw new HandlerFailure(run.timedOut(thrown), stopping ? Cause.STOPPING : Cause.HANDLER_FAILED);
         }
-        if (thrown != null && DatabaseException.isDiskFull(thrown)) {
-            throw new HandlerFailure(new Outcome.Outage("The database's disk is full."));
+        if (failure instanceof Outcome.Failed failed && thrown != null && DatabaseException.isDiskFull(thrown)) {
+            throw new HandlerFailure(new Outcome.Outage("A database's disk is full.", failed));
         }
         if (failure != null) {
             throw new HandlerFailure(failure, causeOf(thrown, sql));

@@ -34,7 +34,7 @@ final class RollbackPolicy {
         USE_FREE_RETRY,
         /** Process it again once the database is back, at no cost. */
         AWAIT_DATABASE,
-        /** Process it again in smaller batches, until the failing message is alone. Nobody spends an attempt. */
+        /** Process it again in smaller batches, until the failing message is the first to run. Nobody spends an attempt. */
         SPLIT,
         /** The failure is one message's: store it, which spends that message's attempt. */
         RECORD_FAILURE,
@@ -75,7 +75,8 @@ final class RollbackPolicy {
      * @param blamed the index of the message that the handler failed at; -1 if that is not known
      */
     static List<ReceivedMessage> split(List<ReceivedMessage> batch, int blamed) {
-        int half = Math.max(1, (batch.size() - blamed) / 2);
+        int following = batch.size() - blamed - 1;
+        int half = Math.max(1, (following + 1) / 2);
         return IntStream.range(0, batch.size())
                 .mapToObj(i -> i < blamed ? batch.get(i) : batch.get(i).withMaxBatch(i == blamed ? 1 : half))
                 .toList();

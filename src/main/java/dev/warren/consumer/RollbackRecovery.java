@@ -37,7 +37,7 @@ final class RollbackRecovery {
             // The container does not say why. Constraints were checked before the commit, so it is likely the network.
             return apply(Cause.CONNECTION_LOST, Outcome.thrown(thrown), batch, run);
         }
-        // Also a lost commit of an earlier transaction's failure. The next claim sees whether that was stored.
+        // Also if this transaction stored a failure and lost its commit's reply. See ClaimPolicy.isStoredAlready.
         return afterOwnFailure(batch, run, thrown);
     }
 
@@ -54,7 +54,7 @@ final class RollbackRecovery {
 
     /** For a handler that has ignored its interrupt, and whose thread may never return. */
     BatchResult afterAbandoning(BatchRun run) {
-        if (run.current() == null) {
+        if (run.blamed() == null) {
             // One by one, since each round of halving would lose another thread.
             return BatchResult.again(
                     run.batch().stream().map(message -> message.withMaxBatch(1)).toList());
@@ -63,7 +63,7 @@ final class RollbackRecovery {
     }
 
     private BatchResult apply(Cause cause, Outcome outcome, List<ReceivedMessage> batch, BatchRun run) {
-        Claim failedAt = run.current();
+        Claim failedAt = run.blamed();
         Claim first = run.started().isEmpty() ? null : run.started().get(0);
         RollbackPolicy.Decision decision = RollbackPolicy.decide(
                 cause,
