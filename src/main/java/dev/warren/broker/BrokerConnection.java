@@ -35,6 +35,7 @@ public final class BrokerConnection {
     private volatile @Nullable Socket socket;
     private volatile @Nullable BrokerUri connectedTo;
     private volatile @Nullable String blockedBy;
+    private volatile boolean closedForGood;
     private volatile String lastError = "not connected yet";
     private volatile Instant changedAt = ThisInstance.STARTED_AT;
     private volatile Instant undecodableAt = Instant.EPOCH;
@@ -94,18 +95,16 @@ public final class BrokerConnection {
         return isOpen();
     }
 
-    /** The same, but it keeps off the other's node, and as long as it can off the one that the other would try next. */
+    /** Opens it on another node than the other's, and if possible not on the one that the other would try next. */
     void openApartFrom(BrokerConnection other) {
-        BrokerUri taken = other.connectedTo;
-        if (isOpen() && Objects.equals(connectedTo, taken)) {
-            close();
-        }
-        if (!isOpen()) {
-            List<BrokerUri> nodes = new ArrayList<>(connections.nodesToTry());
-            nodes.removeIf(node -> node.equals(taken));
-            Collections.reverse(nodes);
-            openToOneOf(nodes);
-        }
+        List<BrokerUri> nodes = new ArrayList<>(connections.nodesToTry());
+        nodes.removeIf(node -> node.equals(other.connectedTo));
+        Collections.reverse(nodes);
+        openToOneOf(nodes);
+    }
+
+    boolean hasNodeOf(BrokerConnection other) {
+        return Objects.equals(connectedTo, other.connectedTo);
     }
 
     private boolean openToOneOf(List<BrokerUri> nodes) {
@@ -114,7 +113,10 @@ public final class BrokerConnection {
         for (BrokerUri node : nodes) {
             try {
                 connect(node);
-                return true;
+                if (closedForGood) {
+                    close();
+                }
+                return isOpen();
             } catch (IOException | TimeoutException | ShutdownSignalException e) {
                 closeSocket();
                 errors.add(node + ": " + BrokerErrors.describe(e));
@@ -131,6 +133,12 @@ public final class BrokerConnection {
             current.abort(1000);
         }
         closeSocket();
+    }
+
+    /** Also ends a connection that another thread is still opening. */
+    void closeForGood() {
+        closedForGood = true;
+        close();
     }
 
     /** This is the only way to free a thread that is stuck writing to it. */

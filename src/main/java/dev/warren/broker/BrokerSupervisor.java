@@ -153,8 +153,8 @@ public class BrokerSupervisor {
 
     public void close() {
         keepAlive.close();
-        publishing.close();
-        consuming.close();
+        publishing.closeForGood();
+        consuming.closeForGood();
     }
 
     private void maintainDeadLetterQueues(boolean reconnected, boolean rebind) {

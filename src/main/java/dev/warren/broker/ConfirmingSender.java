@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
@@ -44,41 +42,21 @@ public class ConfirmingSender {
 
     private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
     private static final int MAX_CHANNELS = 64;
-    private static final int MAX_VIA_SPARE = 10_000;
     private static final int MAX_BATCHED_BYTES = 16 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
     private static final Confirm REQUESTER_GONE =
             new Confirm(PublishStatus.UNROUTABLE, "No requester waits at this direct reply-to address.");
 
-    private record ChannelPool(BrokerConnection connection, Deque<ConfirmChannel> idle) {
-        ChannelPool(BrokerConnection connection) {
-            this(connection, new ConcurrentLinkedDeque<>());
-        }
-
-        ConfirmChannel take() throws IOException {
-            ConfirmChannel channel;
-            while ((channel = idle.poll()) != null) {
-                if (channel.isOpen()) {
-                    return channel;
-                }
-            }
-            return new ConfirmChannel(connection.createChannel());
-        }
-    }
-
     private record Write(BrokerConnection connection, long deadline) {}
 
-    private final ChannelPool main;
-    private final ChannelPool spare;
+    private final BrokerConnection connection;
+    private final ChannelPools pools;
     private final DirectReplyTo directReplyTo;
     private final Duration timeout;
     private final PublishBatcher batcher = new PublishBatcher(Duration.ofMillis(10));
     private final Semaphore permits = new Semaphore(MAX_CHANNELS);
     private final Map<Thread, Write> writes = new ConcurrentHashMap<>();
-
-    /** The queues and exchanges that missed a confirm on the main connection. Nodes lag for some queues, and not for all. */
-    private final Set<String> viaSpare = ConcurrentHashMap.newKeySet();
 
     @Resource
     ManagedThreadFactory threads;
@@ -89,15 +67,15 @@ public class ConfirmingSender {
             SpareConnections spares,
             DirectReplyTo directReplyTo,
             Settings settings) {
-        this.main = new ChannelPool(connection);
-        this.spare = new ChannelPool(spares.of(connection));
+        this.connection = connection;
+        this.pools = new ChannelPools(connection, spares.publishing());
         this.directReplyTo = directReplyTo;
         this.timeout = settings.publishTimeout();
     }
 
     /** Why a publish would be refused now, if it would. */
     public Optional<String> problem() {
-        return main.connection().problem();
+        return connection.problem();
     }
 
     /**
@@ -177,9 +155,8 @@ public class ConfirmingSender {
     }
 
     private List<Confirm> sendToOneExchange(List<Envelope> messages, PublishDeadline deadline) {
-        String destination = destinationOf(messages.get(0));
-        ChannelPool pool = viaSpare.contains(destination) && spare.connection().isOpen() ? spare : main;
-        Optional<String> problem = problem();
+        ChannelPools.Pool pool = pools.poolFor(messages);
+        Optional<String> problem = problem().or(pool.connection()::problem);
         if (problem.isPresent() || !takePermit(deadline)) {
             return notSent(messages, problem.orElse(TOO_SLOW.detail()));
         }
@@ -206,7 +183,11 @@ public class ConfirmingSender {
                     .map(confirm -> await(confirm, deadline))
                     .collect(Collectors.toCollection(ArrayList::new));
             if (deadline.isOver() && channel.awaitsConfirm()) {
-                avoid(pool, destination);
+                for (int i = 0; i < messages.size(); i++) {
+                    if (!pending.get(i).isDone()) {
+                        pools.missedConfirm(pool, messages.get(i));
+                    }
+                }
                 closeAndReleasePermit(channel);
                 closing = true;
             } else {
@@ -230,18 +211,6 @@ public class ConfirmingSender {
             }
         }
         return confirms;
-    }
-
-    private static String destinationOf(Envelope message) {
-        return message.exchange().isEmpty() ? message.routingKey() : message.exchange();
-    }
-
-    private void avoid(ChannelPool pool, String destination) {
-        if (pool.equals(spare)) {
-            viaSpare.remove(destination);
-        } else if (spare.connection().isOpen() && viaSpare.size() < MAX_VIA_SPARE) {
-            viaSpare.add(destination);
-        }
     }
 
     /**
@@ -275,7 +244,7 @@ public class ConfirmingSender {
         }
     }
 
-    private void noteWrite(ChannelPool pool) {
+    private void noteWrite(ChannelPools.Pool pool) {
         writes.put(Thread.currentThread(), new Write(pool.connection(), System.nanoTime() + timeout.toNanos()));
     }
 

@@ -27,7 +27,7 @@ public class Subscriptions {
     private static final int MAX_RENEWALS_PER_SECOND = 4;
 
     private final BrokerConnection shared;
-    private final BrokerConnection spare;
+    private final SpareConnection spare;
     private final ConnectionProducer connections;
     private final Duration isolation;
     private final Set<String> queueNames = ConcurrentHashMap.newKeySet();
@@ -40,7 +40,7 @@ public class Subscriptions {
             ConnectionProducer connections,
             Settings settings) {
         this.shared = shared;
-        this.spare = spares.of(shared);
+        this.spare = spares.consuming();
         this.connections = connections;
         this.isolation = Collections.min(List.of(MAX_ISOLATION, settings.holdTimeout()));
     }
@@ -56,16 +56,16 @@ public class Subscriptions {
     public boolean needsIsolation(BrokerQueue queue) {
         Instant since = Instant.now().minus(isolation);
         return shared.undecodableAt().isAfter(since)
-                || spare.undecodableAt().isAfter(since)
+                || spare.connection().undecodableAt().isAfter(since)
                 || queue.undecodableAt().isAfter(since);
     }
 
     /**
      * How long a subscription may get nothing before it starts anew, since the broker can fail it in silence. RabbitMQ 3.10
-     * does when a queue is deleted and made again at once. For a cluster, see {@link SpareConnections}.
+     * does when a queue is deleted and made again at once. For a replicated queue, see {@link SpareConnection}.
      */
-    public Duration maxIdle() {
-        return spare.isOpen() ? maxIdleInCluster(queueNames.size()) : MAX_IDLE;
+    public Duration maxIdle(boolean replicated) {
+        return replicated && spare.isUsable() ? maxIdleInCluster(queueNames.size()) : MAX_IDLE;
     }
 
     static Duration maxIdleInCluster(int queues) {
@@ -73,12 +73,14 @@ public class Subscriptions {
         return Collections.min(List.of(MAX_IDLE, Collections.max(List.of(MIN_IDLE, spread))));
     }
 
-    /** With {@code onOtherNode} it uses the spare connection, if that is open. */
+    /** With {@code onOtherNode} it uses the spare connection, if that is usable. */
     public Subscription open(BrokerQueue queue, int prefetch, boolean onOtherNode, Consumer<UnackedDelivery> receiver)
             throws IOException {
         queueNames.add(queue.name());
-        BrokerConnection connection = onOtherNode && spare.isOpen() ? spare : shared;
-        return new Subscription(this, connection.createChannel(), prefetch, () -> {}).start(queue, receiver);
+        Subscription subscription = onOtherNode && spare.isUsable()
+                ? new Subscription(this, spare.connection().createChannel(), prefetch, spare.retain())
+                : new Subscription(this, shared.createChannel(), prefetch, () -> {});
+        return subscription.start(queue, receiver);
     }
 
     /** With a prefetch of one on a connection of its own, so that the bad message takes no other down with it. */

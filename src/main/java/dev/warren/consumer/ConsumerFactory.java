@@ -125,7 +125,7 @@ class ConsumerFactory {
                 pools.subscribing().executorFor(source.name()),
                 new Prefetch(spec.prefetch(), spec.workers(), holdTimeout, System.nanoTime()),
                 holdTimeout,
-                !spec.queue().shape().temporary());
+                Renewal.of(spec.queue()));
         return new QueueConsumer(
                 spec, subscriber, pool, new RollbackRecovery(databaseHealth::check), databaseHealth::isUp);
     }

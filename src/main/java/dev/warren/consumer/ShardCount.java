@@ -3,6 +3,7 @@ package dev.warren.consumer;
 import dev.warren.broker.BrokerLayout;
 import dev.warren.broker.Declarations;
 import dev.warren.config.QueueSettings;
+import dev.warren.config.ThisInstance;
 import dev.warren.store.QueueRegistry;
 import dev.warren.store.RegisteredQueue;
 import jakarta.inject.Inject;
@@ -45,7 +46,8 @@ class ShardCount {
         QueueSettings before =
                 registry.stored(wanted.name()).map(RegisteredQueue::settings).orElse(wanted);
         try {
-            if (before.shape().shards() == wanted.shape().shards() || isIdle(before)) {
+            if (before.shape().shards() == wanted.shape().shards()
+                    || (!runsElsewhere(wanted.name()) && isIdle(before))) {
                 return Optional.of(wanted);
             }
         } catch (IOException brokerDown) {
@@ -55,6 +57,13 @@ class ShardCount {
         return readAt.get().isAfter(busySince.plus(RECHECK_DELAY))
                 ? Optional.of(wanted.withShards(before.shape().shards()))
                 : Optional.empty();
+    }
+
+    /** The broker shows no consumer for the moment in which an idle instance subscribes anew. */
+    private boolean runsElsewhere(String name) {
+        return registry.stored(name).filter(queue -> !queue.paused()).stream()
+                .flatMap(queue -> queue.reports().stream())
+                .anyMatch(report -> report.cause() == null && !report.instance().equals(ThisInstance.ID));
     }
 
     private boolean isIdle(QueueSettings queue) throws IOException {

@@ -22,13 +22,15 @@ final class Subscriber {
     private final Executor executor;
     private final Prefetch prefetch;
     private final long holdTimeout;
-    private final boolean renewable;
+    private final Renewal renewal;
     private volatile @Nullable Subscription subscription;
     private volatile @Nullable String failure;
     private volatile boolean callingBroker;
     private volatile long retryAt = System.nanoTime();
+    private volatile boolean onOtherNode;
+    private volatile long lastCloseTook;
+    private Consumer<UnackedDelivery> receiver = any -> {};
     private boolean isolated;
-    private boolean onOtherNode;
     private int incarnation;
     private long lastActive;
 
@@ -36,7 +38,6 @@ final class Subscriber {
      * Makes a subscriber that has no subscription yet.
      *
      * @param executor for the calls that wait for the broker
-     * @param renewable false if the broker deletes the queue when its subscription ends
      */
     Subscriber(
             BrokerQueue source,
@@ -44,13 +45,13 @@ final class Subscriber {
             Executor executor,
             Prefetch prefetch,
             Duration holdTimeout,
-            boolean renewable) {
+            Renewal renewal) {
         this.source = source;
         this.subscriptions = subscriptions;
         this.executor = executor;
         this.prefetch = prefetch;
         this.holdTimeout = holdTimeout.toNanos();
-        this.renewable = renewable;
+        this.renewal = renewal;
     }
 
     /** Whether it has a subscription, or is about to. */
@@ -105,17 +106,22 @@ final class Subscriber {
         isolated = subscriptions.needsIsolation(source);
         incarnation = source.incarnation();
         lastActive = now;
-        callBroker(() -> {
-            try {
-                subscription = isolated
-                        ? subscriptions.openIsolated(source, receiver)
-                        : subscriptions.open(source, prefetch.current(), onOtherNode, receiver);
-                failure = null;
-            } catch (IOException e) {
-                failure = "The queue cannot be consumed: " + BrokerErrors.describe(e);
-                retryAt = System.nanoTime() + RETRY_DELAY;
-            }
-        });
+        this.receiver = receiver;
+        callBroker(this::open);
+    }
+
+    private void open() {
+        try {
+            subscription = isolated
+                    ? subscriptions.openIsolated(source, receiver)
+                    : subscriptions.open(source, prefetch.current(), onOtherNode, receiver);
+            failure = null;
+        } catch (IOException e) {
+            subscription = null;
+            failure = "The queue cannot be consumed: " + BrokerErrors.describe(e);
+            retryAt = System.nanoTime() + RETRY_DELAY;
+            changeNode();
+        }
     }
 
     /**
@@ -130,7 +136,15 @@ final class Subscriber {
             return false;
         }
         if (wanted && !current.isRetired() && !isUnfit(current, stalled, now - pending.oldestReceivedAt(now), now)) {
-            return false;
+            if (!isIdleTooLong(now)) {
+                return false;
+            }
+            // Closing returns what a node has lost on its way here. That node would lose it again, so another is next.
+            changeNode();
+            if (renewal == Renewal.RARELY_WITHOUT_GAP && !batchesRunning) {
+                replace(current, now);
+                return true;
+            }
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
         UnackedDelivery pack = wanted && !stalled && current.isOpen() ? pending.startedPack() : null;
@@ -141,11 +155,36 @@ final class Subscriber {
         current.retire();
         if (!(batchesRunning && current.isOpen())) {
             callBroker(() -> {
-                current.close();
+                close(current);
                 subscription = null;
             });
         }
         return true;
+    }
+
+    /** A large delivery on a slow network may be on its way all that time. Closing then waits for the rest of it. */
+    private boolean isIdleTooLong(long now) {
+        long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * lastCloseTook;
+        return renewal != Renewal.NEVER && now - lastActive > limit;
+    }
+
+    private void replace(Subscription current, long now) {
+        lastActive = now;
+        current.retire();
+        callBroker(() -> {
+            open();
+            close(current);
+        });
+    }
+
+    private void changeNode() {
+        onOtherNode = !onOtherNode && renewal != Renewal.NEVER;
+    }
+
+    private void close(Subscription current) {
+        long start = System.nanoTime();
+        current.close();
+        lastCloseTook = System.nanoTime() - start;
     }
 
     private boolean isUnfit(Subscription current, boolean stalled, long waited, long now) {
@@ -164,14 +203,14 @@ final class Subscriber {
             prefetch.shrinkToFitHeap(now);
             return true;
         }
+        if (renewal == Renewal.NEVER) {
+            return false;
+        }
         boolean heldTooLong = waited > holdTimeout;
-        if (renewable && heldTooLong && !stalled) {
+        if (heldTooLong && !stalled) {
             prefetch.shrinkToWaitLess(now);
         }
-        boolean idleTooLong = now - lastActive > subscriptions.maxIdle().toNanos();
-        // Closing returns what a node has lost on its way here, and that node would lose it again.
-        onOtherNode ^= renewable && idleTooLong;
-        return renewable && (heldTooLong || idleTooLong || (!stalled && prefetch.grow(now)));
+        return heldTooLong || (!stalled && prefetch.grow(now));
     }
 
     private void callBroker(Runnable call) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.LocalSupervisor;
 import dev.warren.broker.UnackedDelivery;
+import dev.warren.config.QueueSettings;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
 import java.io.IOException;
@@ -13,44 +14,95 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Two proxies stand for two nodes of a cluster. */
+/** Idle subscriptions. Two proxies stand for two nodes of a cluster. */
 class SubscriberIT {
     private static final Duration HOLD = Duration.ofMinutes(5);
 
-    @Test
-    void anIdleSubscriptionMovesToAnotherNode() throws IOException {
-        try (TestBroker broker = new TestBroker();
-                Proxy one = new Proxy(broker.port());
-                Proxy other = new Proxy(broker.port());
-                LocalSupervisor local =
-                        new LocalSupervisor(broker.uriVia(one.port()) + "," + broker.uriVia(other.port()), null)) {
-            local.manage("orders", Map.of());
-            local.stepUntil(
-                    () -> local.supervisor.brokerQueues("orders").stream().anyMatch(BrokerQueue::exists));
-            BrokerQueue queue = local.supervisor.brokerQueues("orders").get(0);
-            Proxy first = one.openConnections() > 0 ? one : other;
-            Prefetch prefetch = new Prefetch(1, 1, HOLD, System.nanoTime());
-            Subscriber subscriber = new Subscriber(queue, local.subscriptions, Runnable::run, prefetch, HOLD, true);
-            PendingMessages pending = new PendingMessages(1, 1, any -> null);
-            List<UnackedDelivery> received = new CopyOnWriteArrayList<>();
-            long now = System.nanoTime();
-            subscriber.subscribe(received::add, now);
-            long later = now + Duration.ofSeconds(6).toNanos();
-            assertThat(subscriber.endIfUnfit(true, false, pending, false, later))
-                    .as("renewed with no other node to go to")
-                    .isFalse();
+    private final TestBroker broker = new TestBroker();
+    private final Proxy one = new Proxy(broker.port());
+    private final Proxy other = new Proxy(broker.port());
+    private final LocalSupervisor local =
+            new LocalSupervisor(broker.uriVia(one.port()) + "," + broker.uriVia(other.port()), null);
+    private final List<UnackedDelivery> received = new CopyOnWriteArrayList<>();
+    private long now = System.nanoTime();
 
-            local.spares.step();
-            assertThat(subscriber.endIfUnfit(true, false, pending, false, later))
-                    .isTrue();
-            first.silence();
-            subscriber.subscribe(received::add, later);
-            broker.publish("orders", "1", "{}");
-
-            until(() -> received.size() == 1);
-            first.refuse();
+    @AfterEach
+    void close() throws IOException {
+        try (broker;
+                one;
+                other) {
+            local.close();
         }
+    }
+
+    @Test
+    void oneToAQuorumQueueSoonMovesToAnotherNode() {
+        Subscriber subscriber = subscribe(Map.of());
+        Proxy first = one.openConnections() > 0 ? one : other;
+        assertThat(endsAfter(6, subscriber)).as("with no other node to go to").isFalse();
+
+        local.spares.step();
+        assertThat(endsAfter(0, subscriber)).isTrue();
+        first.silence();
+        subscriber.subscribe(received::add, now);
+        broker.publish("orders", "1", "{}");
+
+        until(() -> received.size() == 1);
+        first.refuse();
+    }
+
+    @Test
+    void anotherApplicationsAutoDeleteQueueOutlivesTheRenewal() {
+        broker.with(channel -> channel.queueDeclare("orders", true, false, true, null));
+        Subscriber subscriber = subscribe(Map.of("declare", "false"));
+        local.spares.step();
+        assertThat(endsAfter(59, subscriber)).isFalse();
+
+        assertThat(endsAfter(2, subscriber)).isTrue();
+
+        assertThat(broker.consumers("orders")).isOne();
+        broker.publish("orders", "1", "{}");
+        until(() -> received.size() == 1);
+    }
+
+    @Test
+    void theSpareConnectionKeepsItsSubscriptionWhenTheMainOneComesToItsNode() {
+        Subscriber subscriber = subscribe(Map.of());
+        Proxy first = one.openConnections() > 0 ? one : other;
+        Proxy second = first.equals(one) ? other : one;
+        local.spares.step();
+        assertThat(endsAfter(6, subscriber)).isTrue();
+        subscriber.subscribe(received::add, now);
+        int connections = second.accepted();
+
+        first.refuse();
+        local.stepUntil(() -> second.accepted() >= connections + 2);
+        local.spares.step();
+
+        broker.publish("orders", "1", "{}");
+        until(() -> received.size() == 1);
+    }
+
+    private Subscriber subscribe(Map<String, String> keys) {
+        local.manage("orders", keys);
+        local.stepUntil(() -> local.supervisor.brokerQueues("orders").stream().anyMatch(BrokerQueue::exists));
+        Subscriber subscriber = new Subscriber(
+                local.supervisor.brokerQueues("orders").get(0),
+                local.subscriptions,
+                Runnable::run,
+                new Prefetch(1, 1, HOLD, now),
+                HOLD,
+                Renewal.of(QueueSettings.of("orders", keys)));
+        now = System.nanoTime();
+        subscriber.subscribe(received::add, now);
+        return subscriber;
+    }
+
+    private boolean endsAfter(int seconds, Subscriber subscriber) {
+        now += Duration.ofSeconds(seconds).toNanos();
+        return subscriber.endIfUnfit(true, false, new PendingMessages(1, 1, any -> null), false, now);
     }
 }
