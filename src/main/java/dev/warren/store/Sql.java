@@ -48,17 +48,21 @@ public final class Sql implements AutoCloseable {
     public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
         try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
-            boolean hasRows = statement.execute();
-            while (!hasRows && statement.getUpdateCount() >= 0) {
-                hasRows = statement.getMoreResults(); // past a setting, as in byIndex
-            }
-            try (ResultSet rows = statement.getResultSet()) {
-                List<T> result = new ArrayList<>();
-                while (rows.next()) {
-                    result.add(reader.read(rows));
+            List<T> result = new ArrayList<>();
+            // Also the results of the settings in byIndex. Liberty forgets a statement that has some left, and its
+            // plan.
+            for (boolean hasRows = statement.execute();
+                    hasRows || statement.getUpdateCount() >= 0;
+                    hasRows = statement.getMoreResults()) {
+                if (hasRows) {
+                    try (ResultSet rows = statement.getResultSet()) {
+                        while (rows.next()) {
+                            result.add(reader.read(rows));
+                        }
+                    }
                 }
-                return result;
             }
+            return result;
         } catch (SQLException e) {
             throw new DatabaseException(e);
         }
@@ -122,9 +126,13 @@ public final class Sql implements AutoCloseable {
         execute(PREFER_INDEXES);
     }
 
-    /** The same for one query, so that a handler's statements after it are planned as usual. */
+    /**
+     * The same for one query, so that a handler's statements after it are planned as usual. It keeps one plan, since
+     * making one takes several times as long as the query.
+     */
     static String byIndex(String query) {
-        return PREFER_INDEXES + "; " + query + "; set local enable_seqscan to default";
+        return PREFER_INDEXES + "; set local plan_cache_mode = force_generic_plan; " + query
+                + "; set local enable_seqscan to default; set local plan_cache_mode to default";
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.warren.handler.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.warren.handler.sql.Assignments.Assignment;
 import dev.warren.handler.sql.Converters.Converter;
@@ -30,10 +31,12 @@ final class ParameterTypes {
     /**
      * The driver gives each session the time zone of Warren's host, which hides the server's own setting. The server's
      * log_timezone stands in for that: initdb sets both alike.
+     *
+     * <p>Parameters stand in sub-selects, where the planner cannot see their values, and so keeps one plan.
      */
     private static final String CURRENT_STATE = """
             select types::oid[],
-                set_config('TimeZone', coalesce(?, (
+                set_config('TimeZone', coalesce((select ?::text), (
                     select split_part(setting, '=', 2) from pg_db_role_setting, unnest(setconfig) as setting
                     where setting ilike 'TimeZone=%%'
                         and setrole in (0, to_regrole(quote_ident(session_user)))
@@ -41,7 +44,7 @@ final class ParameterTypes {
                     order by setrole desc, setdatabase desc limit 1), current_setting('log_timezone')), true),
                 1.5::money::text,
                 array(select (attname, atttypid, atttypmod)::text from pg_attribute
-                      where attrelid = any(array(select to_regclass(unnest(?::text[])))::oid[]) and attnum > 0
+                      where attrelid = any(array(select to_regclass(unnest((select ?::text[]))))::oid[]) and attnum > 0
                       order by attrelid, attnum),
                 set_config('DateStyle', 'ISO, YMD', true),
                 set_config('IntervalStyle', 'postgres', true)
@@ -88,7 +91,7 @@ final class ParameterTypes {
                 .toArray(String[]::new);
         this.query = statement.isCall()
                 ? CURRENT_STATE.formatted(
-                                "select array(select coalesce(to_regtype(unnest), 'text') from unnest(?::text[]))")
+                                "select array(select coalesce(to_regtype(unnest), 'text') from unnest((select ?::text[])))")
                         + "; release savepoint warren_sql; savepoint warren_sql"
                 : ANALYSE.formatted(
                         statement.numbered(),
@@ -118,28 +121,34 @@ final class ParameterTypes {
                 control.execute("savepoint warren_sql");
                 ask.setObject(3, describeCall(connection));
             }
-            boolean isResultSet = ask.execute();
-            while (!isResultSet) {
-                isResultSet = ask.getMoreResults();
-            }
-            try (ResultSet row = ask.getResultSet()) {
-                row.next();
-                String state = row.getString(1) + row.getString(2) + row.getString(3) + row.getString(4);
-                TypedStatement typed = last;
-                if (typed == null || !typed.state().equals(state)) {
-                    typed = new TypedStatement(
-                            state,
-                            statement.jdbc() + " /* " + UUID.nameUUIDFromBytes(state.getBytes(UTF_8)) + " */",
-                            converters(
-                                    connection,
-                                    (Long[]) row.getArray(1).getArray(),
-                                    row.getString(2),
-                                    row.getString(3)));
-                    last = typed;
+            TypedStatement typed = null;
+            // To the last result. Liberty forgets a statement that has some left, and it would be planned for each
+            // group.
+            for (boolean hasRows = ask.execute();
+                    hasRows || ask.getUpdateCount() >= 0;
+                    hasRows = ask.getMoreResults()) {
+                if (hasRows) {
+                    try (ResultSet row = ask.getResultSet()) {
+                        typed = read(connection, row);
+                    }
                 }
-                return typed;
             }
+            return requireNonNull(typed);
         }
+    }
+
+    private TypedStatement read(Connection connection, ResultSet row) throws SQLException {
+        row.next();
+        String state = row.getString(1) + row.getString(2) + row.getString(3) + row.getString(4);
+        TypedStatement typed = last;
+        if (typed == null || !typed.state().equals(state)) {
+            typed = new TypedStatement(
+                    state,
+                    statement.jdbc() + " /* " + UUID.nameUUIDFromBytes(state.getBytes(UTF_8)) + " */",
+                    converters(connection, (Long[]) row.getArray(1).getArray(), row.getString(2), row.getString(3)));
+            last = typed;
+        }
+        return typed;
     }
 
     /** SQL cannot prepare a call, so this takes round trips of its own. The text is one that never runs. */
