@@ -46,7 +46,7 @@ sql() { "$SERVICE" sql "$SCRATCH/postgres" --quiet --tuples-only --no-align "$@"
 count_statements() {
   [ -n "$(sql -c "select 1 from pg_available_extensions where name = 'pg_stat_statements'")" ] || return 0
   printf '%s\n' "shared_preload_libraries = 'pg_stat_statements'" 'pg_stat_statements.track = all' \
-    >>"$SCRATCH/postgres/extra.conf"
+    'pg_stat_statements.track_planning = on' >>"$SCRATCH/postgres/extra.conf"
   step "$SERVICE" stop postgres "$SCRATCH/postgres"
   await_services "$SCRATCH" postgres
   sql -c 'create extension pg_stat_statements'

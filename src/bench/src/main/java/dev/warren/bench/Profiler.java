@@ -45,10 +45,12 @@ final class Profiler {
     }
 
     private String slowestStatements() throws SQLException {
-        return "\n       ms     calls      rows  statement, the driver's own included\n" + env.database.text("""
-                select string_agg(format('%9s %9s %9s  %s', round(total_exec_time), calls, rows,
-                    left(regexp_replace(query, '\\s+', ' ', 'g'), 130)), E'\\n' order by total_exec_time desc)
-                from (select * from pg_stat_statements order by total_exec_time desc limit ?) as slowest
+        return "\n       ms  planning     calls      rows  statement, the driver's own included\n"
+                + env.database.text("""
+                select string_agg(format('%9s %9s %9s %9s  %s', round(total), round(total_plan_time), calls, rows,
+                    left(regexp_replace(query, '\\s+', ' ', 'g'), 130)), E'\\n' order by total desc)
+                from (select *, total_plan_time + total_exec_time as total from pg_stat_statements order by total desc limit ?)
+                    as slowest
                 """, TOP)
                 + "\n";
     }
