@@ -118,6 +118,17 @@ class OrderIT {
                 .isEqualTo(IntStream.range(0, 20).mapToObj(i -> 2 * i).toList());
     }
 
+    /** Planning these takes longer than a small group. The driver keeps a statement from its fifth use on a connection. */
+    @Test
+    void theLookUpsBeforeAGroupKeepTheirPlans() {
+        until(() -> {
+            API.publish("ledger", id("plan"), "{\"account\":7,\"n\":0,\"cents\":1}");
+            return DATABASE.number(
+                            "select count(*) from ledger where kept like '%order_key = key%' and kept like '%log_timezone%'")
+                    > 0;
+        });
+    }
+
     @Test
     void aPlainProducerKeepsItsOrderByTheQueuesNameOrTheShardExchange() {
         String byName = id("by-name");
