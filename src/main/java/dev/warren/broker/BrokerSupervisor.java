@@ -114,6 +114,9 @@ public class BrokerSupervisor {
         if (!consuming.open()) {
             return backOff(consuming);
         }
+        if (reconnected && hasKeptItsQueues()) {
+            publishing.open(); // declaring them all again can take many seconds on a broker that is recovering
+        }
         Instant now = Instant.now();
         if (reconnected || now.isAfter(nextCheck)) {
             nextCheck = now.plus(CHECK_INTERVAL);
@@ -143,7 +146,7 @@ public class BrokerSupervisor {
                 .filter(BrokerQueue::expiresByPolicy)
                 .map(BrokerQueue::name)
                 .collect(Collectors.toSet()));
-        // Opened last, so that nothing is published to a queue that is about to be declared.
+        // Otherwise opened last, so that nothing is published to a queue that is about to be declared.
         if (!publishing.open()) {
             return backOff(publishing);
         }
@@ -155,6 +158,18 @@ public class BrokerSupervisor {
         keepAlive.close();
         publishing.closeForGood();
         consuming.closeForGood();
+    }
+
+    /** False at the first connection, if the broker has come back empty, and if a queue may have gone with its consumer. */
+    private boolean hasKeptItsQueues() {
+        try {
+            return dead.exists()
+                    && queues.values().stream()
+                            .noneMatch(queue -> queue.settings().shape().temporary())
+                    && broker.depth(dead.name()).isPresent();
+        } catch (IOException unknown) {
+            return false;
+        }
     }
 
     private void maintainDeadLetterQueues(boolean reconnected, boolean rebind) {

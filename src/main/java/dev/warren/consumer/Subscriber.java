@@ -29,6 +29,7 @@ final class Subscriber {
     private volatile long retryAt = System.nanoTime();
     private volatile boolean onOtherNode;
     private volatile long lastCloseTook;
+    private volatile long usualCloseTook;
     private Consumer<UnackedDelivery> receiver = any -> {};
     private boolean isolated;
     private int incarnation;
@@ -164,7 +165,7 @@ final class Subscriber {
 
     /** A large delivery on a slow network may be on its way all that time. Closing then waits for the rest of it. */
     private boolean isIdleTooLong(long now) {
-        long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * lastCloseTook;
+        long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * usualCloseTook;
         return renewal != Renewal.NEVER && now - lastActive > limit;
     }
 
@@ -184,7 +185,9 @@ final class Subscriber {
     private void close(Subscription current) {
         long start = System.nanoTime();
         current.close();
-        lastCloseTook = System.nanoTime() - start;
+        long took = System.nanoTime() - start;
+        usualCloseTook = Math.min(lastCloseTook, took); // one slow close alone is likely to be an outage's
+        lastCloseTook = took;
     }
 
     private boolean isUnfit(Subscription current, boolean stalled, long waited, long now) {

@@ -22,6 +22,24 @@ class BrokerSupervisorIT {
     }
 
     @Test
+    void publishingWaitsForTheDeclarationsOnlyIfTheBrokerMayLackTheQueues() {
+        local.manage("orders", Map.of());
+        local.supervisor.step();
+        assertThat(local.calls).contains("queueDeclare").endsWith("warren-publish");
+
+        local.dropBothConnections();
+        local.calls.clear();
+        local.supervisor.step();
+        assertThat(local.calls.indexOf("warren-publish")).isBetween(0, local.calls.indexOf("queueDeclare"));
+
+        local.dropBothConnections();
+        broker.with(channel -> channel.queueDelete(BrokerLayout.DEAD));
+        local.calls.clear();
+        local.supervisor.step();
+        assertThat(local.calls).contains("queueDeclare").endsWith("warren-publish");
+    }
+
+    @Test
     void anAccountThatMayAskOnlyForItsOwnQueuesRunsThem() {
         String user = broker.virtualHost();
         String own = "orders|warren[.](dead|unreadable)";

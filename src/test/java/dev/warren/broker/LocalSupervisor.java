@@ -12,10 +12,12 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -30,6 +32,10 @@ public final class LocalSupervisor implements AutoCloseable {
     /** Whether to refuse passive declares as RabbitMQ 4.2.6 does, but for the names that match. */
     volatile String passivelyDeclarable = ".*";
 
+    /** What the connections were asked, in order: their names as they open, and the methods of their channels. */
+    final List<String> calls = new CopyOnWriteArrayList<>();
+
+    private final BrokerConnection publishing;
     private final BrokerConnection consuming;
 
     public LocalSupervisor(String brokerUri, String managementUri) {
@@ -43,13 +49,14 @@ public final class LocalSupervisor implements AutoCloseable {
                 return new ConnectionFactory() {
                     @Override
                     public Connection newConnection(String name) throws IOException, TimeoutException {
+                        calls.add(name.split(" ", -1)[0]);
                         return observed(real.newConnection(name));
                     }
                 };
             }
         };
         consuming = connections.consuming();
-        BrokerConnection publishing = connections.publishing();
+        publishing = connections.publishing();
         supervisor = new BrokerSupervisor(publishing, consuming, new Declarations(consuming, connections), connections);
         spares = new SpareConnections(publishing, consuming, connections);
         subscriptions = new Subscriptions(consuming, spares, connections, settings);
@@ -64,6 +71,11 @@ public final class LocalSupervisor implements AutoCloseable {
             supervisor.step();
             return condition.call();
         });
+    }
+
+    void dropBothConnections() {
+        publishing.close();
+        consuming.close();
     }
 
     void dropConnection() {
@@ -89,6 +101,7 @@ public final class LocalSupervisor implements AutoCloseable {
     /** An active declare gets the same refusal from the real broker, given an account without that permission. */
     private Channel restricted(Channel channel) {
         return proxy(Channel.class, (proxy, method, arguments) -> {
+            calls.add(method.getName());
             if (method.getName().endsWith("DeclarePassive")
                     && arguments[0] instanceof String name
                     && !name.matches(passivelyDeclarable)) {

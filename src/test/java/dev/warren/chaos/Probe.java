@@ -52,6 +52,10 @@ final class Probe {
             missing.removeIf(message -> arrived.contains(message.number()));
             if (System.nanoTime() - start > Report.RECOVERY_LIMIT.toNanos() && !reported.getAndSet(true)) {
                 out.println("  Still waiting for " + missing.stream().collect(groupingBy(Message::queue, counting())));
+                out.println("  Of those, not accepted yet: "
+                        + missing.stream()
+                                .filter(message -> !traffic.hasAccepted(message))
+                                .count());
                 out.println("  Held in the database: " + ledger.pending());
                 out.println("  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas());
             }

@@ -71,6 +71,10 @@ final class Traffic implements AutoCloseable {
         return accepted.values();
     }
 
+    boolean hasAccepted(Message message) {
+        return accepted.containsKey(message.number());
+    }
+
     List<Reply> replies() {
         return List.copyOf(replies);
     }
