@@ -140,9 +140,8 @@ final class Cluster implements AutoCloseable {
         if (broker != null) {
             nodes.forEach(PrivateService::kill); // quicker, and their data is not needed again
         }
-        nodes.parallelStream().forEach(PrivateService::stop);
-        // The last node to stop ends what they share, and none may have seen itself as the last.
-        nodes.get(0).stop();
+        // In turn, since the last to stop ends what they share, and two at once would both try.
+        nodes.forEach(PrivateService::stop);
         for (Proxy proxy :
                 Stream.concat(nameServers.stream(), links.values().stream()).toList()) {
             proxy.close();
