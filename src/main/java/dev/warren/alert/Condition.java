@@ -58,10 +58,11 @@ record Condition(String key, String title, String detail, String page, Duration 
                 queue.reports().stream().filter(QueueReport::connected).toList();
         List<QueueReport> reports = connected.isEmpty() ? queue.reports() : connected;
         // An application that has crashed cannot be told from one that has dropped the queue.
-        boolean abandoned = reports.isEmpty()
+        boolean hasNoInstance = reports.isEmpty()
                 && queue.settings().handled()
                 && !queue.settings().shape().temporary();
-        boolean waiting = !queue.paused() && (abandoned || reports.stream().anyMatch(report -> report.cause() != null));
+        boolean waiting =
+                !queue.paused() && (hasNoInstance || reports.stream().anyMatch(report -> report.cause() != null));
         Instant limit = now.minus(settings.backlog());
         String page = "/queue?name=" + encode(queue.name());
         List<Condition> all = new ArrayList<>();
@@ -69,7 +70,7 @@ record Condition(String key, String title, String detail, String page, Duration 
             all.add(new Condition(
                     "waiting:" + queue.name(),
                     "Queue " + queue.name() + " is waiting",
-                    abandoned
+                    hasNoInstance
                             ? "No instance that has it is running. If it was removed on purpose, forget it in the console."
                             : "It cannot handle its messages, as in an outage of its destination. The console has the cause.",
                     page,

@@ -35,7 +35,7 @@ public final class BrokerConnection {
     private volatile @Nullable Socket socket;
     private volatile @Nullable BrokerUri connectedTo;
     private volatile @Nullable String blockedBy;
-    private volatile boolean closedForGood;
+    private volatile boolean closedPermanently;
     private volatile String lastError = "not connected yet";
     private volatile Instant changedAt = ThisInstance.STARTED_AT;
     private volatile Instant undecodableAt = Instant.EPOCH;
@@ -96,7 +96,7 @@ public final class BrokerConnection {
     }
 
     /** Opens it on another node than the other's, and if possible not on the one that the other would try next. */
-    void openApartFrom(BrokerConnection other) {
+    void openOnOtherNodeThan(BrokerConnection other) {
         List<BrokerUri> nodes = new ArrayList<>(connections.nodesToTry());
         nodes.removeIf(node -> node.equals(other.connectedTo));
         Collections.reverse(nodes);
@@ -113,7 +113,7 @@ public final class BrokerConnection {
         for (BrokerUri node : nodes) {
             try {
                 connect(node);
-                if (closedForGood) {
+                if (closedPermanently) {
                     close();
                 }
                 return isOpen();
@@ -136,8 +136,8 @@ public final class BrokerConnection {
     }
 
     /** Also ends a connection that another thread is still opening. */
-    void closeForGood() {
-        closedForGood = true;
+    void closePermanently() {
+        closedPermanently = true;
         close();
     }
 

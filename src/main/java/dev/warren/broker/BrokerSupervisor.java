@@ -156,8 +156,8 @@ public class BrokerSupervisor {
 
     public void close() {
         keepAlive.close();
-        publishing.closeForGood();
-        consuming.closeForGood();
+        publishing.closePermanently();
+        consuming.closePermanently();
     }
 
     /** False at the first connection, if the broker has come back empty, and if a queue may have gone with its consumer. */

@@ -36,7 +36,7 @@ final class SpareConnection {
     void maintain() {
         if (main.isOpen() && !isUsable() && (subscriptions.get() == 0 || !spare.isOpen())) {
             spare.close();
-            spare.openApartFrom(main);
+            spare.openOnOtherNodeThan(main);
         }
     }
 }

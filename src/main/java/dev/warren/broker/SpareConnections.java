@@ -37,7 +37,7 @@ public class SpareConnections {
     }
 
     public void close() {
-        publishing.connection().closeForGood();
-        consuming.connection().closeForGood();
+        publishing.connection().closePermanently();
+        consuming.connection().closePermanently();
     }
 }

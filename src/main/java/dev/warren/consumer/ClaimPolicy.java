@@ -107,8 +107,11 @@ final class ClaimPolicy {
 
     /** Whether the row has counted this failed attempt, so that only the reply to that commit was lost. */
     private static boolean isStoredAlready(@Nullable KnownOutcome known, @Nullable HeldRow row) {
-        boolean rowHasMovedOn = known != null && known.attempt() != Claim.attempt(row);
-        return known != null && known.isFromHandler() && !known.isHandled() && rowHasMovedOn;
+        if (known == null || !known.isFromHandler() || known.isHandled()) {
+            return false;
+        }
+        int attemptDue = Claim.attempt(row);
+        return known.attempt() != attemptDue;
     }
 
     /** A mail or call that has gone out is recorded whatever has become of its row meanwhile. */

@@ -73,7 +73,7 @@ final class RollbackRecovery {
         int blamed = failedAt == null ? -1 : indexOf(failedAt.message(), batch);
         return switch (decision) {
             case RUN_AGAIN -> BatchResult.again(batch);
-            case USE_FREE_RETRY -> BatchResult.again(isolate(batch, blamed, ReceivedMessage::withFreeRetry));
+            case USE_FREE_RETRY -> BatchResult.again(splitAndCharge(batch, blamed, ReceivedMessage::withFreeRetry));
             // A handler may have failed because of this very outage, and hidden that.
             case AWAIT_DATABASE ->
                 BatchResult.again(batch.stream()
@@ -85,13 +85,13 @@ final class RollbackRecovery {
                 KnownOutcome failure = requireNonNull(failedAt).attempted(outcome, run.took());
                 // Any answer but an outage shows that the destination is up, and so ends the queue's back-off.
                 int answeredCalls = outcome instanceof Outcome.Outage ? 0 : 1;
-                List<ReceivedMessage> next = isolate(batch, blamed, message -> message.withOutcome(failure));
+                List<ReceivedMessage> next = splitAndCharge(batch, blamed, message -> message.withOutcome(failure));
                 yield new BatchResult(next, answeredCalls, null, Duration.ZERO);
             }
         };
     }
 
-    private static List<ReceivedMessage> isolate(
+    private static List<ReceivedMessage> splitAndCharge(
             List<ReceivedMessage> batch, int blamed, UnaryOperator<ReceivedMessage> charge) {
         List<ReceivedMessage> next = new ArrayList<>(RollbackPolicy.split(batch, blamed));
         next.set(blamed, charge.apply(next.get(blamed)));

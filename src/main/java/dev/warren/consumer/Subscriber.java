@@ -29,7 +29,7 @@ final class Subscriber {
     private volatile long retryAt = System.nanoTime();
     private volatile boolean onOtherNode;
     private volatile long lastCloseTook;
-    private volatile long usualCloseTook;
+    private volatile long shorterOfLastTwoCloses;
     private Consumer<UnackedDelivery> receiver = any -> {};
     private boolean isolated;
     private int incarnation;
@@ -165,7 +165,7 @@ final class Subscriber {
 
     /** A large delivery on a slow network may be on its way all that time. Closing then waits for the rest of it. */
     private boolean isIdleTooLong(long now) {
-        long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * usualCloseTook;
+        long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * shorterOfLastTwoCloses;
         return renewal != Renewal.NEVER && now - lastActive > limit;
     }
 
@@ -186,7 +186,7 @@ final class Subscriber {
         long start = System.nanoTime();
         current.close();
         long took = System.nanoTime() - start;
-        usualCloseTook = Math.min(lastCloseTook, took); // one slow close alone is likely to be an outage's
+        shorterOfLastTwoCloses = Math.min(lastCloseTook, took); // one slow close alone is likely to be an outage's
         lastCloseTook = took;
     }
 

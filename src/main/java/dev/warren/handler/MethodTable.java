@@ -85,10 +85,13 @@ final class MethodTable {
 
     /** Such events may still be queued when one method is left, which would take them for its own. */
     private void refuseEventOfRemovedMethod(Envelope envelope) {
-        if (!subscribedTypes.isEmpty()
-                && envelope.exchange().equals(eventsExchange)
-                && !subscribedTypes.contains(envelope.routingKey())
-                && subscribedTypes.stream().noneMatch(type -> type.equals(envelope.value(source)))) {
+        if (subscribedTypes.isEmpty()
+                || !envelope.exchange().equals(eventsExchange)
+                || subscribedTypes.contains(envelope.routingKey())) {
+            return;
+        }
+        String type = envelope.value(source);
+        if (type == null || !subscribedTypes.contains(type)) {
             throw unknown("No method takes the event " + Texts.forLog(envelope.routingKey()));
         }
     }
