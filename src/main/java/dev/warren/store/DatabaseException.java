@@ -22,8 +22,7 @@ public final class DatabaseException extends RuntimeException {
 
     /** A full disk can refuse a handler's writes while small ones, such as the health check's, still succeed. */
     public static boolean isDiskFull(Throwable thrown) {
-        return Texts.causes(thrown).stream()
-                .anyMatch(cause -> cause instanceof SQLException sql && "53100".equals(sql.getSQLState()));
+        return hasState(thrown, "53100");
     }
 
     /** Whether an exception from anywhere says that a database could not be used, whatever was asked of it. */
