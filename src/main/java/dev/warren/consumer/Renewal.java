@@ -2,7 +2,7 @@ package dev.warren.consumer;
 
 import dev.warren.config.QueueSettings;
 
-/** How a queue's subscription starts anew when it has been idle. */
+/** How a queue's subscription starts anew when it has been idle, or needs another prefetch. */
 enum Renewal {
     /** The broker deletes the queue when its subscription ends. */
     NEVER,

@@ -104,11 +104,15 @@ final class Subscriber {
             failure = null; // the queue's report has the cause
             return;
         }
+        this.receiver = receiver;
+        prepareToOpen(now);
+        callBroker(this::open);
+    }
+
+    private void prepareToOpen(long now) {
         isolated = subscriptions.needsIsolation(source);
         incarnation = source.incarnation();
         lastActive = now;
-        this.receiver = receiver;
-        callBroker(this::open);
     }
 
     private void open() {
@@ -142,10 +146,6 @@ final class Subscriber {
             }
             // Closing returns what a node has lost on its way here. That node would lose it again, so another is next.
             changeNode();
-            if (renewal == Renewal.RARELY_WITHOUT_GAP && !batchesRunning) {
-                replace(current, now);
-                return true;
-            }
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
         UnackedDelivery pack = wanted && !stalled && current.isOpen() ? pending.startedPack() : null;
@@ -154,10 +154,21 @@ final class Subscriber {
             return true;
         }
         current.retire();
-        if (!(batchesRunning && current.isOpen())) {
+        if (batchesRunning && current.isOpen()) {
+            return true;
+        }
+        // Not during an outage, when each new delivery would count towards the broker's limit.
+        boolean withoutGap = renewal == Renewal.RARELY_WITHOUT_GAP && wanted && !stalled && current.isOpen();
+        if (!withoutGap) {
             callBroker(() -> {
                 close(current);
                 subscription = null;
+            });
+        } else if (!pending.hasUnrecordedAttempt()) {
+            prepareToOpen(now);
+            callBroker(() -> {
+                open();
+                close(current);
             });
         }
         return true;
@@ -167,15 +178,6 @@ final class Subscriber {
     private boolean isIdleTooLong(long now) {
         long limit = subscriptions.maxIdle(renewal == Renewal.SOON).toNanos() + 2 * shorterOfLastTwoCloses;
         return renewal != Renewal.NEVER && now - lastActive > limit;
-    }
-
-    private void replace(Subscription current, long now) {
-        lastActive = now;
-        current.retire();
-        callBroker(() -> {
-            open();
-            close(current);
-        });
     }
 
     private void changeNode() {

@@ -69,6 +69,23 @@ class SubscriberIT {
     }
 
     @Test
+    void anotherApplicationsAutoDeleteQueueKeepsItsMessagesWhenOneHasWaitedTooLong() {
+        broker.with(channel -> channel.queueDeclare("orders", true, false, true, null));
+        Subscriber subscriber = subscribe(Map.of("declare", "false"));
+        broker.publish("orders", "1", "{}");
+        broker.publish("orders", "2", "{}");
+        until(() -> received.size() == 1);
+        PendingMessages pending = new PendingMessages(1, 1, any -> null);
+        pending.add(
+                List.of(ReceivedMessage.of(received.get(0), 0, received.get(0).envelope(), null, null)));
+
+        assertThat(subscriber.endIfUnfit(true, false, pending, false, now + 2 * HOLD.toNanos()))
+                .isTrue();
+
+        until(() -> received.size() == 2 && broker.ready("orders") == 1);
+    }
+
+    @Test
     void theSpareConnectionKeepsItsSubscriptionWhenTheMainOneComesToItsNode() {
         Subscriber subscriber = subscribe(Map.of());
         Proxy first = one.openConnections() > 0 ? one : other;
