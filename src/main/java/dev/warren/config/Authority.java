@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -46,6 +47,11 @@ public record Authority(@Nullable String user, String password, String host, int
     public Optional<String> authorization() {
         return Optional.ofNullable(user)
                 .map(name -> "Basic " + Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8)));
+    }
+
+    /** For a login, or a segment of a path. */
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
     private static String decode(String text) {

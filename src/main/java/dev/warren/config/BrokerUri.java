@@ -33,6 +33,19 @@ public record BrokerUri(
         });
     }
 
+    /**
+     * Where a stock node has its management API, with this login and as secure as this address. Empty on another port
+     * than the stock one, as that of the API may then be anybody's.
+     */
+    public Optional<URI> usualManagement() {
+        if (user == null || port != (tls ? 5671 : 5672)) {
+            return Optional.empty();
+        }
+        String login = Authority.encode(user) + ":" + Authority.encode(password);
+        return Optional.of(
+                URI.create((tls ? "https://" : "http://") + login + "@" + host + (tls ? ":15671" : ":15672")));
+    }
+
     /** A URI with an {@link Authority}, and with this scheme or its TLS form. */
     static Optional<URI> address(String text, String scheme) {
         URI uri;

@@ -1,5 +1,6 @@
 package dev.warren.doctor;
 
+import dev.warren.config.Authority;
 import dev.warren.config.Settings;
 import dev.warren.telemetry.FailureLog;
 import jakarta.inject.Inject;
@@ -30,7 +31,7 @@ public class ExchangeRoutes {
     @Inject
     ExchangeRoutes(Settings settings) {
         this.client = new ManagementClient(settings);
-        this.virtualHost = ManagementClient.encode(settings.brokers().get(0).virtualHost());
+        this.virtualHost = Authority.encode(settings.brokers().get(0).virtualHost());
     }
 
     /**
@@ -62,7 +63,7 @@ public class ExchangeRoutes {
             }
             Exchange exchange = known.get(name);
             if (exchange == null) {
-                String path = "exchanges/" + virtualHost + "/" + ManagementClient.encode(name);
+                String path = "exchanges/" + virtualHost + "/" + Authority.encode(name);
                 exchange = new Exchange(api.object(path, "type"), api.list(path + "/bindings/source"));
                 known.put(name, exchange);
             }

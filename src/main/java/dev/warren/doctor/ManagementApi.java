@@ -1,5 +1,6 @@
 package dev.warren.doctor;
 
+import dev.warren.config.Authority;
 import dev.warren.config.Settings;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -20,8 +21,7 @@ public class ManagementApi {
     @Inject
     public ManagementApi(Settings settings) {
         ManagementClient client = new ManagementClient(settings);
-        String path =
-                "queues/" + ManagementClient.encode(settings.brokers().get(0).virtualHost());
+        String path = "queues/" + Authority.encode(settings.brokers().get(0).virtualHost());
         queues = new CachedValue<>(() -> byName(new ManagementReader(client, TIMEOUT).paged(path, "name," + UNACKED)));
     }
 

@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -30,7 +29,10 @@ final class ManagementClient {
     private final @Nullable SSLSocketFactory tls;
 
     ManagementClient(Settings settings) {
-        URI uri = settings.management();
+        this(settings, settings.management());
+    }
+
+    ManagementClient(Settings settings, @Nullable URI uri) {
         base = uri == null ? null : base(uri);
         authorization = uri == null
                 ? null
@@ -38,10 +40,6 @@ final class ManagementClient {
         tls = uri != null && "https".equalsIgnoreCase(uri.getScheme())
                 ? Trust.brokerContext(settings).getSocketFactory()
                 : null;
-    }
-
-    static String encode(String pathSegment) {
-        return URLEncoder.encode(pathSegment, UTF_8).replace("+", "%20");
     }
 
     /**

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.BrokerSupervisor;
+import dev.warren.config.Authority;
 import dev.warren.config.Settings;
 import dev.warren.telemetry.FailureLog;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.json.JsonObject;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ public class PolicyGuard {
     private static final Logger LOG = Logger.getLogger(PolicyGuard.class.getName());
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration FULL_CHECK_INTERVAL = Duration.ofSeconds(30);
+    private static final Duration GUESS_INTERVAL = Duration.ofMinutes(1);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     /** The broker's list of queues shows a changed policy up to five seconds late. */
@@ -36,38 +39,52 @@ public class PolicyGuard {
     private static final String COLUMNS = "name,type,arguments,auto_delete,exclusive," + QueueProperties.POLICY;
 
     private final ManagementClient client;
-    private final boolean configured;
     private final String virtualHost;
     private final BrokerSupervisor supervisor;
     private final FailureLog failures = new FailureLog(LOG);
+
+    /** Whether the API's address is a setting, or a guess that has proved right. */
+    private boolean known;
+
+    private Instant nextWarning = Instant.EPOCH;
     private List<Object> lastSeen = List.of();
     private Instant changedAt = Instant.EPOCH;
     private Instant nextFullCheck = Instant.EPOCH;
 
     @Inject
     PolicyGuard(Settings settings, BrokerSupervisor supervisor) {
-        this.client = new ManagementClient(settings);
-        this.configured = settings.management() != null;
-        this.virtualHost = ManagementClient.encode(settings.brokers().get(0).virtualHost());
+        Optional<URI> api =
+                Optional.ofNullable(settings.management()).or(settings.brokers().get(0)::usualManagement);
+        this.client = new ManagementClient(settings, api.orElse(null));
+        this.known = settings.management() != null;
+        this.virtualHost = Authority.encode(settings.brokers().get(0).virtualHost());
         this.supervisor = supervisor;
     }
 
     /** Returns the time until the next step. */
     public Duration step() {
-        if (!configured) {
-            LOG.warning("WARREN_BROKER_MANAGEMENT_URI is not set, so Warren cannot see or override a broker policy"
-                    + " that discards messages.");
-            return Duration.ofDays(1);
-        }
         if (!supervisor.connected() || !supervisor.dead().exists()) {
             return INTERVAL.dividedBy(10);
         }
         try {
             check(new ManagementReader(client, TIMEOUT));
+            known = true;
         } catch (ManagementException e) {
+            if (!known) {
+                warnDaily(e.why());
+                return GUESS_INTERVAL;
+            }
             failures.log("The broker's policies cannot be checked", e.why(), null);
         }
         return INTERVAL;
+    }
+
+    private void warnDaily(String why) {
+        if (Instant.now().isAfter(nextWarning)) {
+            nextWarning = Instant.now().plus(Duration.ofDays(1));
+            LOG.warning("Warren cannot see or override a broker policy that discards messages until"
+                    + " WARREN_BROKER_MANAGEMENT_URI leads to the management API. " + why);
+        }
     }
 
     private void check(ManagementReader api) throws ManagementException {
@@ -124,7 +141,7 @@ public class PolicyGuard {
 
     private void override(ManagementReader api, ApiObject queue, List<ApiObject> policies) throws ManagementException {
         String name = PolicyOverride.name(queue.name());
-        String path = "policies/" + virtualHost + "/" + ManagementClient.encode(name);
+        String path = "policies/" + virtualHost + "/" + Authority.encode(name);
         Optional<ApiObject> present =
                 policies.stream().filter(policy -> policy.name().equals(name)).findFirst();
         JsonObject wanted = PolicyOverride.of(queue, policies).orElse(null);

@@ -1,5 +1,6 @@
 package dev.warren.doctor;
 
+import dev.warren.config.Authority;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,8 +105,7 @@ final class SnapshotReader {
         List<String> hidden = new ArrayList<>();
         for (String name : withoutQueues.stream().limit(MAX_PERMISSION_PROBES).toList()) {
             try {
-                reader.object(
-                        "queues/" + ManagementClient.encode(name) + "?page=1&page_size=1&columns=name", "page_count");
+                reader.object("queues/" + Authority.encode(name) + "?page=1&page_size=1&columns=name", "page_count");
             } catch (ManagementException e) {
                 hidden.add(name);
             }

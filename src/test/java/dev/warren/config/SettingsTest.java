@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
@@ -113,6 +115,18 @@ class SettingsTest {
                 .contains(new BrokerUri(false, "shop_rabbit_1", 5673, "me", "p/w", "v"));
         assertThat(BrokerUri.parse("amqp://[::1]")).contains(new BrokerUri(false, "[::1]", 5672, null, "", "/"));
         assertThat(BrokerUri.parse("amqp://me:@host:1/%2F")).contains(new BrokerUri(false, "host", 1, "me", "", "/"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            amqp://me:p%40s+s%20@rabbit_1/shop | http://me:p%40s%2Bs%20@rabbit_1:15672
+            amqps://me:pw@[::1]:5671           | https://me:pw@[::1]:15671
+            amqps://me:pw@host:5672            |
+            amqp://me:pw@host:5673             |
+            amqp://host                        |
+            """)
+    void theManagementApiIsGuessedOnlyForAStockNodeAndNeverWithLessTls(String broker, URI api) {
+        assertThat(BrokerUri.parse(broker).orElseThrow().usualManagement()).isEqualTo(Optional.ofNullable(api));
     }
 
     @ParameterizedTest

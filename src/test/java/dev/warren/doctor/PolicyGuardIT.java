@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.broker.LocalSupervisor;
 import dev.warren.broker.QueueTopology;
 import dev.warren.doctor.Report.Severity;
+import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
 import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Policies on every queue while nothing consumes, as when the database is down. */
 class PolicyGuardIT {
@@ -50,6 +55,30 @@ class PolicyGuardIT {
             guard.step();
             assertThat(policyNames())
                     .containsExactlyInAnyOrder("warren.guard.warren.dead", "warren.guard.warren.unreadable");
+        }
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "others have only one loopback address")
+    void onTheStockPortsTheApiNeedsNoSetting() throws IOException {
+        // An address for this run alone, since the ports are fixed.
+        int own = broker.port();
+        InetAddress host = InetAddress.getByAddress(new byte[] {127, 1, (byte) (own >> 8), (byte) own});
+        try (Proxy amqp = new Proxy(broker.port(), host, 5672);
+                Proxy api = new Proxy(broker.managementUri().getPort(), host, 15672);
+                LocalSupervisor local = new LocalSupervisor(
+                        broker.uriVia(amqp.port()).replace("127.0.0.1", host.getHostAddress()), null)) {
+            PolicyGuard guard = new PolicyGuard(local.settings, local.supervisor);
+            local.manage("orders", Map.of());
+            local.supervisor.step();
+            policy("{\"max-length\":10,\"overflow\":\"drop-head\"}");
+            api.refuse();
+            assertThat(guard.step()).as("while the guess has never worked").hasMinutes(1);
+
+            api.restore();
+
+            assertThat(guard.step()).hasSeconds(2);
+            assertThat(policyNames()).contains("warren.guard.orders");
         }
     }
 

@@ -32,9 +32,13 @@ public final class Proxy implements AutoCloseable {
     private volatile boolean silent;
 
     public Proxy(int target) {
+        this(target, InetAddress.getLoopbackAddress(), 0);
+    }
+
+    public Proxy(int target, InetAddress loopback, int port) {
         this.target = target;
         try {
-            listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+            listener = new ServerSocket(port, 200, loopback);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
