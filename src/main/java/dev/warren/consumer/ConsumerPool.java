@@ -31,6 +31,7 @@ final class ConsumerPool {
     private final Set<String> serialQueues = new HashSet<>();
     private final List<Task> waiting = new ArrayList<>();
     private final Map<Thread, Task> byThread = new HashMap<>();
+    private final GroupLoad groups = new GroupLoad(Runtime.getRuntime().availableProcessors(), System.nanoTime());
     private int running;
     private int idleQueues;
     private volatile boolean tasksAreWaiting;
@@ -60,6 +61,10 @@ final class ConsumerPool {
     /** Whether a task that has run for that long should end, and be submitted again if it has more to do. */
     boolean shouldYield(long nanos) {
         return nanos > (tasksAreWaiting ? TIME_SLICE_WHILE_OTHERS_WAIT : TIME_SLICE);
+    }
+
+    GroupLoad groups() {
+        return groups;
     }
 
     /** When its task ends, or before that for a thread whose handler may never return. */

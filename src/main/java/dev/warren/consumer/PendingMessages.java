@@ -22,6 +22,10 @@ final class PendingMessages {
     /** After a batch of this size more are surely on their way, and a fuller batch saves round trips and a flush. */
     private static final int STREAMING_FROM = 50;
 
+    static final long MAX_GATHERING = Duration.ofMillis(15).toNanos();
+    private static final long MAX_GATHERING_WHILE_SATURATED =
+            Duration.ofMillis(100).toNanos();
+
     /** A pack stays one list, whose members are made as they are taken. */
     private final Deque<List<ReceivedMessage>> lists = new ArrayDeque<>();
 
@@ -31,7 +35,7 @@ final class PendingMessages {
     private int takenFromFirst;
     private int size;
     private int batchSize;
-    private boolean streaming;
+    private int lastTaken;
 
     /** A worker waits for at most half of its {@code prefetch}, since the broker may send no more before an ack. */
     PendingMessages(int maxBatchSize, int prefetch, Function<ReceivedMessage, @Nullable String> keyOf) {
@@ -81,9 +85,20 @@ final class PendingMessages {
         }
     }
 
-    /** Whether a worker should wait a moment for a fuller batch, which it does only while a backlog streams in. */
-    boolean isWorthGathering() {
-        return streaming && !busyKeys.hasFreed() && size < Math.min(batchSize, gatherUpTo);
+    /** Whether waiting could not make the next batch much larger. */
+    boolean hasFullBatch() {
+        return busyKeys.hasFreed() || size >= Math.min(batchSize, gatherUpTo);
+    }
+
+    /**
+     * Whether a worker should go on waiting for a fuller batch, which it does only under load.
+     *
+     * @param saturated whether so many groups are running that one more would only slow them down
+     */
+    boolean isWorthGathering(long waitedNanos, boolean saturated) {
+        return !hasFullBatch()
+                && ((lastTaken >= STREAMING_FROM && waitedNanos < MAX_GATHERING)
+                        || (saturated && lastTaken > 1 && waitedNanos < MAX_GATHERING_WHILE_SATURATED));
     }
 
     /** The next messages whose keys are free, as many as their limits and the heap allow, and at most {@code max}. */
@@ -112,7 +127,7 @@ final class PendingMessages {
             }
         }
         busyKeys.acquire(batch);
-        streaming = batch.size() >= STREAMING_FROM;
+        lastTaken = batch.size();
         return batch;
     }
 

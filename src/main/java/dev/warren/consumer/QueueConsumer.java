@@ -4,7 +4,6 @@ import dev.warren.broker.UnackedDelivery;
 import dev.warren.message.Texts;
 import dev.warren.store.DatabaseException;
 import dev.warren.telemetry.FailureLog;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HashSet;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class QueueConsumer {
     private static final Logger LOG = Logger.getLogger(QueueConsumer.class.getName());
     private static final FailureLog FAILURES = new FailureLog(LOG);
-    private static final long MAX_GATHERING = Duration.ofMillis(15).toNanos();
 
     private final ConsumerSpec spec;
     private final Subscriber subscriber;
@@ -69,7 +67,7 @@ final class QueueConsumer {
         synchronized (this) {
             if (delivery.isCurrent() && !stopping) {
                 pending.add(messages);
-                if (!pending.isWorthGathering()) {
+                if (pending.hasFullBatch()) {
                     notifyAll();
                 }
                 startWorkerIfNeeded();
@@ -119,11 +117,11 @@ final class QueueConsumer {
     }
 
     private synchronized @Nullable BatchRun take() throws InterruptedException {
-        long gatherUntil = System.nanoTime() + MAX_GATHERING;
-        for (long left = MAX_GATHERING;
-                pending.isWorthGathering() && left > 0;
-                left = gatherUntil - System.nanoTime()) {
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+        long start = System.nanoTime();
+        for (long now = start;
+                pending.isWorthGathering(now - start, pool.groups().isSaturated(now));
+                now = System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, PendingMessages.MAX_GATHERING);
         }
         List<ReceivedMessage> batch = mayStartBatch() ? nextBatch() : List.of();
         if (batch.isEmpty()) {
@@ -138,6 +136,7 @@ final class QueueConsumer {
         }
         BatchRun run = new BatchRun(batch, spec.queue().timeout(), System::nanoTime);
         running.add(run);
+        pool.groups().started(batch.size());
         startWorkerIfNeeded();
         return run;
     }
@@ -195,6 +194,7 @@ final class QueueConsumer {
     private synchronized void apply(BatchRun run, BatchResult result) {
         long now = System.nanoTime();
         running.remove(run);
+        pool.groups().ended(run.batch().size(), now);
         pending.release(run.batch());
         latestSettled |= result.unsettled().isEmpty();
         // Behind the others where order allows, in case the cause of the wait is this very message.

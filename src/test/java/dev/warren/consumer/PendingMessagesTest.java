@@ -34,16 +34,32 @@ class PendingMessagesTest {
     @Test
     void aWorkerWaitsForAFullerGroupOnlyAfterALargeOne() {
         pending.add(messages(49));
-        assertThat(pending.isWorthGathering()).isFalse();
+        assertThat(pending.isWorthGathering(0, false)).isFalse();
         pending.take(500);
-        assertThat(pending.isWorthGathering()).isFalse();
+        assertThat(pending.isWorthGathering(0, false)).isFalse();
 
         pending.add(messages(50));
         pending.take(500);
         pending.add(messages(249));
-        assertThat(pending.isWorthGathering()).isTrue();
+        assertThat(pending.isWorthGathering(0, false)).isTrue();
+        assertThat(pending.isWorthGathering(15_000_000, false)).isFalse();
         pending.add(messages(1));
-        assertThat(pending.isWorthGathering()).isFalse();
+        assertThat(pending.isWorthGathering(0, false)).isFalse();
+    }
+
+    @Test
+    void whileThePoolIsSaturatedAnyBusyQueueWaitsForALimitedTime() {
+        pending.add(messages(1));
+        pending.take(500);
+        assertThat(pending.isWorthGathering(0, true)).as("after a lone message").isFalse();
+
+        pending.add(messages(2));
+        pending.take(500);
+        pending.add(messages(249));
+        assertThat(pending.isWorthGathering(99_000_000, true)).isTrue();
+        assertThat(pending.isWorthGathering(100_000_000, true)).isFalse();
+        pending.add(messages(1));
+        assertThat(pending.isWorthGathering(0, true)).isFalse();
     }
 
     @Test
