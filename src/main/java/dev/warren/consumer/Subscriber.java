@@ -34,6 +34,7 @@ final class Subscriber {
     private boolean isolated;
     private int incarnation;
     private long lastActive;
+    private long holdUntil;
 
     /**
      * Makes a subscriber that has no subscription yet.
@@ -105,6 +106,7 @@ final class Subscriber {
             return;
         }
         this.receiver = receiver;
+        holdUntil = now + holdTimeout;
         prepareToOpen(now);
         callBroker(this::open);
     }
@@ -115,17 +117,18 @@ final class Subscriber {
         lastActive = now;
     }
 
-    private void open() {
+    private boolean open() {
         try {
             subscription = isolated
                     ? subscriptions.openIsolated(source, receiver)
                     : subscriptions.open(source, prefetch.current(), onOtherNode, receiver);
             failure = null;
+            return true;
         } catch (IOException e) {
-            subscription = null;
             failure = "The queue cannot be consumed: " + BrokerErrors.describe(e);
             retryAt = System.nanoTime() + RETRY_DELAY;
             changeNode();
+            return false;
         }
     }
 
@@ -140,12 +143,17 @@ final class Subscriber {
         if (current == null || callingBroker) {
             return false;
         }
-        if (wanted && !current.isRetired() && !isUnfit(current, stalled, now - pending.oldestReceivedAt(now), now)) {
-            if (!isIdleTooLong(now)) {
-                return false;
+        if (wanted && !current.isRetired()) {
+            long oldest = pending.oldestReceivedAt(now);
+            holdUntil = oldest + holdTimeout;
+            if (!isUnfit(current, stalled, now - oldest, now)) {
+                if (!isIdleTooLong(now)) {
+                    return false;
+                }
+                // Closing returns what a node has lost on its way here. That node would lose it again, so another is
+                // next.
+                changeNode();
             }
-            // Closing returns what a node has lost on its way here. That node would lose it again, so another is next.
-            changeNode();
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
         UnackedDelivery pack = wanted && !stalled && current.isOpen() ? pending.startedPack() : null;
@@ -157,21 +165,24 @@ final class Subscriber {
         if (batchesRunning && current.isOpen()) {
             return true;
         }
+        boolean withoutGap = renewal == Renewal.RARELY_WITHOUT_GAP && wanted && current.isOpen();
         // Not during an outage, when each new delivery would count towards the broker's limit.
-        boolean withoutGap = renewal == Renewal.RARELY_WITHOUT_GAP && wanted && !stalled && current.isOpen();
-        if (!withoutGap) {
+        if (withoutGap && !stalled && now - retryAt >= 0 && !pending.hasUnrecordedAttempt()) {
+            prepareToOpen(now);
+            callBroker(() -> replace(current));
+        } else if (!withoutGap || now - holdUntil > 0) {
             callBroker(() -> {
                 close(current);
                 subscription = null;
             });
-        } else if (!pending.hasUnrecordedAttempt()) {
-            prepareToOpen(now);
-            callBroker(() -> {
-                open();
-                close(current);
-            });
         }
         return true;
+    }
+
+    private void replace(Subscription current) {
+        if (open()) {
+            close(current);
+        }
     }
 
     /** A large delivery on a slow network may be on its way all that time. Closing then waits for the rest of it. */

@@ -86,6 +86,20 @@ class SubscriberIT {
     }
 
     @Test
+    void anotherApplicationsAutoDeleteQueueOutlivesAShortWaitButIsNotHeldForEver() {
+        broker.with(channel -> channel.queueDeclare("orders", true, false, true, null));
+        Subscriber subscriber = subscribe(Map.of("declare", "false"));
+        PendingMessages none = new PendingMessages(1, 1, any -> null);
+        subscriber.retire();
+
+        subscriber.endIfUnfit(true, true, none, false, now + HOLD.toNanos() / 2);
+        assertThat(broker.consumers("orders")).isOne();
+
+        subscriber.endIfUnfit(true, true, none, false, now + HOLD.toNanos() * 2);
+        assertThat(subscriber.isSubscribed()).isFalse();
+    }
+
+    @Test
     void theSpareConnectionKeepsItsSubscriptionWhenTheMainOneComesToItsNode() {
         Subscriber subscriber = subscribe(Map.of());
         Proxy first = one.openConnections() > 0 ? one : other;
