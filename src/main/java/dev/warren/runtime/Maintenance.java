@@ -28,6 +28,7 @@ class Maintenance {
     private final DatabaseHealth database;
     private final Database store;
     private final Retention retention;
+    private final RemovedQueues removedQueues;
     private final AbandonedTransactions abandoned;
     private final TopologyCoordinator topology;
     private final PolicyGuard policyGuard;
@@ -41,6 +42,7 @@ class Maintenance {
             DatabaseHealth database,
             Database store,
             Retention retention,
+            RemovedQueues removedQueues,
             AbandonedTransactions abandoned,
             TopologyCoordinator topology,
             PolicyGuard policyGuard,
@@ -51,6 +53,7 @@ class Maintenance {
         this.database = database;
         this.store = store;
         this.retention = retention;
+        this.removedQueues = removedQueues;
         this.abandoned = abandoned;
         this.topology = topology;
         this.policyGuard = policyGuard;
@@ -85,6 +88,7 @@ class Maintenance {
         gauges.refresh();
         if (database.isUp()) {
             retention.compactCounts();
+            removedQueues.forgetEmpty();
         }
         return GAUGE_INTERVAL;
     }

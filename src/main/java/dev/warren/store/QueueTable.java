@@ -86,6 +86,15 @@ public final class QueueTable {
                 """, paused, queue, paused) > 0;
     }
 
+    /** The queues that no instance has had for a week, unless they are paused or have held messages. */
+    public static List<String> longUnused(Sql sql) {
+        return sql.query("""
+                select name from warren.queue where paused_at is null and seen_at < now() - interval '7 days'
+                and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')
+                order by name
+                """, row -> row.getString(1));
+    }
+
     /** Removes a queue that no running instance has. Returns false if one has it, or there is no such queue. */
     public static boolean forget(Sql sql, String queue) {
         lock(sql);

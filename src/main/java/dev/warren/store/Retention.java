@@ -40,11 +40,7 @@ public class Retention {
                 delete("warren.lease", "expires_at < %s", Duration.ofDays(1)),
                 delete("warren.job", "ended_at < %s", jobAge),
                 delete("warren.queue_sample", "at < %s", Duration.ofDays(1)),
-                delete("warren.instance", "seen_at < %s", Duration.ofHours(1)),
-                delete("warren.queue", """
-                        paused_at is null and seen_at < %s
-                        and not exists (select from warren.held where held.queue = queue.name and held.state <> 'scheduled')
-                        """, Duration.ofDays(7)));
+                delete("warren.instance", "seen_at < %s", Duration.ofHours(1)));
         return Collections.max(deleted) >= AT_ONCE;
     }
 

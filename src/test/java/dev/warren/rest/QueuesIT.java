@@ -169,6 +169,25 @@ class QueuesIT {
     }
 
     @Test
+    void aQueueThatWasRemovedAWeekAgoIsForgottenOnlyOnceTheBrokerHoldsNothingOfIt() {
+        BROKER.with(channel -> channel.queueDeclare("ops-old-full", true, false, false, null));
+        BROKER.publish("ops-old-full", "1", "{}");
+        until(() -> BROKER.ready("ops-old-full") == 1);
+        DATABASE.execute("""
+                insert into warren.queue (name, settings, handler, group_commit, seen_at)
+                select name, jsonb_build_object('name', name), 'gone', false, now() - interval '8 days'
+                from unnest(array['ops-old-full', 'ops-old-gone']) as name""");
+        String left = "select name from warren.queue where name like 'ops-old-%'";
+
+        until(() -> DATABASE.column(left).size() < 2);
+        assertThat(DATABASE.column(left)).containsExactly("ops-old-full");
+
+        BROKER.with(channel -> channel.queuePurge("ops-old-full"));
+        until(() -> DATABASE.column(left).isEmpty()
+                && API.get("/api/queues/ops-old-full").status() == 404);
+    }
+
+    @Test
     void theStatusAndTheDoctorAnswer() {
         JsonObject status = API.as("viewer").get("/api/status").expect(200).json();
         assertThat(status.getJsonObject("broker").getBoolean("up")).isTrue();
