@@ -8,12 +8,14 @@ import dev.warren.store.HeldRow;
 import dev.warren.store.Inbox;
 import dev.warren.store.KeyOrder;
 import dev.warren.store.Sql;
+import dev.warren.telemetry.FailureLog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.logging.Logger;
 
 /** The first step of a transaction: claims a batch's ids in the inbox, and finds the messages that the handler is to see. */
 final class InboxClaim {
@@ -22,6 +24,7 @@ final class InboxClaim {
     private final QueueSettings queue;
     private final Inbox inbox;
     private final ClaimPolicy policy;
+    private final FailureLog repeats = new FailureLog(Logger.getLogger(InboxClaim.class.getName()));
 
     InboxClaim(QueueSettings queue, Inbox inbox) {
         this.queue = queue;
@@ -37,6 +40,7 @@ final class InboxClaim {
         List<byte[]> keys = KeyOrdering.keys(claims);
         KeyOrder.lock(sql, queue.name(), keys);
         claims = claimIds(sql, claims);
+        claims.forEach(this::warnOfPossibleRepeat);
         return keys.isEmpty() || !queue.ordered()
                 ? claims
                 : KeyOrdering.parkBlocked(claims, KeyOrder.openRows(sql, queue.name(), keys, claims.size() + 1));
@@ -92,6 +96,16 @@ final class InboxClaim {
             decided.add(needsId(claim) ? policy.decide(claim, known.handled().get(claim.id()), sameMessage) : claim);
         }
         return decided;
+    }
+
+    private void warnOfPossibleRepeat(Claim claim) {
+        if (claim.identity().generated() && claim.message().delivery().redelivered()) {
+            repeats.log(
+                    "Queue " + queue.name(),
+                    "a message with no id was delivered again, and may take effect twice. Have its producer set"
+                            + " message_id, or name a field in the queue's id setting.",
+                    null);
+        }
     }
 
     private static boolean needsId(Claim claim) {

@@ -6,6 +6,7 @@ import static dev.warren.testing.Shared.API;
 import static dev.warren.testing.Shared.BROKER;
 import static dev.warren.testing.Shared.DATABASE;
 import static dev.warren.testing.Shared.SCRIPT;
+import static dev.warren.testing.Shared.SERVER;
 import static dev.warren.testing.TestBroker.persistent;
 import static dev.warren.testing.Waiting.eventually;
 import static dev.warren.testing.Waiting.until;
@@ -51,6 +52,20 @@ class StrangeMessagesIT {
         assertThat(letters).hasSize(1);
         assertThat(letters.get(0).getInt("attemptCount")).isEqualTo(3);
         assertThat(SCRIPT.calls(letters.get(0).getString("messageId"))).isEqualTo(3);
+    }
+
+    @Test
+    void theLogSaysWhenAMessageWithNoIdIsDeliveredAgain() {
+        API.post("/api/queues/orders/pause", "").expect(200);
+        try {
+            until(() -> BROKER.consumers("orders") == 0);
+            BROKER.publish("", "orders", BARE, "{\"order_id\":1,\"customer\":\"again\"}".getBytes(UTF_8));
+            until(() -> BROKER.with(channel -> channel.basicGet("orders", false)) != null);
+        } finally {
+            API.post("/api/queues/orders/resume", "").expect(200);
+        }
+
+        until(() -> SERVER.log().contains("Queue orders: a message with no id was delivered again"));
     }
 
     @Test
