@@ -31,6 +31,7 @@ public final class BrokerConnection {
 
     private final String name;
     private final ConnectionProducer connections;
+    private volatile String clusterName = "";
     private volatile @Nullable Connection connection;
     private volatile @Nullable Socket socket;
     private volatile @Nullable BrokerUri connectedTo;
@@ -183,10 +184,15 @@ public final class BrokerConnection {
         opened.addShutdownListener(signal -> lost(node, signal));
         version =
                 BrokerVersion.parse(String.valueOf(opened.getServerProperties().get("version")));
+        clusterName = String.valueOf(opened.getServerProperties().get("cluster_name"));
         connectedTo = node;
         connection = opened;
         changedAt = Instant.now();
         LOG.info(() -> name + " is connected to " + node);
+    }
+
+    String clusterName() {
+        return clusterName;
     }
 
     private static boolean isUndecodable(@Nullable Throwable cause) {

@@ -80,6 +80,11 @@ public class BrokerSupervisor {
         return consuming.isOpen();
     }
 
+    /** Empty until it has been connected. */
+    public String clusterName() {
+        return consuming.clusterName();
+    }
+
     public BrokerQueue dead() {
         return dead;
     }
@@ -93,8 +98,7 @@ public class BrokerSupervisor {
         return unreadable.ready();
     }
 
-    /** For a consumer that the broker has cancelled or refused. */
-    public void checkSoon() {
+    void checkSoon() {
         nextCheck = Instant.EPOCH;
     }
 

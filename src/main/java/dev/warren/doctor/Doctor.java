@@ -57,10 +57,6 @@ public class Doctor {
         return latest.last().map(shared -> report(shared, expected(queues, declarations), allowed));
     }
 
-    Report examine(Collection<ExpectedQueue> expected) {
-        return examine(expected, Destinations.ALL);
-    }
-
     Report examine(Collection<ExpectedQueue> expected, Destinations allowed) {
         return report(latest.get(MAX_AGE), expected, allowed);
     }

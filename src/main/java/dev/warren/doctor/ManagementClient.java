@@ -11,8 +11,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.URL;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -25,6 +27,7 @@ final class ManagementClient {
     /** Without the login, so that no exception can quote it. Null if there is no management API. */
     private final @Nullable String base;
 
+    private final boolean guessed;
     private final @Nullable String authorization;
     private final @Nullable SSLSocketFactory tls;
 
@@ -34,6 +37,7 @@ final class ManagementClient {
 
     ManagementClient(Settings settings, @Nullable URI uri) {
         base = uri == null ? null : base(uri);
+        guessed = settings.management() == null;
         authorization = uri == null
                 ? null
                 : Authority.of(uri).flatMap(Authority::authorization).orElse(null);
@@ -86,7 +90,10 @@ final class ManagementClient {
 
     private HttpURLConnection request(String url, long deadline) throws IOException {
         int millis = millisUntil(deadline);
-        HttpURLConnection request = (HttpURLConnection) URI.create(url).toURL().openConnection();
+        URL address = URI.create(url).toURL();
+        // Nobody has asked for the broker's login to go through the JVM's HTTP proxy.
+        HttpURLConnection request =
+                (HttpURLConnection) (guessed ? address.openConnection(Proxy.NO_PROXY) : address.openConnection());
         if (tls != null && request instanceof HttpsURLConnection secure) {
             secure.setSSLSocketFactory(tls);
         }

@@ -20,8 +20,8 @@ final class ManagementReader {
     static final int MAX_PAGES = 10;
     static final int MAX_BYTES = 4 << 20;
 
-    private static final String NOT_THE_API = "The answer from WARREN_BROKER_MANAGEMENT_URI is not that of RabbitMQ's"
-            + " management API: check the port and the path.";
+    private static final String NOT_THE_API = "The answer is not that of RabbitMQ's"
+            + " management API: check the port and the path in WARREN_BROKER_MANAGEMENT_URI.";
 
     private final ManagementClient client;
     private final long deadline;

@@ -30,7 +30,6 @@ public class PolicyGuard {
     private static final Logger LOG = Logger.getLogger(PolicyGuard.class.getName());
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration FULL_CHECK_INTERVAL = Duration.ofSeconds(30);
-    private static final Duration GUESS_INTERVAL = Duration.ofMinutes(1);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     /** The broker's list of queues shows a changed policy up to five seconds late. */
@@ -46,6 +45,7 @@ public class PolicyGuard {
     /** Whether the API's address is a setting, or a guess that has proved right. */
     private boolean known;
 
+    private int failedGuesses;
     private Instant nextWarning = Instant.EPOCH;
     private List<Object> lastSeen = List.of();
     private Instant changedAt = Instant.EPOCH;
@@ -67,12 +67,17 @@ public class PolicyGuard {
             return INTERVAL.dividedBy(10);
         }
         try {
-            check(new ManagementReader(client, TIMEOUT));
+            ManagementReader api = new ManagementReader(client, TIMEOUT);
+            if (!known && !api.object("cluster-name", "name").name().equals(supervisor.clusterName())) {
+                throw new ManagementException("The one at the stock port is another broker's.");
+            }
+            check(api);
             known = true;
         } catch (ManagementException e) {
             if (!known) {
                 warnDaily(e.why());
-                return GUESS_INTERVAL;
+                // The broker logs each login that it refuses.
+                return Duration.ofMinutes(1L << Math.min(failedGuesses++, 6));
             }
             failures.log("The broker's policies cannot be checked", e.why(), null);
         }

@@ -2,6 +2,7 @@ package dev.warren.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warren.config.Destinations;
 import dev.warren.config.Settings;
 import dev.warren.doctor.Report.Finding;
 import dev.warren.testing.PrivateService;
@@ -25,7 +26,7 @@ class CollectorOffIT {
                 Settings settings = Fixtures.settings(
                         broker.virtualHost(), broker.managementUri().toString());
 
-                Report report = new Doctor(settings).examine(List.of());
+                Report report = new Doctor(settings).examine(List.of(), Destinations.ALL);
 
                 assertThat(report.findings()).extracting(Finding::rule).containsExactly("too-many-priorities");
                 Map<String, String> unchecked = new HashMap<>(Fixtures.unchecked(report));

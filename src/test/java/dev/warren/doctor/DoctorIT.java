@@ -4,6 +4,7 @@ import static dev.warren.testing.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
+import dev.warren.config.Destinations;
 import dev.warren.doctor.Report.Finding;
 import dev.warren.testing.PrivateService;
 import dev.warren.testing.Waiting;
@@ -200,12 +201,15 @@ class DoctorIT {
     @Test
     void comparesArgumentsInWarrensVirtualHostAlone() {
         Report report = new Doctor(Fixtures.settings(good.broker.virtualHost(), management))
-                .examine(List.of(
-                        new ExpectedQueue("orders", true, ClientScenarios.quorum("warren.dead")),
-                        new ExpectedQueue("priorities", true, Map.of("x-max-priority", 5L)),
-                        new ExpectedQueue("held", true, Map.of("x-queue-type", "classic")),
-                        new ExpectedQueue("refusing", false, Map.of("x-max-length", 9, "x-queue-type", "quorum")),
-                        new ExpectedQueue("forgotten", true, Map.of())));
+                .examine(
+                        List.of(
+                                new ExpectedQueue("orders", true, ClientScenarios.quorum("warren.dead")),
+                                new ExpectedQueue("priorities", true, Map.of("x-max-priority", 5L)),
+                                new ExpectedQueue("held", true, Map.of("x-queue-type", "classic")),
+                                new ExpectedQueue(
+                                        "refusing", false, Map.of("x-max-length", 9, "x-queue-type", "quorum")),
+                                new ExpectedQueue("forgotten", true, Map.of())),
+                        Destinations.ALL);
 
         assertThat(Fixtures.findings(report, "queue-arguments"))
                 .extracting(Finding::evidence)

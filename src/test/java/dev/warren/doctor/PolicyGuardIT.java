@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.broker.LocalSupervisor;
 import dev.warren.broker.QueueTopology;
+import dev.warren.config.Destinations;
 import dev.warren.doctor.Report.Severity;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
@@ -74,6 +75,7 @@ class PolicyGuardIT {
             policy("{\"max-length\":10,\"overflow\":\"drop-head\"}");
             api.refuse();
             assertThat(guard.step()).as("while the guess has never worked").hasMinutes(1);
+            assertThat(guard.step()).hasMinutes(2);
 
             api.restore();
 
@@ -139,7 +141,8 @@ class PolicyGuardIT {
             assertThat(orders.difference().orElseThrow()).contains("\"warren.", "message-ttl");
             assertThat(theirs.difference().orElseThrow()).contains("\"theirs\"", "message-ttl");
             assertThat(policyNames()).containsExactly("everything");
-            Report report = new Doctor(local.settings).examine(List.of(new ExpectedQueue("theirs", true, null)));
+            Report report = new Doctor(local.settings)
+                    .examine(List.of(new ExpectedQueue("theirs", true, null)), Destinations.ALL);
             assertThat(Fixtures.findings(report, "queue-arguments"))
                     .hasSize(3)
                     .allMatch(finding -> finding.severity() == Severity.CRITICAL);

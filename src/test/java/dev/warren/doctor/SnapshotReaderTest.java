@@ -79,7 +79,7 @@ class SnapshotReaderTest {
         Doctor doctor = new Doctor(settings());
 
         List<CompletableFuture<Report>> calls = Stream.generate(() -> CompletableFuture.supplyAsync(
-                        () -> doctor.examine(List.of()), call -> new Thread(call).start()))
+                        () -> doctor.examine(List.of(), Destinations.ALL), call -> new Thread(call).start()))
                 .limit(8)
                 .toList();
 
@@ -122,7 +122,8 @@ class SnapshotReaderTest {
     void leavesNoThreadBehind() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
 
-        assertThat(new Doctor(settings()).examine(List.of()).unchecked()).isEmpty();
+        assertThat(new Doctor(settings()).examine(List.of(), Destinations.ALL).unchecked())
+                .isEmpty();
 
         assertThat(Thread.getAllStackTraces().keySet()).isSubsetOf(before);
     }
@@ -135,7 +136,7 @@ class SnapshotReaderTest {
                 "{\"page_count\":80,\"total_count\":40000,\"items\":[{\"arguments\":{\"x-max-priority\":9}}]}");
         answers.put("channels", " ".repeat(ManagementReader.MAX_BYTES) + NO_ITEMS);
 
-        Report report = new Doctor(settings()).examine(ORDERS);
+        Report report = new Doctor(settings()).examine(ORDERS, Destinations.ALL);
 
         assertThat(requests)
                 .filteredOn(request -> request.contains("/queues?"))
@@ -155,7 +156,7 @@ class SnapshotReaderTest {
     void withoutRatesAQuietBrokerIsNotTakenForAHealthyOne() {
         answers.put("overview", overview(0, "none"));
 
-        assertThat(Fixtures.unchecked(new Doctor(settings()).examine(List.of())))
+        assertThat(Fixtures.unchecked(new Doctor(settings()).examine(List.of(), Destinations.ALL)))
                 .containsKeys("polling", "no-confirms", "hot-queue", "redelivery-loop", "unroutable-dropped")
                 .doesNotContainKeys("auto-ack", "broker-alarm");
     }
@@ -220,7 +221,7 @@ class SnapshotReaderTest {
         String authority = serveHttps(directory).toString();
 
         assertThat(new Doctor(Fixtures.settings("", address("https"), "warren.tls.ca-file", authority))
-                        .examine(List.of())
+                        .examine(List.of(), Destinations.ALL)
                         .unchecked())
                 .isEmpty();
         assertNothingIsChecked(Fixtures.settings("", address("https")), "certification path");
@@ -231,7 +232,7 @@ class SnapshotReaderTest {
     }
 
     private static void assertNothingIsChecked(Settings settings, String why) {
-        Report report = new Doctor(settings).examine(ORDERS);
+        Report report = new Doctor(settings).examine(ORDERS, Destinations.ALL);
 
         assertThat(report.findings()).isEmpty();
         assertThat(report.unchecked())
