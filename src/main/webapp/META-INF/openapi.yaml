@@ -807,7 +807,7 @@ components:
       description: '`not-found`'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     NotOpen:
-      description: '`not-open`: its state no longer allows that.'
+      description: '`not-open`: its state no longer allows that. For a dead letter, also `edited` or `unknown-origin`.'
       content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
     TooLarge:
       description: '`too-large`. The detail names the limit.'

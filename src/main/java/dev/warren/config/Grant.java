@@ -25,7 +25,7 @@ public record Grant(
     public static final String PUBLISHER = "publisher";
 
     /** Each is also the label of a built-in grant, for those who have that role in the server. */
-    public static final List<String> ROLES = List.of(ADMIN, VIEWER, PUBLISHER);
+    private static final List<String> ROLES = List.of(ADMIN, VIEWER, PUBLISHER);
 
     static final String PREFIX = "warren.access.";
     static final List<String> KEYS = List.of("role", "queues", "exchanges", "password", "name");

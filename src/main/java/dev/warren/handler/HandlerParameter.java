@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an application's method takes: a body, a {@code Delivery} of it, or a list of those deliveries. */
 public record HandlerParameter(Shape shape, Type bodyType) {
-    public enum Shape {
+    enum Shape {
         BODY,
         DELIVERY,
         DELIVERY_LIST
