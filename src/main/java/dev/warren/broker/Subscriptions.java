@@ -23,8 +23,8 @@ public class Subscriptions {
     private static final Duration MAX_ISOLATION = Duration.ofMinutes(1);
 
     private static final Duration MAX_IDLE = Duration.ofMinutes(1);
-    private static final Duration MIN_IDLE = Duration.ofSeconds(5);
-    private static final int MAX_RENEWALS_PER_SECOND = 4;
+    private static final Duration MIN_IDLE = Duration.ofSeconds(3);
+    private static final int MAX_RENEWALS_PER_SECOND = 6;
 
     private final BrokerConnection shared;
     private final SpareConnection spare;

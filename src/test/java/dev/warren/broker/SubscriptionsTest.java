@@ -7,7 +7,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SubscriptionsTest {
     @ParameterizedTest
-    @CsvSource({"1, 5", "20, 5", "200, 50", "1000, 60"})
+    @CsvSource({"1, 3", "18, 3", "300, 50", "1000, 60"})
     void manyIdleQueuesAreSubscribedToAnewLessOften(int queues, int seconds) {
         assertThat(Subscriptions.maxIdleInCluster(queues)).hasSeconds(seconds);
     }

@@ -57,7 +57,9 @@ final class Probe {
                                 .filter(message -> !traffic.hasAccepted(message))
                                 .count());
                 out.println("  Held in the database: " + ledger.pending());
-                out.println("  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas());
+                // Asking takes seconds, which are no part of the recovery.
+                CompletableFuture.runAsync(() ->
+                        out.println("  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas()));
             }
             return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
                     || (missing.isEmpty()
