@@ -38,6 +38,7 @@ public class PolicyGuard {
     private static final String COLUMNS = "name,type,arguments,auto_delete,exclusive," + QueueProperties.POLICY;
 
     private final ManagementClient client;
+    private final boolean hasAddress;
     private final String virtualHost;
     private final BrokerSupervisor supervisor;
     private final FailureLog failures = new FailureLog(LOG);
@@ -56,6 +57,7 @@ public class PolicyGuard {
         Optional<URI> api =
                 Optional.ofNullable(settings.management()).or(settings.brokers().get(0)::usualManagement);
         this.client = new ManagementClient(settings, api.orElse(null));
+        this.hasAddress = api.isPresent();
         this.known = settings.management() != null;
         this.virtualHost = Authority.encode(settings.brokers().get(0).virtualHost());
         this.supervisor = supervisor;
@@ -87,8 +89,8 @@ public class PolicyGuard {
     private void warnDaily(String why) {
         if (Instant.now().isAfter(nextWarning)) {
             nextWarning = Instant.now().plus(Duration.ofDays(1));
-            LOG.warning("Warren cannot see or override a broker policy that discards messages until"
-                    + " WARREN_BROKER_MANAGEMENT_URI leads to the management API. " + why);
+            LOG.warning("WARREN_BROKER_MANAGEMENT_URI is not set, so Warren cannot see or override a broker policy"
+                    + " that discards messages." + (hasAddress ? " It has tried the stock port. " + why : ""));
         }
     }
 
