@@ -58,8 +58,9 @@ final class Probe {
                                 .count());
                 out.println("  Held in the database: " + ledger.pending());
                 // Asking takes seconds, which are no part of the recovery.
-                CompletableFuture.runAsync(() ->
-                        out.println("  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas()));
+                new Thread(() -> out.println(
+                                "  RabbitMQ's replicas that wait for their leader: " + cluster.stalledReplicas()))
+                        .start();
             }
             return sending.stream().anyMatch(CompletableFuture::isCompletedExceptionally)
                     || (missing.isEmpty()
