@@ -25,6 +25,9 @@ class RemovedQueues {
     }
 
     void forgetEmpty() {
+        if (registry.all().stream().noneMatch(queue -> queue.reports().isEmpty())) {
+            return; // every queue has an instance, so the database need not be asked
+        }
         for (String name : database.transaction(QueueTable::longUnused)) {
             QueueSettings queue = registry.settings(name);
             if (queue != null && BrokerLayout.physicalNames(queue).stream().allMatch(this::isKnownToBeEmpty)) {
