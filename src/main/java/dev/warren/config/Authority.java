@@ -49,7 +49,7 @@ public record Authority(@Nullable String user, String password, String host, int
                 .map(name -> "Basic " + Base64.getEncoder().encodeToString((name + ":" + password).getBytes(UTF_8)));
     }
 
-    /** For a login, or a segment of a path. */
+    /** Percent-encodes a login, a segment of a path or a header value. */
     public static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }

@@ -1,15 +1,13 @@
 package dev.warren.handler.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.rabbitmq.client.AMQP;
+import dev.warren.config.Authority;
 import dev.warren.config.SettingsSection;
 import dev.warren.handler.Handler;
 import dev.warren.handler.InboundMessage;
 import dev.warren.handler.Outcome;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
-import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
@@ -112,9 +110,7 @@ final class WebhookHandler implements Handler {
         AMQP.BasicProperties properties = message.envelope().properties();
         Map<String, String> headers = new LinkedHashMap<>(signer.headers(message, body, clock.instant()));
         headers.putAll(ContentHeaders.of(properties.getContentType(), properties.getContentEncoding(), body));
-        String id = ESCAPED_IN_ID
-                .matcher(message.id())
-                .replaceAll(text -> URLEncoder.encode(text.group(), UTF_8).replace("+", "%20"));
+        String id = ESCAPED_IN_ID.matcher(message.id()).replaceAll(text -> Authority.encode(text.group()));
         if (id.length() <= MAX_ID_HEADER) {
             headers.put("Warren-Message-Id", id);
         }
