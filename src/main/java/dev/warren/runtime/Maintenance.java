@@ -72,6 +72,12 @@ class Maintenance {
         loops.start(
                 "dead letter types",
                 () -> database.isUp() && store.transaction(HeldTypes::readSome) ? Duration.ZERO : TYPES_INTERVAL);
+        loops.start("check for removed queues", () -> {
+            if (running.getAsBoolean() && database.isUp()) {
+                removedQueues.forgetEmpty();
+            }
+            return GAUGE_INTERVAL;
+        });
         loops.start("gauge refresh", () -> running.getAsBoolean() ? refreshGauges() : Duration.ofMillis(200));
         if (alerts.areOn()) {
             loops.start("alerts", () -> running.getAsBoolean() ? alerts.step() : Duration.ofMillis(200));
@@ -88,7 +94,6 @@ class Maintenance {
         gauges.refresh();
         if (database.isUp()) {
             retention.compactCounts();
-            removedQueues.forgetEmpty();
         }
         return GAUGE_INTERVAL;
     }
