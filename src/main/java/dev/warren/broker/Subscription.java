@@ -51,6 +51,15 @@ public final class Subscription {
         return overflowed;
     }
 
+    /** Drops the deliveries that are still to come, as if they were over the budget. */
+    public synchronized void overflow() {
+        overflowed = true;
+    }
+
+    public synchronized long heldBytes() {
+        return heldBytes;
+    }
+
     public int unacked() {
         return acks.unacked();
     }

@@ -7,6 +7,12 @@ import java.time.Duration;
 final class Prefetch {
     private static final long WINDOW = Duration.ofSeconds(20).toNanos();
 
+    /** More than this waits through several young collections, and then grows the heap without speeding anything up. */
+    private static final long AMPLE_BYTES = 8 << 20;
+
+    /** So many for each worker are never too much, unless the heap is short. */
+    private static final int MODEST_PER_WORKER = 20;
+
     private final int configured;
     private final int workers;
     private final long holdTimeout;
@@ -14,6 +20,10 @@ final class Prefetch {
     private long windowStart;
     private long largestBytes;
     private long longestWait;
+    /** How many deliveries of the sizes seen lately make {@link #AMPLE_BYTES}. */
+    private long ample = Integer.MAX_VALUE;
+
+    private boolean wasteful;
 
     Prefetch(int perWorker, int workers, Duration holdTimeout, long now) {
         this.configured = Math.min(65_535, perWorker * workers);
@@ -36,8 +46,18 @@ final class Prefetch {
         longestWait = Math.max(longestWait, waitedNanos);
     }
 
+    /** Returns true if the deliveries that are held take far more heap than keeps the workers busy. */
+    boolean holdsTooMuch(int deliveries, long bytes) {
+        if (bytes > AMPLE_BYTES / 2 && !wasteful) {
+            ample = Math.max((long) MODEST_PER_WORKER * workers, deliveries * AMPLE_BYTES / bytes);
+            wasteful = deliveries >= 2 * ample;
+        }
+        return wasteful;
+    }
+
     void shrinkToFitHeap(long now) {
-        set(Math.min(current / 4, Subscriptions.affordablePrefetch(largestBytes)), now);
+        long smaller = wasteful ? ample : current / 4;
+        set((int) Math.min(smaller, Subscriptions.affordablePrefetch(largestBytes)), now);
     }
 
     /** With one delivery for each worker none waits, unless they are packs or share a key. */
@@ -52,7 +72,8 @@ final class Prefetch {
         }
         // Deliveries wait in proportion to the prefetch, and should stay well within the limit.
         long timely = current * (holdTimeout / 4 / Math.max(longestWait, holdTimeout / 65_536 + 1));
-        int target = (int) Math.min(Math.min(configured, timely), Subscriptions.affordablePrefetch(largestBytes));
+        long affordable = Math.min(ample, Subscriptions.affordablePrefetch(largestBytes));
+        int target = (int) Math.min(Math.min(configured, timely), affordable);
         boolean worthwhile = target == configured || target >= 4 * current;
         set(worthwhile ? target : current, now);
         return worthwhile;
@@ -63,5 +84,7 @@ final class Prefetch {
         windowStart = now;
         largestBytes = 0;
         longestWait = 0;
+        ample = Integer.MAX_VALUE;
+        wasteful = false;
     }
 }

@@ -143,17 +143,8 @@ final class Subscriber {
         if (current == null || callingBroker) {
             return false;
         }
-        if (wanted && !current.isRetired()) {
-            long oldest = pending.oldestReceivedAt(now);
-            holdUntil = oldest + holdTimeout;
-            if (!isUnfit(current, stalled, now - oldest, now)) {
-                if (!isIdleTooLong(now)) {
-                    return false;
-                }
-                // Closing returns what a node has lost on its way here. That node would lose it again, so another is
-                // next.
-                changeNode();
-            }
+        if (wanted && !current.isRetired() && isFit(current, stalled, pending.oldestReceivedAt(now), now)) {
+            return false;
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
         UnackedDelivery pack = wanted && !stalled && current.isOpen() ? pending.startedPack() : null;
@@ -162,12 +153,33 @@ final class Subscriber {
             return true;
         }
         current.retire();
-        if (batchesRunning && current.isOpen()) {
-            return true;
+        if (!batchesRunning || !current.isOpen()) {
+            // No new one during an outage, when each delivery would count towards the broker's limit.
+            closeOrReplace(current, wanted, !stalled && !pending.hasUnrecordedAttempt(), now);
         }
+        return true;
+    }
+
+    private boolean isFit(Subscription current, boolean stalled, long oldestReceivedAt, long now) {
+        holdUntil = oldestReceivedAt + holdTimeout;
+        if (!current.isOpen()
+                || isolated != subscriptions.needsIsolation(source)
+                || incarnation != source.incarnation()
+                || needsOtherPrefetch(current, stalled, now - oldestReceivedAt, now)) {
+            return false;
+        }
+        if (isIdleTooLong(now)) {
+            // Closing returns what a node has lost on its way here. That node would lose it again, so another is next.
+            changeNode();
+            return false;
+        }
+        return true;
+    }
+
+    /** An auto-delete queue would go with its last consumer, so its next subscription opens before this one closes. */
+    private void closeOrReplace(Subscription current, boolean wanted, boolean mayOpen, long now) {
         boolean withoutGap = renewal == Renewal.RARELY_WITHOUT_GAP && wanted && current.isOpen();
-        // Not during an outage, when each new delivery would count towards the broker's limit.
-        if (withoutGap && !stalled && now - retryAt >= 0 && !pending.hasUnrecordedAttempt()) {
+        if (withoutGap && mayOpen && now - retryAt >= 0) {
             prepareToOpen(now);
             callBroker(() -> replace(current));
         } else if (!withoutGap || now - holdUntil > 0) {
@@ -176,7 +188,6 @@ final class Subscriber {
                 subscription = null;
             });
         }
-        return true;
     }
 
     private void replace(Subscription current) {
@@ -203,16 +214,17 @@ final class Subscriber {
         lastCloseTook = took;
     }
 
-    private boolean isUnfit(Subscription current, boolean stalled, long waited, long now) {
-        if (!current.isOpen()
-                || isolated != subscriptions.needsIsolation(source)
-                || incarnation != source.incarnation()) {
-            return true;
-        }
+    private boolean needsOtherPrefetch(Subscription current, boolean stalled, long waited, long now) {
         long largestBytes = current.takeLargestBytes();
         prefetch.observe(largestBytes, stalled ? 0 : waited);
         if (largestBytes > 0 || current.unacked() > 0) {
             lastActive = now;
+        }
+        // What is dropped comes again. Another application's queue may allow few deliveries, and on a classic queue
+        // every such message would be a crash suspect.
+        boolean mayDrop = source.declaredByWarren() && renewal == Renewal.SOON;
+        if (mayDrop && !stalled && prefetch.holdsTooMuch(current.unacked(), current.heldBytes())) {
+            current.overflow();
         }
         // What was let in is finished first, or the same deliveries could overflow again and again.
         if (current.overflowed() && current.unacked() == 0) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warren.broker.BrokerQueue;
 import dev.warren.broker.LocalSupervisor;
 import dev.warren.broker.UnackedDelivery;
+import dev.warren.broker.UnackedDelivery.AckAction;
 import dev.warren.config.QueueSettings;
 import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -117,14 +119,69 @@ class SubscriberIT {
         until(() -> received.size() == 1);
     }
 
+    @Test
+    void aQuorumQueueWithManyLargeBodiesGoesOnWithASmallerPrefetchAndLosesNone() {
+        Subscriber subscriber = holdManyLargeBodies(Map.of());
+        assertThat(endsAfter(0, subscriber)).as("before those held are settled").isFalse();
+        for (int i = 300; i < 500; i++) {
+            broker.publish("orders", "id-" + i, "{}");
+        }
+        settleAll(subscriber);
+
+        assertThat(endsAfter(0, subscriber)).isTrue();
+        subscriber.subscribe(received::add, now);
+
+        assertThat(subscriber.prefetchPerWorker()).isBetween(120, 130);
+        until(() -> received.size() == 300 + subscriber.prefetchPerWorker());
+        settleAll(subscriber);
+        until(() -> received.size() == 500);
+        assertThat(received)
+                .extracting(delivery -> delivery.envelope().properties().getMessageId())
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(0, 500).mapToObj(i -> "id-" + i).toList());
+    }
+
+    @Test
+    void aClassicQueueKeepsItsPrefetchSinceAReturnedMessageWouldBeASuspect() {
+        Subscriber subscriber = holdManyLargeBodies(Map.of("type", "classic"));
+        assertThat(endsAfter(0, subscriber)).isFalse();
+        settleAll(subscriber);
+
+        assertThat(endsAfter(0, subscriber)).isFalse();
+        assertThat(subscriber.prefetchPerWorker()).isEqualTo(300);
+    }
+
+    private Subscriber holdManyLargeBodies(Map<String, String> keys) {
+        Subscriber subscriber = subscribe(keys, 300);
+        for (int i = 0; i < 300; i++) {
+            broker.publish("orders", "id-" + i, " ".repeat(64 << 10));
+        }
+        until(() -> received.size() == 300);
+        return subscriber;
+    }
+
+    private void settleAll(Subscriber subscriber) {
+        for (UnackedDelivery delivery : received) {
+            if (delivery.isCurrent()) {
+                delivery.expectMessages(1);
+                delivery.settleMessage(AckAction.ACK);
+            }
+        }
+        subscriber.flushAllAcks();
+    }
+
     private Subscriber subscribe(Map<String, String> keys) {
+        return subscribe(keys, 1);
+    }
+
+    private Subscriber subscribe(Map<String, String> keys, int prefetch) {
         local.manage("orders", keys);
         local.stepUntil(() -> local.supervisor.brokerQueues("orders").stream().anyMatch(BrokerQueue::exists));
         Subscriber subscriber = new Subscriber(
                 local.supervisor.brokerQueues("orders").get(0),
                 local.subscriptions,
                 Runnable::run,
-                new Prefetch(1, 1, HOLD, now),
+                new Prefetch(prefetch, 1, HOLD, now),
                 HOLD,
                 Renewal.of(QueueSettings.of("orders", keys)));
         now = System.nanoTime();
