@@ -50,17 +50,17 @@ final class HandlerRunner {
      * @throws HandlerFailure if the transaction has to roll back
      */
     List<Claim> run(Sql sql, List<Claim> claims, BatchRun run) {
-        List<Claim> due =
-                claims.stream().filter(claim -> claim.action() == Action.RUN).toList();
+        List<Claim> due = new ArrayList<>(claims);
+        due.removeIf(claim -> claim.action() != Action.RUN);
         if (due.isEmpty()) {
             return claims;
         }
         Iterator<Outcome> outcomes = runInTime(sql, due, run).iterator();
         Duration took = run.took();
-        return claims.stream()
-                .map(claim ->
-                        claim.action() == Action.RUN ? claim.toRecord(claim.attempted(outcomes.next(), took)) : claim)
-                .toList();
+        List<Claim> all = new ArrayList<>(claims);
+        all.replaceAll(
+                claim -> claim.action() == Action.RUN ? claim.toRecord(claim.attempted(outcomes.next(), took)) : claim);
+        return all;
     }
 
     /** For a handler that is called outside any transaction. */

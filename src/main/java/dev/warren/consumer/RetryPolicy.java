@@ -34,15 +34,17 @@ final class RetryPolicy {
      */
     List<Settlement> decide(List<Claim> claims, boolean declaredByWarren, RandomGenerator random) {
         // A requeued message goes to the head of its queue, so a run of them would hold up the good ones twice.
-        boolean onlyFailure =
-                claims.stream().filter(claim -> claim.failure() != null).count() == 1;
+        int failures = 0;
+        for (Claim claim : claims) {
+            failures += claim.failure() == null ? 0 : 1;
+        }
         List<Settlement> settlements = new ArrayList<>(claims.size());
         for (Claim claim : claims) {
             Outcome.Failed failure = claim.failure();
             settlements.add(
                     failure == null
                             ? withoutFailure(claim)
-                            : failed(claim, failure, declaredByWarren && mayNack(claim), onlyFailure, random));
+                            : failed(claim, failure, declaredByWarren && mayNack(claim), failures == 1, random));
         }
         return settlements;
     }
