@@ -22,7 +22,22 @@ public final class JsonText {
 
     private static final JsonParserFactory PARSERS = PROVIDER.createParserFactory(Map.of());
 
+    /** The size of Parsson's buffer, which a shorter text cannot outgrow. */
+    private static final int BUFFER_CHARS = 4096;
+
     private JsonText() {}
+
+    /**
+     * For one long input. Parsson pools every buffer that a long string outgrows, so a shared pool grows with each such
+     * message, until it fills the heap. Each provider has a pool of its own.
+     */
+    public static JsonParserFactory parsersWithOwnBuffers(Map<String, ?> config) {
+        try {
+            return PROVIDER.getClass().getConstructor().newInstance().createParserFactory(config);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("A service provider has a public constructor", e);
+        }
+    }
 
     /** Parses exactly one value, in which the last of two fields with one name wins. Not for a message's body. */
     public static JsonValue parse(String text) {
@@ -106,7 +121,8 @@ public final class JsonText {
         if (text.isBlank()) {
             throw notJson("it is empty");
         }
-        return PARSERS.createParser(new StringReader(text));
+        JsonParserFactory parsers = text.length() < BUFFER_CHARS ? PARSERS : parsersWithOwnBuffers(Map.of());
+        return parsers.createParser(new StringReader(text));
     }
 
     static void expectEnd(JsonParser parser, String text) {

@@ -30,11 +30,11 @@ final class BatchReader {
     /** For an item's id and key, and for what the readers read ahead. The body's own size is checked later. */
     private static final int SLACK = 256 << 10;
 
-    /** A body is written anew from its parsed form, which would silently lose all but the last of a repeated member. */
-    private static final JsonParserFactory PARSERS =
-            JsonText.PROVIDER.createParserFactory(Map.of("org.eclipse.parsson.rejectDuplicateKeys", true));
-
     record BatchItem(@Nullable String id, @Nullable String key, byte[] body) {}
+
+    /** A body is written anew from its parsed form, which would silently lose all but the last of a repeated member. */
+    private final JsonParserFactory parsers =
+            JsonText.parsersWithOwnBuffers(Map.of("org.eclipse.parsson.rejectDuplicateKeys", true));
 
     private final List<BatchItem> items = new ArrayList<>();
 
@@ -93,7 +93,7 @@ final class BatchReader {
     }
 
     private void readArray(BufferedReader text) {
-        try (JsonParser parser = PARSERS.createParser(text)) {
+        try (JsonParser parser = parsers.createParser(text)) {
             parser.next();
             while (parser.next() != JsonParser.Event.END_ARRAY) {
                 add(parser.getValue());
@@ -107,7 +107,7 @@ final class BatchReader {
     private void readLines(BufferedReader text) throws IOException {
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             if (!line.isBlank()) {
-                try (JsonParser parser = PARSERS.createParser(new StringReader(line))) {
+                try (JsonParser parser = parsers.createParser(new StringReader(line))) {
                     parser.next();
                     JsonValue item = parser.getValue();
                     if (parser.hasNext()) {
