@@ -42,7 +42,7 @@ public class ConfirmingSender {
 
     private static final Logger LOG = Logger.getLogger(ConfirmingSender.class.getName());
     private static final int MAX_CHANNELS = 64;
-    private static final int MAX_BATCHED_BYTES = 16 << 10;
+    private static final int MAX_BATCHED_BYTES = 64 << 10;
     private static final Confirm TOO_SLOW =
             new Confirm(PublishStatus.NOT_SENT, "The broker is too slow to take the message in time.");
     private static final Confirm REQUESTER_GONE =
