@@ -31,18 +31,22 @@ final class PendingMessages {
 
     private final BusyKeys busyKeys;
     private final int maxBatchSize;
-    private final int gatherUpTo;
+    private int gatherUpTo;
     private int takenFromFirst;
     private int size;
     private int batchSize;
     private int lastTaken;
 
-    /** A worker waits for at most half of its {@code prefetch}, since the broker may send no more before an ack. */
     PendingMessages(int maxBatchSize, int prefetch, Function<ReceivedMessage, @Nullable String> keyOf) {
         this.busyKeys = new BusyKeys(keyOf);
         this.maxBatchSize = maxBatchSize;
-        this.gatherUpTo = prefetch / 2;
         this.batchSize = Math.min(FIRST_BATCH_SIZE, maxBatchSize);
+        setPrefetch(prefetch);
+    }
+
+    /** A worker waits for at most half of its prefetch, since the broker may send no more before an ack. */
+    void setPrefetch(int perWorker) {
+        gatherUpTo = perWorker / 2;
     }
 
     /** Apart from messages that wait for the key of a running batch. */

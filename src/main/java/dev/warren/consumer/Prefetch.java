@@ -8,7 +8,7 @@ final class Prefetch {
     private static final long WINDOW = Duration.ofSeconds(20).toNanos();
 
     /** More than this waits through several young collections, and then grows the heap without speeding anything up. */
-    private static final long AMPLE_BYTES = 8 << 20;
+    private static final long AMPLE_BYTES = 4 << 20;
 
     /** So many for each worker are never too much, unless the heap is short. */
     private static final int MODEST_PER_WORKER = 20;

@@ -255,6 +255,7 @@ final class QueueConsumer {
             if (wanted && !stopping && !isStalled() && pending.isEmpty() && hasFreeWorker()) {
                 subscriber.subscribe(this::receive, now);
             }
+            pending.setPrefetch(subscriber.prefetchPerWorker());
             startWorkerIfNeeded();
         }
     }

@@ -48,6 +48,18 @@ class PendingMessagesTest {
     }
 
     @Test
+    void aWorkerDoesNotWaitForMoreThanALoweredPrefetchLetsIn() {
+        pending.add(messages(50));
+        pending.take(500);
+        pending.add(messages(50));
+        assertThat(pending.isWorthGathering(0, false)).isTrue();
+
+        pending.setPrefetch(100);
+
+        assertThat(pending.isWorthGathering(0, false)).isFalse();
+    }
+
+    @Test
     void whileThePoolIsSaturatedAnyBusyQueueWaitsForALimitedTime() {
         pending.add(messages(1));
         pending.take(500);

@@ -16,10 +16,10 @@ class PrefetchTest {
     @ParameterizedTest
     @CsvSource({
         "2000, 1, false",
-        "2000, 8, false",
-        "2000, 9, true",
-        "700, 20, false",
-        "900, 20, true",
+        "2000, 4, false",
+        "2000, 5, true",
+        "400, 20, false",
+        "450, 20, true",
         "159, 1000, false"
     })
     void deliveriesAreTooMuchWhenTheyAreBothManyAndLarge(int deliveries, long kibibytesEach, boolean tooMuch) {
@@ -28,15 +28,15 @@ class PrefetchTest {
     }
 
     @Test
-    void itShrinksToEightMebibytesAndGrowsBackWhenBodiesAreSmallAgain() {
+    void itShrinksToFourMebibytesAndGrowsBackWhenBodiesAreSmallAgain() {
         prefetch.holdsTooMuch(2000, 2000L * 16 * KIB);
         prefetch.shrinkToFitHeap(0);
-        assertThat(prefetch.current()).isEqualTo(512);
+        assertThat(prefetch.current()).isEqualTo(256);
 
-        assertThat(prefetch.holdsTooMuch(512, 512L * 16 * KIB)).isFalse();
+        assertThat(prefetch.holdsTooMuch(256, 256L * 16 * KIB)).isFalse();
         assertThat(prefetch.grow(LATER)).isFalse();
 
-        assertThat(prefetch.holdsTooMuch(512, 512L * KIB)).isFalse();
+        assertThat(prefetch.holdsTooMuch(256, 256L * KIB)).isFalse();
         assertThat(prefetch.grow(2 * LATER)).isTrue();
         assertThat(prefetch.current()).isEqualTo(2000);
     }
@@ -55,6 +55,6 @@ class PrefetchTest {
         prefetch.holdsTooMuch(1, 5000L * KIB);
         prefetch.shrinkToFitHeap(0);
 
-        assertThat(prefetch.current()).isEqualTo(512);
+        assertThat(prefetch.current()).isEqualTo(256);
     }
 }

@@ -123,7 +123,7 @@ class SubscriberIT {
     void aQuorumQueueWithManyLargeBodiesGoesOnWithASmallerPrefetchAndLosesNone() {
         Subscriber subscriber = holdManyLargeBodies(Map.of());
         assertThat(endsAfter(0, subscriber)).as("before those held are settled").isFalse();
-        for (int i = 300; i < 500; i++) {
+        for (int i = 300; i < 400; i++) {
             broker.publish("orders", "id-" + i, "{}");
         }
         settleAll(subscriber);
@@ -131,14 +131,14 @@ class SubscriberIT {
         assertThat(endsAfter(0, subscriber)).isTrue();
         subscriber.subscribe(received::add, now);
 
-        assertThat(subscriber.prefetchPerWorker()).isBetween(120, 130);
+        assertThat(subscriber.prefetchPerWorker()).isBetween(60, 64);
         until(() -> received.size() == 300 + subscriber.prefetchPerWorker());
         settleAll(subscriber);
-        until(() -> received.size() == 500);
+        until(() -> received.size() == 400);
         assertThat(received)
                 .extracting(delivery -> delivery.envelope().properties().getMessageId())
                 .containsExactlyInAnyOrderElementsOf(
-                        IntStream.range(0, 500).mapToObj(i -> "id-" + i).toList());
+                        IntStream.range(0, 400).mapToObj(i -> "id-" + i).toList());
     }
 
     @Test
