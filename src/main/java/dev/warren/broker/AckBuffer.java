@@ -28,7 +28,6 @@ final class AckBuffer {
     private static final long SLOW_DELIVERY = Duration.ofMillis(100).toNanos();
 
     private final Channel channel;
-    private final int maxWaitingAcks;
     private final LongConsumer releaseBytes;
     private final LongSupplier nanoTime;
 
@@ -38,15 +37,20 @@ final class AckBuffer {
 
     private final AtomicLong currentUpTo = new AtomicLong(Long.MAX_VALUE);
     private final Set<UnackedDelivery> settled = new HashSet<>();
+    private int maxWaitingAcks;
     private boolean urgent;
     private long lastAckInOrder;
 
     AckBuffer(Channel channel, int prefetch, LongConsumer releaseBytes, LongSupplier nanoTime) {
         this.channel = channel;
-        this.maxWaitingAcks = Math.min(MAX_WAITING_ACKS, prefetch / 4);
         this.releaseBytes = releaseBytes;
         this.nanoTime = nanoTime;
         this.lastAckInOrder = nanoTime.getAsLong();
+        setPrefetch(prefetch);
+    }
+
+    synchronized void setPrefetch(int prefetch) {
+        maxWaitingAcks = Math.min(MAX_WAITING_ACKS, prefetch / 4);
     }
 
     /** In the order of their tags. */

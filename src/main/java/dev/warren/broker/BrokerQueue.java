@@ -17,7 +17,8 @@ public final class BrokerQueue {
     private record Deletion(Instant at, long messages, String description) {}
 
     private final String name;
-    private final IntPredicate breaksOrder;
+    private final boolean ordered;
+    private final IntPredicate reorders;
     private final AtomicInteger incarnation = new AtomicInteger();
     private volatile boolean exists;
     private volatile boolean declaredByWarren;
@@ -29,12 +30,13 @@ public final class BrokerQueue {
     private boolean consumed;
 
     BrokerQueue(String name) {
-        this(name, priority -> false);
+        this(name, false, priority -> false);
     }
 
-    BrokerQueue(String name, IntPredicate breaksOrder) {
+    BrokerQueue(String name, boolean ordered, IntPredicate reorders) {
         this.name = name;
-        this.breaksOrder = breaksOrder;
+        this.ordered = ordered;
+        this.reorders = reorders;
     }
 
     public String name() {
@@ -67,9 +69,13 @@ public final class BrokerQueue {
         return !declaredByWarren && undecodableAt.isAfter(Instant.now().minus(time));
     }
 
+    public boolean ordered() {
+        return ordered;
+    }
+
     /** Whether the queue is ordered, and the broker delivers a message with this priority out of turn. */
     public boolean breaksOrder(@Nullable Integer priority) {
-        return priority != null && breaksOrder.test(priority);
+        return ordered && priority != null && reorders.test(priority);
     }
 
     /**

@@ -262,8 +262,7 @@ public final class QueueTopology {
                 name,
                 key -> new BrokerQueue(
                         key,
-                        priority -> queue.ordered()
-                                && !queue.shape().classic()
-                                && broker.version().reordersQuorumQueue(priority)));
+                        queue.ordered(),
+                        priority -> !queue.shape().classic() && broker.version().reordersQuorumQueue(priority)));
     }
 }

@@ -15,6 +15,8 @@ public final class Subscription {
     private final int prefetch;
     private final Runnable afterClose;
     private final AckBuffer acks;
+    private volatile Consumer<UnackedDelivery> receiver = any -> {};
+    private volatile String consumerTag = "";
     private long heldBytes;
     private long largestBytes;
     private boolean overflowed;
@@ -32,13 +34,33 @@ public final class Subscription {
     /** The receiver is called on the connection's reader, so it must not block. */
     Subscription start(BrokerQueue queue, Consumer<UnackedDelivery> receiver) throws IOException {
         try {
-            channel.basicQos(prefetch);
-            channel.basicConsume(queue.name(), false, new Listener(receiver));
+            this.receiver = receiver;
+            consume(queue, prefetch);
             return this;
         } catch (IOException | ShutdownSignalException e) {
             close();
             throw new IOException(e);
         }
+    }
+
+    /**
+     * Replaces the consumer on the same channel, so that no delivery is returned. Not for an ordered queue, where another
+     * instance would become the active consumer meanwhile.
+     */
+    public void changePrefetch(BrokerQueue queue, int changed) {
+        String replaced = consumerTag;
+        try {
+            consume(queue, changed);
+            channel.basicCancel(replaced);
+        } catch (IOException | ShutdownSignalException lost) {
+            cancelled = true;
+        }
+    }
+
+    private void consume(BrokerQueue queue, int count) throws IOException {
+        acks.setPrefetch(count);
+        channel.basicQos(count);
+        consumerTag = channel.basicConsume(queue.name(), false, new Listener());
     }
 
     /** False once the broker has cancelled the consumer or the channel has closed. */
@@ -49,11 +71,6 @@ public final class Subscription {
     /** Whether deliveries were dropped to stay within the budget. Only closing the channel brings them back. */
     public synchronized boolean overflowed() {
         return overflowed;
-    }
-
-    /** Drops the deliveries that are still to come, as if they were over the budget. */
-    public synchronized void overflow() {
-        overflowed = true;
     }
 
     public synchronized long heldBytes() {
@@ -129,16 +146,13 @@ public final class Subscription {
     }
 
     private final class Listener extends DefaultConsumer {
-        private final Consumer<UnackedDelivery> receiver;
-
-        Listener(Consumer<UnackedDelivery> receiver) {
+        Listener() {
             super(channel);
-            this.receiver = receiver;
         }
 
         @Override
         public void handleDelivery(
-                String consumerTag, com.rabbitmq.client.Envelope route, AMQP.BasicProperties properties, byte[] body) {
+                String tag, com.rabbitmq.client.Envelope route, AMQP.BasicProperties properties, byte[] body) {
             lastTag = route.getDeliveryTag();
             Envelope envelope = new Envelope(route.getExchange(), route.getRoutingKey(), properties, body);
             UnackedDelivery delivery =
@@ -149,7 +163,7 @@ public final class Subscription {
         }
 
         @Override
-        public void handleCancel(String consumerTag) {
+        public void handleCancel(String tag) {
             cancelled = true;
         }
     }

@@ -7,7 +7,7 @@ import java.time.Duration;
 final class Prefetch {
     private static final long WINDOW = Duration.ofSeconds(20).toNanos();
 
-    /** More than this waits through several young collections, and then grows the heap without speeding anything up. */
+    /** More than this waits through several young collections, and so grows the heap. */
     private static final long AMPLE_BYTES = 4 << 20;
 
     /** So many for each worker are never too much, unless the heap is short. */
@@ -17,13 +17,10 @@ final class Prefetch {
     private final int workers;
     private final long holdTimeout;
     private int current;
+    private int ample = Integer.MAX_VALUE;
     private long windowStart;
     private long largestBytes;
     private long longestWait;
-    /** How many deliveries of the sizes seen lately make {@link #AMPLE_BYTES}. */
-    private long ample = Integer.MAX_VALUE;
-
-    private boolean wasteful;
 
     Prefetch(int perWorker, int workers, Duration holdTimeout, long now) {
         this.configured = Math.min(65_535, perWorker * workers);
@@ -34,11 +31,11 @@ final class Prefetch {
     }
 
     int current() {
-        return current;
+        return Math.min(current, ample);
     }
 
     int perWorker() {
-        return Math.max(1, current / workers);
+        return Math.max(1, current() / workers);
     }
 
     void observe(long deliveryBytes, long waitedNanos) {
@@ -46,23 +43,28 @@ final class Prefetch {
         longestWait = Math.max(longestWait, waitedNanos);
     }
 
-    /** Returns true if the deliveries that are held take far more heap than keeps the workers busy. */
-    boolean holdsTooMuch(int deliveries, long bytes) {
-        if (bytes > AMPLE_BYTES / 2 && !wasteful) {
-            ample = Math.max((long) MODEST_PER_WORKER * workers, deliveries * AMPLE_BYTES / bytes);
-            wasteful = deliveries >= 2 * ample;
+    /** Follows the size of the deliveries that are held, in steps of at least two. Returns true if it has changed. */
+    boolean fitTo(int deliveries, long bytes) {
+        if (deliveries == 0 || bytes == 0) {
+            return false;
         }
-        return wasteful;
+        int before = current();
+        long fitting = Math.max((long) MODEST_PER_WORKER * workers, deliveries * AMPLE_BYTES / bytes);
+        if (fitting >= current) {
+            ample = Integer.MAX_VALUE;
+        } else if (fitting >= 2L * before || (deliveries >= 2 * fitting && before >= 2 * fitting)) {
+            ample = (int) fitting;
+        }
+        return current() != before;
     }
 
     void shrinkToFitHeap(long now) {
-        long smaller = wasteful ? ample : current / 4;
-        set((int) Math.min(smaller, Subscriptions.affordablePrefetch(largestBytes)), now);
+        set(Math.min(current() / 4, Subscriptions.affordablePrefetch(largestBytes)), now);
     }
 
     /** With one delivery for each worker none waits, unless they are packs or share a key. */
     void shrinkToWaitLess(long now) {
-        set(Math.max(current > workers ? workers : 1, current / 4), now);
+        set(Math.max(current() > workers ? workers : 1, current() / 4), now);
     }
 
     /** Returns true if it has grown, which takes a new subscription. */
@@ -72,8 +74,7 @@ final class Prefetch {
         }
         // Deliveries wait in proportion to the prefetch, and should stay well within the limit.
         long timely = current * (holdTimeout / 4 / Math.max(longestWait, holdTimeout / 65_536 + 1));
-        long affordable = Math.min(ample, Subscriptions.affordablePrefetch(largestBytes));
-        int target = (int) Math.min(Math.min(configured, timely), affordable);
+        int target = (int) Math.min(Math.min(configured, timely), Subscriptions.affordablePrefetch(largestBytes));
         boolean worthwhile = target == configured || target >= 4 * current;
         set(worthwhile ? target : current, now);
         return worthwhile;
@@ -84,7 +85,5 @@ final class Prefetch {
         windowStart = now;
         largestBytes = 0;
         longestWait = 0;
-        ample = Integer.MAX_VALUE;
-        wasteful = false;
     }
 }

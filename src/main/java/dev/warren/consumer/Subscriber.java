@@ -144,6 +144,7 @@ final class Subscriber {
             return false;
         }
         if (wanted && !current.isRetired() && isFit(current, stalled, pending.oldestReceivedAt(now), now)) {
+            fitPrefetchToBodies(current);
             return false;
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
@@ -174,6 +175,16 @@ final class Subscriber {
             return false;
         }
         return true;
+    }
+
+    /** Another application's queue may have a single active consumer, as an ordered one has. */
+    private void fitPrefetchToBodies(Subscription current) {
+        boolean own = source.declaredByWarren() && renewal != Renewal.RARELY_WITHOUT_GAP;
+        boolean mayChange = own && !source.ordered() && !isolated && !current.overflowed();
+        if (mayChange && prefetch.fitTo(current.unacked(), current.heldBytes())) {
+            int fitted = prefetch.current();
+            callBroker(() -> current.changePrefetch(source, fitted));
+        }
     }
 
     /** An auto-delete queue would go with its last consumer, so its next subscription opens before this one closes. */
@@ -219,12 +230,6 @@ final class Subscriber {
         prefetch.observe(largestBytes, stalled ? 0 : waited);
         if (largestBytes > 0 || current.unacked() > 0) {
             lastActive = now;
-        }
-        // What is dropped comes again. Another application's queue may allow few deliveries, and on a classic queue
-        // every such message would be a crash suspect.
-        boolean mayDrop = source.declaredByWarren() && renewal == Renewal.SOON;
-        if (mayDrop && !stalled && prefetch.holdsTooMuch(current.unacked(), current.heldBytes())) {
-            current.overflow();
         }
         // What was let in is finished first, or the same deliveries could overflow again and again.
         if (current.overflowed() && current.unacked() == 0) {

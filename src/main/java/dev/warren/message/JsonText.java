@@ -34,8 +34,8 @@ public final class JsonText {
     public static JsonParserFactory parsersWithOwnBuffers(Map<String, ?> config) {
         try {
             return PROVIDER.getClass().getConstructor().newInstance().createParserFactory(config);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("A service provider has a public constructor", e);
+        } catch (ReflectiveOperationException onTheModulePath) {
+            return PROVIDER.createParserFactory(config);
         }
     }
 

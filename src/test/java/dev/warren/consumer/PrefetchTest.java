@@ -9,52 +9,43 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PrefetchTest {
     private static final int KIB = 1024;
-    private static final long LATER = Duration.ofSeconds(21).toNanos();
 
     private final Prefetch prefetch = new Prefetch(500, 4, Duration.ofMinutes(5), 0);
 
     @ParameterizedTest
     @CsvSource({
-        "2000, 1, false",
-        "2000, 4, false",
-        "2000, 5, true",
-        "400, 20, false",
-        "450, 20, true",
-        "159, 1000, false"
+        "2000, 1, 2000",
+        "2000, 4, 2000",
+        "2000, 8, 512",
+        "400, 20, 2000",
+        "450, 20, 204",
+        "1, 9000, 2000",
+        "159, 500, 2000",
+        "160, 500, 80"
     })
-    void deliveriesAreTooMuchWhenTheyAreBothManyAndLarge(int deliveries, long kibibytesEach, boolean tooMuch) {
-        assertThat(prefetch.holdsTooMuch(deliveries, deliveries * kibibytesEach * KIB))
-                .isEqualTo(tooMuch);
+    void itFallsWhenDeliveriesAreBothManyAndLarge(int deliveries, long kibibytesEach, int expected) {
+        assertThat(prefetch.fitTo(deliveries, deliveries * kibibytesEach * KIB)).isEqualTo(expected != 2000);
+        assertThat(prefetch.current()).isEqualTo(expected);
     }
 
     @Test
-    void itShrinksToFourMebibytesAndGrowsBackWhenBodiesAreSmallAgain() {
-        prefetch.holdsTooMuch(2000, 2000L * 16 * KIB);
-        prefetch.shrinkToFitHeap(0);
-        assertThat(prefetch.current()).isEqualTo(256);
+    void itStaysWhileSizesVaryALittleAndRisesWhenBodiesAreSmallAgain() {
+        prefetch.fitTo(2000, 2000L * 16 * KIB);
+        assertThat(prefetch.perWorker()).isEqualTo(64);
 
-        assertThat(prefetch.holdsTooMuch(256, 256L * 16 * KIB)).isFalse();
-        assertThat(prefetch.grow(LATER)).isFalse();
+        assertThat(prefetch.fitTo(2000, 2000L * 20 * KIB)).isFalse();
+        assertThat(prefetch.fitTo(256, 256L * 10 * KIB)).isFalse();
+        assertThat(prefetch.fitTo(0, 0)).isFalse();
 
-        assertThat(prefetch.holdsTooMuch(256, 256L * KIB)).isFalse();
-        assertThat(prefetch.grow(2 * LATER)).isTrue();
+        assertThat(prefetch.fitTo(256, 256L * KIB)).isTrue();
         assertThat(prefetch.current()).isEqualTo(2000);
     }
 
     @Test
-    void eachWorkerKeepsTwentyDeliveries() {
-        prefetch.holdsTooMuch(200, 200L * 200 * KIB);
-        prefetch.shrinkToFitHeap(0);
+    void smallBodiesDoNotUndoWhatWasLoweredBecauseDeliveriesWaited() {
+        prefetch.shrinkToWaitLess(0);
 
-        assertThat(prefetch.perWorker()).isEqualTo(20);
-    }
-
-    @Test
-    void theLastFewDeliveriesDoNotDecideHowFarItShrinks() {
-        prefetch.holdsTooMuch(2000, 2000L * 16 * KIB);
-        prefetch.holdsTooMuch(1, 5000L * KIB);
-        prefetch.shrinkToFitHeap(0);
-
-        assertThat(prefetch.current()).isEqualTo(256);
+        assertThat(prefetch.fitTo(500, 500L * KIB)).isFalse();
+        assertThat(prefetch.current()).isEqualTo(500);
     }
 }

@@ -18,6 +18,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Idle subscriptions. Two proxies stand for two nodes of a cluster. */
 class SubscriberIT {
@@ -119,54 +121,64 @@ class SubscriberIT {
         until(() -> received.size() == 1);
     }
 
-    @Test
-    void aQuorumQueueWithManyLargeBodiesGoesOnWithASmallerPrefetchAndLosesNone() {
-        Subscriber subscriber = holdManyLargeBodies(Map.of());
-        assertThat(endsAfter(0, subscriber)).as("before those held are settled").isFalse();
+    @ParameterizedTest
+    @ValueSource(strings = {"quorum", "classic"})
+    void manyLargeBodiesLowerThePrefetchAndNoneIsDeliveredTwice(String type) {
+        Subscriber subscriber = holdManyLargeBodies(Map.of("type", type));
+
+        assertThat(endsAfter(0, subscriber)).isFalse();
+
+        int lowered = subscriber.prefetchPerWorker();
+        assertThat(lowered).isBetween(60, 64);
         for (int i = 300; i < 400; i++) {
             broker.publish("orders", "id-" + i, "{}");
         }
-        settleAll(subscriber);
-
-        assertThat(endsAfter(0, subscriber)).isTrue();
-        subscriber.subscribe(received::add, now);
-
-        assertThat(subscriber.prefetchPerWorker()).isBetween(60, 64);
-        until(() -> received.size() == 300 + subscriber.prefetchPerWorker());
-        settleAll(subscriber);
-        until(() -> received.size() == 400);
+        until(() -> received.size() == 300 + lowered && broker.ready("orders") == 100 - lowered);
+        settleFirst(subscriber, 300 + lowered);
+        // A quorum queue counts a cancelled consumer until its deliveries are settled.
+        until(() -> received.size() == 400 && broker.consumers("orders") == 1);
+        assertThat(received).noneMatch(UnackedDelivery::redelivered);
         assertThat(received)
                 .extracting(delivery -> delivery.envelope().properties().getMessageId())
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.range(0, 400).mapToObj(i -> "id-" + i).toList());
+
+        // Closing returns only what was not settled, so the acks for the first consumer's deliveries have counted.
+        subscriber.endIfUnfit(false, false, new PendingMessages(1, 1, any -> null), false, now);
+        until(() -> broker.consumers("orders") == 0 && broker.ready("orders") == 100 - lowered);
     }
 
     @Test
-    void aClassicQueueKeepsItsPrefetchSinceAReturnedMessageWouldBeASuspect() {
-        Subscriber subscriber = holdManyLargeBodies(Map.of("type", "classic"));
-        assertThat(endsAfter(0, subscriber)).isFalse();
-        settleAll(subscriber);
+    void anotherApplicationsQueueKeepsItsConsumerWhateverItsBodies() {
+        broker.with(channel -> channel.queueDeclare("orders", true, false, false, null));
+        Subscriber subscriber = holdManyLargeBodies(Map.of("declare", "false"));
 
         assertThat(endsAfter(0, subscriber)).isFalse();
+
+        assertThat(subscriber.prefetchPerWorker()).isEqualTo(300);
+    }
+
+    @Test
+    void anOrderedQueueKeepsItsConsumerWhateverItsBodies() {
+        Subscriber subscriber = holdManyLargeBodies(Map.of("ordered", "true"));
+
+        assertThat(endsAfter(0, subscriber)).isFalse();
+
         assertThat(subscriber.prefetchPerWorker()).isEqualTo(300);
     }
 
     private Subscriber holdManyLargeBodies(Map<String, String> keys) {
         Subscriber subscriber = subscribe(keys, 300);
+        String queue = local.supervisor.brokerQueues("orders").get(0).name();
         for (int i = 0; i < 300; i++) {
-            broker.publish("orders", "id-" + i, " ".repeat(64 << 10));
+            broker.publish(queue, "id-" + i, " ".repeat(64 << 10));
         }
         until(() -> received.size() == 300);
         return subscriber;
     }
 
-    private void settleAll(Subscriber subscriber) {
-        for (UnackedDelivery delivery : received) {
-            if (delivery.isCurrent()) {
-                delivery.expectMessages(1);
-                delivery.settleMessage(AckAction.ACK);
-            }
-        }
+    private void settleFirst(Subscriber subscriber, int count) {
+        IntStream.range(0, count).forEach(i -> received.get(i).settleMessage(AckAction.ACK));
         subscriber.flushAllAcks();
     }
 
