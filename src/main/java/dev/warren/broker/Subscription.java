@@ -44,8 +44,9 @@ public final class Subscription {
     }
 
     /**
-     * Replaces the consumer on the same channel, so that no delivery is returned. Not for an ordered queue, where another
-     * instance would become the active consumer meanwhile.
+     * Replaces the consumer on the same channel, so that what has arrived is not returned. A quorum queue does return
+     * what is still on its way inside the broker. The new consumer comes first, or an auto-delete queue would go. Not for
+     * an ordered queue, where another instance would become the active consumer.
      */
     public void changePrefetch(BrokerQueue queue, int changed) {
         String replaced = consumerTag;

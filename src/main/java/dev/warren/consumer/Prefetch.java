@@ -7,6 +7,9 @@ import java.time.Duration;
 final class Prefetch {
     private static final long WINDOW = Duration.ofSeconds(20).toNanos();
 
+    /** Among mixed sizes, some samples have no large body. Each change may return deliveries, so one is not enough. */
+    private static final long RISE_DELAY = Duration.ofSeconds(5).toNanos();
+
     /** More than this waits through several young collections, and so grows the heap. */
     private static final long AMPLE_BYTES = 4 << 20;
 
@@ -16,8 +19,9 @@ final class Prefetch {
     private final int configured;
     private final int workers;
     private final long holdTimeout;
-    private int current;
+    private int ceiling;
     private int ample = Integer.MAX_VALUE;
+    private long lastHeldLarge;
     private long windowStart;
     private long largestBytes;
     private long longestWait;
@@ -26,12 +30,13 @@ final class Prefetch {
         this.configured = Math.min(65_535, perWorker * workers);
         this.workers = workers;
         this.holdTimeout = holdTimeout.toNanos();
-        this.current = configured;
+        this.ceiling = configured;
         this.windowStart = now;
+        this.lastHeldLarge = now;
     }
 
     int current() {
-        return Math.min(current, ample);
+        return Math.min(ceiling, ample);
     }
 
     int perWorker() {
@@ -43,17 +48,21 @@ final class Prefetch {
         longestWait = Math.max(longestWait, waitedNanos);
     }
 
-    /** Follows the size of the deliveries that are held, in steps of at least two. Returns true if it has changed. */
-    boolean fitTo(int deliveries, long bytes) {
+    /** Follows the size of the deliveries that are held, once that is far off. Returns true if it has changed. */
+    boolean fitTo(int deliveries, long bytes, long now) {
         if (deliveries == 0 || bytes == 0) {
             return false;
         }
         int before = current();
         long fitting = Math.max((long) MODEST_PER_WORKER * workers, deliveries * AMPLE_BYTES / bytes);
-        if (fitting >= current) {
-            ample = Integer.MAX_VALUE;
-        } else if (fitting >= 2L * before || (deliveries >= 2 * fitting && before >= 2 * fitting)) {
-            ample = (int) fitting;
+        boolean holdsTooMuch = Math.min(deliveries, before) >= 2 * fitting;
+        boolean hasRoom = fitting >= Math.min(ceiling, 2L * before);
+        if (!hasRoom) {
+            lastHeldLarge = now;
+        }
+        if (holdsTooMuch || (hasRoom && now - lastHeldLarge >= RISE_DELAY)) {
+            ample = fitting >= ceiling ? Integer.MAX_VALUE : (int) fitting;
+            lastHeldLarge = now;
         }
         return current() != before;
     }
@@ -69,19 +78,20 @@ final class Prefetch {
 
     /** Returns true if it has grown, which takes a new subscription. */
     boolean grow(long now) {
-        if (current == configured || now - windowStart < WINDOW) {
+        if (ceiling == configured || now - windowStart < WINDOW) {
             return false;
         }
+        int before = current();
         // Deliveries wait in proportion to the prefetch, and should stay well within the limit.
-        long timely = current * (holdTimeout / 4 / Math.max(longestWait, holdTimeout / 65_536 + 1));
+        long timely = before * (holdTimeout / 4 / Math.max(longestWait, holdTimeout / 65_536 + 1));
         int target = (int) Math.min(Math.min(configured, timely), Subscriptions.affordablePrefetch(largestBytes));
-        boolean worthwhile = target == configured || target >= 4 * current;
-        set(worthwhile ? target : current, now);
-        return worthwhile;
+        boolean worthwhile = target == configured || target >= 4 * ceiling;
+        set(worthwhile ? target : ceiling, now);
+        return current() != before;
     }
 
     private void set(int prefetch, long now) {
-        current = Math.max(1, prefetch);
+        ceiling = Math.max(1, prefetch);
         windowStart = now;
         largestBytes = 0;
         longestWait = 0;

@@ -140,11 +140,21 @@ final class Subscriber {
      */
     boolean endIfUnfit(boolean wanted, boolean stalled, PendingMessages pending, boolean batchesRunning, long now) {
         Subscription current = subscription;
-        if (current == null || callingBroker) {
+        if (current == null) {
             return false;
         }
+        if (callingBroker) {
+            // A pause does not wait for the broker's answer.
+            if (!wanted) {
+                current.retire();
+            }
+            return !wanted;
+        }
         if (wanted && !current.isRetired() && isFit(current, stalled, pending.oldestReceivedAt(now), now)) {
-            fitPrefetchToBodies(current);
+            // A new consumer would take more messages, which must not happen during an outage.
+            if (!stalled) {
+                fitPrefetchToBodies(current, now);
+            }
             return false;
         }
         // Each return counts towards the broker's delivery limit, which a slow pack would reach before its end.
@@ -161,6 +171,7 @@ final class Subscriber {
         return true;
     }
 
+    /** If not, it has also chosen the prefetch and the node for the next subscription. */
     private boolean isFit(Subscription current, boolean stalled, long oldestReceivedAt, long now) {
         holdUntil = oldestReceivedAt + holdTimeout;
         if (!current.isOpen()
@@ -178,10 +189,10 @@ final class Subscriber {
     }
 
     /** Another application's queue may have a single active consumer, as an ordered one has. */
-    private void fitPrefetchToBodies(Subscription current) {
+    private void fitPrefetchToBodies(Subscription current, long now) {
         boolean own = source.declaredByWarren() && renewal != Renewal.RARELY_WITHOUT_GAP;
         boolean mayChange = own && !source.ordered() && !isolated && !current.overflowed();
-        if (mayChange && prefetch.fitTo(current.unacked(), current.heldBytes())) {
+        if (mayChange && prefetch.fitTo(current.unacked(), current.heldBytes(), now)) {
             int fitted = prefetch.current();
             callBroker(() -> current.changePrefetch(source, fitted));
         }

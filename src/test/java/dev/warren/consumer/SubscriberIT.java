@@ -12,9 +12,11 @@ import dev.warren.testing.Proxy;
 import dev.warren.testing.TestBroker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -31,6 +33,7 @@ class SubscriberIT {
     private final LocalSupervisor local =
             new LocalSupervisor(broker.uriVia(one.port()) + "," + broker.uriVia(other.port()), null);
     private final List<UnackedDelivery> received = new CopyOnWriteArrayList<>();
+    private Executor executor = Runnable::run;
     private long now = System.nanoTime();
 
     @AfterEach
@@ -149,6 +152,30 @@ class SubscriberIT {
     }
 
     @Test
+    void noMoreLargeBodiesAreTakenDuringAnOutage() {
+        Subscriber subscriber = holdManyLargeBodies(Map.of());
+
+        assertThat(subscriber.endIfUnfit(true, true, new PendingMessages(1, 1, any -> null), false, now))
+                .isFalse();
+
+        assertThat(subscriber.prefetchPerWorker()).isEqualTo(300);
+    }
+
+    @Test
+    void aPauseDoesNotWaitForAChangeOfThePrefetch() {
+        Subscriber subscriber = holdManyLargeBodies(Map.of());
+        List<Runnable> unanswered = new ArrayList<>();
+        executor = unanswered::add;
+        endsAfter(0, subscriber);
+        assertThat(unanswered).hasSize(1);
+
+        assertThat(subscriber.endIfUnfit(false, false, new PendingMessages(1, 1, any -> null), false, now))
+                .isTrue();
+
+        assertThat(received).noneMatch(UnackedDelivery::isCurrent);
+    }
+
+    @Test
     void anotherApplicationsQueueKeepsItsConsumerWhateverItsBodies() {
         broker.with(channel -> channel.queueDeclare("orders", true, false, false, null));
         Subscriber subscriber = holdManyLargeBodies(Map.of("declare", "false"));
@@ -192,7 +219,7 @@ class SubscriberIT {
         Subscriber subscriber = new Subscriber(
                 local.supervisor.brokerQueues("orders").get(0),
                 local.subscriptions,
-                Runnable::run,
+                call -> executor.execute(call),
                 new Prefetch(prefetch, 1, HOLD, now),
                 HOLD,
                 Renewal.of(QueueSettings.of("orders", keys)));
