@@ -1,12 +1,11 @@
 package dev.warren.alert;
 
+import dev.warren.config.Authority;
 import dev.warren.config.Durations;
 import dev.warren.message.Texts;
 import dev.warren.store.AlertTable.CauseCount;
 import dev.warren.store.QueueReport;
 import dev.warren.store.RegisteredQueue;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +38,7 @@ record Condition(String key, String title, String detail, String page, Duration 
                                 "many-causes:" + queue,
                                 "Over " + MAX_CAUSES + " causes of dead letters in " + Texts.forLog(queue),
                                 "Until there are fewer, a new cause in this queue gets no alert of its own.",
-                                "/dead-letters?queue=" + encode(queue),
+                                "/dead-letters?queue=" + Authority.encode(queue),
                                 Duration.ZERO));
                     }
                     ofQueue.forEach(cause -> all.add(new Condition(
@@ -64,7 +63,7 @@ record Condition(String key, String title, String detail, String page, Duration 
         boolean waiting =
                 !queue.paused() && (hasNoInstance || reports.stream().anyMatch(report -> report.cause() != null));
         Instant limit = now.minus(settings.backlog());
-        String page = "/queue?name=" + encode(queue.name());
+        String page = "/queue?name=" + Authority.encode(queue.name());
         List<Condition> all = new ArrayList<>();
         if (waiting) {
             all.add(new Condition(
@@ -90,9 +89,5 @@ record Condition(String key, String title, String detail, String page, Duration 
                         page,
                         waiting ? NEVER : Duration.ZERO)));
         return all;
-    }
-
-    private static String encode(String name) {
-        return URLEncoder.encode(name, StandardCharsets.UTF_8);
     }
 }

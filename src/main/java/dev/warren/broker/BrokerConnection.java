@@ -26,7 +26,7 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** A named connection to any one node, which can be opened again after it is lost. */
-public final class BrokerConnection {
+final class BrokerConnection {
     private static final Logger LOG = Logger.getLogger(BrokerConnection.class.getName());
 
     private final String name;
@@ -48,13 +48,13 @@ public final class BrokerConnection {
         this.connections = connections;
     }
 
-    public boolean isOpen() {
+    boolean isOpen() {
         Connection current = connection;
         return current != null && current.isOpen();
     }
 
     /** Why nothing can be sent on it now; empty if it is open and not blocked. */
-    public Optional<String> problem() {
+    Optional<String> problem() {
         if (!isOpen()) {
             return Optional.of("The broker cannot be reached: " + lastError);
         }
@@ -62,12 +62,12 @@ public final class BrokerConnection {
     }
 
     /** When it last opened, closed, or was blocked or unblocked. */
-    public Instant changedAt() {
+    Instant changedAt() {
         return changedAt;
     }
 
     /** When a message that the client cannot decode last killed it. */
-    public Instant undecodableAt() {
+    Instant undecodableAt() {
         return undecodableAt;
     }
 
@@ -76,7 +76,7 @@ public final class BrokerConnection {
         onUndecodable = action;
     }
 
-    public Channel createChannel() throws IOException {
+    Channel createChannel() throws IOException {
         Connection current = connection;
         if (current == null) {
             throw new IOException(lastError);
@@ -89,7 +89,7 @@ public final class BrokerConnection {
     }
 
     /** Tries each node once, unless it is open already. */
-    public boolean open() {
+    boolean open() {
         if (!isOpen() && openToOneOf(connections.nodesToTry())) {
             connections.worked(requireNonNull(connectedTo));
         }
@@ -128,7 +128,7 @@ public final class BrokerConnection {
     }
 
     /** Closes it cleanly if the broker is reading, and never hangs if it is not. */
-    public void close() {
+    void close() {
         Connection current = connection;
         if (current != null && blockedBy == null) {
             current.abort(1000);

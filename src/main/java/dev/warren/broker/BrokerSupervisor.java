@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -78,6 +79,25 @@ public class BrokerSupervisor {
 
     public boolean connected() {
         return consuming.isOpen();
+    }
+
+    /** Whether both connections are open. The broker may still refuse publishes, which {@link #problem} tells. */
+    public boolean fullyConnected() {
+        return reported().isOpen();
+    }
+
+    /** Why Warren cannot consume or, if it can, why it cannot publish. */
+    public Optional<String> problem() {
+        return reported().problem();
+    }
+
+    /** When the connection that {@link #problem} is about last opened, closed, or was blocked or unblocked. */
+    public Instant changedAt() {
+        return reported().changedAt();
+    }
+
+    private BrokerConnection reported() {
+        return consuming.isOpen() ? publishing : consuming;
     }
 
     /** Empty until it has been connected. */

@@ -7,4 +7,4 @@ import java.lang.annotation.RetentionPolicy;
 /** The connection that consumes and declares. */
 @Qualifier
 @Retention(RetentionPolicy.RUNTIME)
-public @interface Consuming {}
+@interface Consuming {}

@@ -7,4 +7,4 @@ import java.lang.annotation.RetentionPolicy;
 /** The connection that publishes. A resource alarm blocks it, which is why acks travel on the other one. */
 @Qualifier
 @Retention(RetentionPolicy.RUNTIME)
-public @interface Publishing {}
+@interface Publishing {}

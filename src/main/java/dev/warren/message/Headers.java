@@ -48,7 +48,7 @@ public final class Headers {
     }
 
     /** Whether the header tells of one trip through the broker, and is no part of the message. */
-    public static boolean addedInTransit(String name) {
+    static boolean addedInTransit(String name) {
         return name.equalsIgnoreCase(COPY)
                 || name.equalsIgnoreCase(ROUTE)
                 || name.equalsIgnoreCase(PASSES)

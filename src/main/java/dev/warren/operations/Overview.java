@@ -1,9 +1,6 @@
 package dev.warren.operations;
 
-import dev.warren.broker.BrokerConnection;
 import dev.warren.broker.BrokerSupervisor;
-import dev.warren.broker.Consuming;
-import dev.warren.broker.Publishing;
 import dev.warren.config.Destinations;
 import dev.warren.config.ThisInstance;
 import dev.warren.store.AuditTable;
@@ -59,23 +56,13 @@ public class Overview {
             @Nullable Long unsendable,
             boolean stale) {}
 
-    private final BrokerConnection publishing;
-    private final BrokerConnection consuming;
     private final DatabaseHealth database;
     private final BrokerSupervisor supervisor;
     private final LiveFigures figures;
     private final Transactions transactions;
 
     @Inject
-    Overview(
-            @Publishing BrokerConnection publishing,
-            @Consuming BrokerConnection consuming,
-            DatabaseHealth database,
-            BrokerSupervisor supervisor,
-            LiveFigures figures,
-            Transactions transactions) {
-        this.publishing = publishing;
-        this.consuming = consuming;
+    Overview(DatabaseHealth database, BrokerSupervisor supervisor, LiveFigures figures, Transactions transactions) {
         this.database = database;
         this.supervisor = supervisor;
         this.figures = figures;
@@ -85,13 +72,12 @@ public class Overview {
     /** Answers quickly whatever is down. */
     public Status status(Caller caller) {
         Destinations allowed = caller.readable();
-        BrokerConnection broker = consuming.isOpen() ? publishing : consuming;
         Optional<LiveFigures.Stored> stored = figures.stored();
         Optional<RelayBacklog> relay =
                 allowed.hasAll() ? stored.map(LiveFigures.Stored::relay) : figures.relayBacklog(allowed);
         return new Status(
                 ThisInstance.NAME,
-                new Dependency(broker.problem(), broker.isOpen(), broker.changedAt()),
+                new Dependency(supervisor.problem(), supervisor.fullyConnected(), supervisor.changedAt()),
                 new Dependency(database.problem(), false, database.changedAt()),
                 allowed.hasAllQueues() ? supervisor.unreadable() : 0,
                 stored.map(LiveFigures.Stored::instances).orElse(null),

@@ -120,7 +120,7 @@ public final class DueMessages {
     }
 
     /** The row's id and, if it is scheduled, those of the scheduled rows that hold the same message. */
-    public static UUID[] withDuplicates(Sql sql, UUID id) {
+    static UUID[] withDuplicates(Sql sql, UUID id) {
         return sql.query("""
                 select ?::uuid union
                 select other.id from warren.held as given

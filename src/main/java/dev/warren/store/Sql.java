@@ -28,7 +28,7 @@ public final class Sql implements AutoCloseable {
 
     private static final String PREFER_INDEXES = "set local enable_seqscan = off";
 
-    public interface RowReader<T> {
+    interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -45,7 +45,7 @@ public final class Sql implements AutoCloseable {
         this.onClose = onClose;
     }
 
-    public <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
+    <T> List<T> query(String text, RowReader<T> reader, @Nullable Object... parameters) {
         try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
             List<T> result = new ArrayList<>();
@@ -68,12 +68,12 @@ public final class Sql implements AutoCloseable {
         }
     }
 
-    public <T> Optional<T> first(String text, RowReader<T> reader, @Nullable Object... parameters) {
+    <T> Optional<T> first(String text, RowReader<T> reader, @Nullable Object... parameters) {
         return query(text, reader, parameters).stream().findFirst();
     }
 
     /** Runs any statement, and returns the number of rows that it changed; -1 for a query. */
-    public int execute(String text, @Nullable Object... parameters) {
+    int execute(String text, @Nullable Object... parameters) {
         try (PreparedStatement statement = prepare(text)) {
             bind(statement, parameters);
             return statement.execute() ? -1 : statement.getUpdateCount();
@@ -83,7 +83,7 @@ public final class Sql implements AutoCloseable {
     }
 
     /** Runs the statement once for each item, in order, in one round trip. */
-    public <T> void batch(String text, Collection<T> items, Function<T, @Nullable Object[]> parameters) {
+    <T> void batch(String text, Collection<T> items, Function<T, @Nullable Object[]> parameters) {
         if (items.isEmpty()) {
             return;
         }
@@ -98,21 +98,21 @@ public final class Sql implements AutoCloseable {
         }
     }
 
-    public static @Nullable Object[] values(@Nullable Object... values) {
+    static @Nullable Object[] values(@Nullable Object... values) {
         return values;
     }
 
-    public static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+    static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
         OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
         return time == null ? null : time.toInstant();
     }
 
-    public static Instant instant(ResultSet row, String column) throws SQLException {
+    static Instant instant(ResultSet row, String column) throws SQLException {
         return requireNonNull(instantOrNull(row, column));
     }
 
     /** Reads a {@code bytea} column that holds UTF-8. */
-    public static String text(ResultSet row, String column) throws SQLException {
+    static String text(ResultSet row, String column) throws SQLException {
         return new String(row.getBytes(column), UTF_8);
     }
 
