@@ -1,7 +1,6 @@
 package dev.warren.consumer;
 
 import dev.warren.broker.UnackedDelivery;
-import dev.warren.message.Headers;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,7 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages that a queue has received and no worker has taken, and the size of the batches that they leave in. */
 final class PendingMessages {
-    private static final long MAX_BATCH_BYTES = 4 << 20;
+    /** A running batch takes several times this, as text, values and statements. More would save few round trips. */
+    private static final long MAX_BATCH_BYTES = 1 << 20;
+
+    /** A copy's row is read too, with up to 64 KiB of headers that the copy may lack. */
+    private static final int MAX_COPIES = 64;
+
     private static final int FIRST_BATCH_SIZE = 16;
     private static final Duration SLOW_BATCH = Duration.ofSeconds(1);
 
@@ -110,7 +114,8 @@ final class PendingMessages {
         List<ReceivedMessage> batch = new ArrayList<>();
         int limit = Math.min(max, batchSize);
         long bytes = 0;
-        while (hasNext() && batch.size() < limit && bytes < MAX_BATCH_BYTES) {
+        int copies = 0;
+        while (hasNext() && batch.size() < limit && bytes < MAX_BATCH_BYTES && copies < MAX_COPIES) {
             boolean freed = busyKeys.hasFreed();
             ReceivedMessage next = freed ? busyKeys.firstFreed() : first();
             if (freed ? next.isWanted() : !busyKeys.holdIfBusy(next)) {
@@ -119,10 +124,8 @@ final class PendingMessages {
                     break;
                 }
                 batch.add(next);
-                // A copy's row is read too, with headers that the copy may lack.
-                bytes += next.envelope().heapBytes()
-                        + next.envelope().expandedBytes()
-                        + (next.mark() == null ? 0 : Headers.MAX_BYTES);
+                bytes += next.envelope().heapBytes() + next.envelope().expandedBytes();
+                copies += next.mark() == null ? 0 : 1;
             }
             if (freed) {
                 busyKeys.removeFirstFreed();

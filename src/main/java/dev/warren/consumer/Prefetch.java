@@ -11,7 +11,7 @@ final class Prefetch {
     private static final long RISE_DELAY = Duration.ofSeconds(5).toNanos();
 
     /** More than this waits through several young collections, and so grows the heap. */
-    private static final long AMPLE_BYTES = 4 << 20;
+    private static final long AMPLE_BYTES = 8 << 20;
 
     /** So many for each worker are never too much, unless the heap is short. */
     private static final int MODEST_PER_WORKER = 20;

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warren.broker.RecordingChannel;
 import dev.warren.handler.Outcome;
+import dev.warren.message.CopyMark;
 import dev.warren.message.Envelope;
+import dev.warren.message.Headers;
 import dev.warren.message.Pack;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -86,7 +89,16 @@ class PendingMessagesTest {
         for (int i = 0; i < 100; i++) {
             pending.add(List.of(message(withId("m" + i).headers(Map.of("h", "x".repeat(100_000))), false)));
         }
-        assertThat(pending.take(500)).hasSizeBetween(35, 42);
+        assertThat(pending.take(500)).hasSizeBetween(9, 11);
+    }
+
+    @Test
+    void aBatchHasFewCopiesSinceTheirRowsAreReadToo() {
+        for (int i = 0; i < 100; i++) {
+            String mark = new CopyMark(UUID.randomUUID(), 1).toString();
+            pending.add(List.of(message(withId("m" + i).headers(Map.of(Headers.COPY, mark)), false)));
+        }
+        assertThat(pending.take(500)).hasSize(64);
     }
 
     @Test

@@ -17,10 +17,10 @@ class PrefetchTest {
     @ParameterizedTest
     @CsvSource({
         "2000, 1, 2000",
-        "2000, 4, 2000",
-        "2000, 8, 512",
-        "400, 20, 2000",
-        "450, 20, 204",
+        "2000, 8, 2000",
+        "2000, 16, 512",
+        "400, 40, 2000",
+        "450, 40, 204",
         "1, 9000, 2000",
         "159, 500, 2000",
         "160, 500, 80"
@@ -33,11 +33,11 @@ class PrefetchTest {
 
     @Test
     void itStaysWhileSizesVaryALittleAndRisesWhenBodiesAreSmallAgain() {
-        prefetch.fitTo(2000, 2000L * 16 * KIB, 0);
+        prefetch.fitTo(2000, 2000L * 32 * KIB, 0);
         assertThat(prefetch.perWorker()).isEqualTo(64);
 
-        assertThat(prefetch.fitTo(2000, 2000L * 20 * KIB, 10 * SECOND)).isFalse();
-        assertThat(prefetch.fitTo(256, 256L * 10 * KIB, 20 * SECOND)).isFalse();
+        assertThat(prefetch.fitTo(2000, 2000L * 40 * KIB, 10 * SECOND)).isFalse();
+        assertThat(prefetch.fitTo(256, 256L * 20 * KIB, 20 * SECOND)).isFalse();
         assertThat(prefetch.fitTo(0, 0, 30 * SECOND)).isFalse();
 
         assertThat(prefetch.fitTo(256, 256L * KIB, 30 * SECOND)).isTrue();
@@ -62,7 +62,7 @@ class PrefetchTest {
     @Test
     void itAsksForNoNewSubscriptionWhileLargeBodiesWouldKeepThatAsLow() {
         prefetch.shrinkToWaitLess(0);
-        prefetch.fitTo(500, 500L * 20 * KIB, 0);
+        prefetch.fitTo(500, 500L * 40 * KIB, 0);
 
         assertThat(prefetch.grow(21 * SECOND)).isFalse();
         assertThat(prefetch.current()).isEqualTo(204);

@@ -198,7 +198,7 @@ class SubscriberIT {
         Subscriber subscriber = subscribe(keys, 300);
         String queue = local.supervisor.brokerQueues("orders").get(0).name();
         for (int i = 0; i < 300; i++) {
-            broker.publish(queue, "id-" + i, " ".repeat(64 << 10));
+            broker.publish(queue, "id-" + i, " ".repeat(128 << 10));
         }
         until(() -> received.size() == 300);
         return subscriber;
