@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -115,11 +116,14 @@ final class PublishHeaders {
         return result;
     }
 
-    OutboundMessage applyToSingle(OutboundMessage message) {
-        return applyTo(message)
+    /** All headers of a single message. They are read now, since {@link RequestBodies} vouches only for earlier reads. */
+    UnaryOperator<OutboundMessage> forSingle() {
+        String contentType = value(HttpHeaders.CONTENT_TYPE);
+        String contentEncoding = value(HttpHeaders.CONTENT_ENCODING);
+        return message -> applyTo(message)
                 .withId(idempotencyKey)
-                .withContentType(value(HttpHeaders.CONTENT_TYPE))
-                .withContentEncoding(value(HttpHeaders.CONTENT_ENCODING));
+                .withContentType(contentType)
+                .withContentEncoding(contentEncoding);
     }
 
     /** The one value of a header. The container reads its bytes as ISO 8859-1, and people send UTF-8. */

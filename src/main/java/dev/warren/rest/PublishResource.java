@@ -27,6 +27,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Publishing. A 202 means that the broker confirmed and routed the message, or that the database holds it. */
 @Path("/")
@@ -84,8 +85,8 @@ public class PublishResource {
     }
 
     private Response publish(HttpServletRequest request, Function<byte[], OutboundMessage> address) {
-        PublishHeaders headers = new PublishHeaders(request);
-        String id = bodies.readMessage(request, body -> publisher.send(headers.applyToSingle(address.apply(body))));
+        UnaryOperator<OutboundMessage> headers = new PublishHeaders(request).forSingle();
+        String id = bodies.readMessage(request, body -> publisher.send(headers.apply(address.apply(body))));
         return accepted(JsonText.PROVIDER.createObjectBuilder().add("id", id));
     }
 

@@ -40,7 +40,8 @@ class RequestBodies {
     }
 
     /**
-     * Passes the body to {@code use}, and counts it against the budget until that returns.
+     * Passes the body to {@code use}, and counts it against the budget until that returns. Read headers before this, as
+     * it also checks that the request was still whole.
      *
      * @param limitName the setting or rule that the limit comes from
      */
@@ -69,6 +70,11 @@ class RequestBodies {
             }
             if (body.length < declared) {
                 throw new EOFException("it is shorter than its Content-Length");
+            }
+            // A stopping Liberty can close the connection and wipe the request, which then reads as empty and
+            // headerless.
+            if (!request.getHeaderNames().hasMoreElements()) {
+                throw Problem.of(PublishStatus.NOT_SENT, "The server closed the connection while reading the request.");
             }
             return use.apply(body);
         } catch (IOException e) {

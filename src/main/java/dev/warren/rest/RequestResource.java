@@ -28,6 +28,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -58,16 +59,14 @@ public class RequestResource {
     public void request(
             @PathParam("queue") String queue, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
         ApiFilters.caller(request).checkPublish(queue);
-        PublishHeaders headers = new PublishHeaders(request);
+        UnaryOperator<OutboundMessage> headers = new PublishHeaders(request).forSingle();
         int preferred = PreferWait.seconds(request);
         int seconds = preferred > 0 ? preferred : PreferWait.MAX_SECONDS;
         CompletableFuture<Optional<Envelope>> arrival = executor.newIncompleteFuture();
         Requests.Sent sent = bodies.readMessage(
                 request,
                 body -> requests.send(
-                        headers.applyToSingle(OutboundMessage.toQueue(queue, body)),
-                        Duration.ofSeconds(seconds),
-                        arrival));
+                        headers.apply(OutboundMessage.toQueue(queue, body)), Duration.ofSeconds(seconds), arrival));
         var unused = arrival.thenAcceptAsync(reply ->
                         response.resume(answer(sent.id(), reply.or(() -> requests.storedReply(sent)))
                                 .header("Preference-Applied", "wait=" + seconds)
