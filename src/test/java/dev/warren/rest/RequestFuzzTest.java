@@ -38,7 +38,7 @@ class RequestFuzzTest {
                 .bytes(line -> {
                     String[] parts = new String(line, ISO_8859_1).split(":", 2);
                     HttpServletRequest request = requestWith(parts[0], parts[parts.length - 1]);
-                    new PublishHeaders(request).forSingle().apply(OutboundMessage.toQueue("q", ""));
+                    var unused = new PublishHeaders(request).forSingle().apply(OutboundMessage.toQueue("q", ""));
                     assertThat(PreferWait.seconds(request)).isBetween(0, PreferWait.MAX_SECONDS);
                 });
     }
